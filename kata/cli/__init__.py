@@ -1,0 +1,1 @@
+"""The commands: all reading of input and all printing."""

@@ -1,0 +1,38 @@
+"""A click group that imports a command only when it is called."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+import click
+
+from kata.dojo.errors import unknown
+
+# Heading -> command -> (the module that defines it, its line in --help).
+Menu = Mapping[str, Mapping[str, tuple[str, str]]]
+
+
+class LazyGroup(click.Group):
+    """The command `name` is the attribute `name_command` of its module."""
+
+    def __init__(self, *args: Any, menu: Menu, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.menu = menu
+        self.entries = {name: entry for group in menu.values() for name, entry in group.items()}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.entries)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.entries:
+            if ctx.resilient_parsing:  # The shell is completing a half-typed line.
+                return None
+            raise unknown("command", cmd_name, self.entries)
+        module, _ = self.entries[cmd_name]
+        command: click.Command = getattr(import_module(module), f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, group in self.menu.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:9}", line) for name, (_, line) in group.items()])

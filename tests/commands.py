@@ -1,0 +1,41 @@
+"""Run the real `kata` command and real git, as a user would."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "tests" / "examples"
+# -P keeps a practice folder's own `kata` package from standing in for the tool.
+KATA = [sys.executable, "-P", "-m", "kata"]
+
+
+def run(*command, cwd=None, stdin="", env=None):
+    """The finished process, with its output as text. `stdin` is text or bytes."""
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+        env=os.environ | {name: str(value) for name, value in (env or {}).items()},
+        capture_output=True,
+        timeout=300,
+    )
+    done.stdout, done.stderr = (
+        stream.decode().replace("\r\n", "\n") for stream in (done.stdout, done.stderr)
+    )
+    return done
+
+
+def kata(*words, code=0, **options):
+    """Run `kata`, hold it to an exit code, and return the finished process."""
+    done = run(*KATA, *words, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == code, done.stdout + done.stderr
+    return done
+
+
+def git(*words, cwd, **options):
+    done = run("git", *words, cwd=cwd, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
