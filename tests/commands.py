@@ -3,12 +3,17 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "tests" / "examples"
 # -P keeps a practice folder's own `kata` package from standing in for the tool.
 KATA = [sys.executable, "-P", "-m", "kata"]
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or terminals")
 
 
 def run(*command, cwd=None, stdin="", env=None):
@@ -39,3 +44,15 @@ def git(*words, cwd, **options):
     done = run("git", *words, cwd=cwd, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def eventually(holds, patience=60):
+    """Wait for something that another process is about to do."""
+    deadline = time.monotonic() + patience
+    while not (answer := holds()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return answer
+
+
+def alive(pid):
+    return run("ps", "-o", "stat=", "-p", pid).stdout.strip()[:1] not in ("", "Z")

@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from kata.dojo.runner.runner import Runner
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -19,3 +21,9 @@ def _apart(tmp_path_factory):
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         yield
+
+
+@pytest.fixture(scope="session")
+def runner():
+    with Runner() as warm:
+        yield warm

@@ -1,0 +1,66 @@
+"""Trees on disk."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kata.dojo.git import Git, GitFailed, NoGit
+from kata.dojo.tree import Tree, to_bytes, to_text
+
+CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
+
+
+def read_folder(root: Path) -> Tree:
+    """A folder's tree, without what git ignores, caches and virtual environments."""
+    return dict(_read(root, files_in(root)))
+
+
+def files_in(root: Path) -> list[str]:
+    try:
+        listed = Git(root).items("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    except (GitFailed, NoGit):
+        listed = []
+    paths = sorted(set(listed or _walk(root)))
+    environments = tuple(
+        path.removesuffix("pyvenv.cfg") for path in paths if path.endswith("/pyvenv.cfg")
+    )
+    return [
+        path
+        for path in paths
+        if not path.startswith(environments) and CLUTTER.isdisjoint(path.split("/"))
+    ]
+
+
+def _walk(root: Path) -> Iterator[str]:
+    for folder, folders, files in os.walk(root):
+        folders[:] = [
+            name
+            for name in folders
+            if name not in CLUTTER and not Path(folder, name, "pyvenv.cfg").exists()
+        ]
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in files)
+
+
+def _read(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for path in paths:
+        try:
+            if (root / path).is_file():
+                yield path, to_text((root / path).read_bytes())
+        except FileNotFoundError:  # An editor is saving by rename.
+            continue
+
+
+def write_tree(root: Path, tree: Tree) -> None:
+    for path, text in tree.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(to_bytes(text))
+
+
+def write_whole(file: Path, text: str) -> None:
+    """Write a file so that a kill or a full disk leaves the old one or the new one, not half."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".kata-") as scratch:
+        draft = Path(scratch, "draft")
+        draft.write_bytes(to_bytes(text))
+        draft.replace(file)

@@ -1,0 +1,144 @@
+"""The one runner. Replay, verify, practice and mutation all make a tree and hand it here."""
+
+import json
+import math
+import os
+import re
+import shutil
+import tempfile
+import threading
+import time
+import tomllib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from kata.dojo import system
+from kata.dojo.errors import Refusal
+from kata.dojo.runner.process import WorkerProcess
+from kata.dojo.runner.stage import Stage
+from kata.dojo.runner.verdict import Event, Run, Trouble, judge
+from kata.dojo.tree import Tree, is_test
+
+CONFIGURATION = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini", "setup.cfg")
+LOADS_CODE = re.compile(r"(?<![\w-])-p(?!\s*no:)|filterwarnings")
+START_SECONDS = 60
+OUTPUT_BYTES = 2**20
+OUTPUT_SHOWN = 4000
+
+
+class Options(NamedTuple):
+    seconds: float | None = None  # Without one, `time_limit()`.
+    megabytes: int = 1024
+    hasty: bool = False  # Stop at the first failure.
+    first: Sequence[str] = ()  # Tests to run before the others.
+    arguments: tuple[str, ...] = ()  # For pytest. A change of these costs a new warm process.
+
+
+USUAL = Options()
+
+
+def time_limit() -> float:
+    """How long a run may take: ten seconds, unless KATA_TIME_LIMIT says otherwise."""
+    setting = os.environ.get("KATA_TIME_LIMIT") or "10"
+    with suppress(ValueError):
+        if 0 < float(setting) < math.inf:
+            return float(setting)
+    raise Refusal(f"KATA_TIME_LIMIT is {setting!r}. Set it to a number of seconds, such as 30.")
+
+
+class Runner:
+    """Runs one tree at a time. Use it in a `with`, which ends its processes."""
+
+    def __init__(self) -> None:
+        self._scratch = Path(tempfile.mkdtemp(prefix="kata-run-")).resolve()
+        (self._scratch / "pytest.ini").touch()  # Pytest's search for settings ends here.
+        self._stage = Stage(self._scratch / "tree")
+        self._worker: WorkerProcess | None = None
+        self._warmed_for: object = None
+        self._closed = False
+        self._guard = threading.Lock()  # A pool closes its runners from another thread.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._guard:
+            self._closed = True
+            if self._worker:
+                self._worker.end()
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def run(self, tree: Tree, options: Options = USUAL, moot: Callable[[], bool] = bool) -> Run:
+        """Run the tree's tests. Once `moot()` is true, the time is up."""
+        seconds = options.seconds or time_limit()
+        worker = self.warm_up(tree, options)
+        worker.ready = worker.ready or worker.reply(START_SECONDS) == "ready"
+        started = time.monotonic()
+
+        def is_late() -> bool:
+            return time.monotonic() > started + seconds or moot()
+
+        if worker.ready:
+            tests = [path for path in tree if is_test(path) and path.endswith(".py")]
+            worker.send({**options._asdict(), "tests": tests})
+        stopped = self._await_the_end(worker, is_late) if worker.ready else None
+        taken = time.monotonic() - started
+        if not (worker.ready and system.can_fork()):
+            worker.end()
+        return judge(self._events(), stopped)._replace(output=self._output(), seconds=taken)
+
+    def warm_up(self, tree: Tree, options: Options = USUAL) -> WorkerProcess:
+        """Lay the tree out, and see that a worker for it is on its way. This does not wait."""
+        settings = _settings(tree)
+        late = not (LOADS_CODE.search(settings) or any(p.endswith("conftest.py") for p in tree))
+        top = frozenset(path.partition("/")[0] for path in tree if "/" in path)
+        needs = (late, options.arguments, late and (settings, top))
+        with self._guard:
+            if self._closed:
+                raise InterruptedError("the runner is closed")
+            if self._worker and (self._worker.gone or needs != self._warmed_for):
+                self._worker.end()
+                self._worker = None
+            self._stage.set(tree)
+            if not self._worker or self._worker.ready:  # Keep what a failed start has said.
+                (self._scratch / "output").write_bytes(b"")
+            (self._scratch / "events").write_bytes(b"")
+            self._worker = self._worker or WorkerProcess(self._scratch, late, options.arguments)
+            self._warmed_for = needs
+            return self._worker
+
+    def _await_the_end(self, worker: WorkerProcess, is_late: Callable[[], bool]) -> Trouble | None:
+        while True:
+            over = worker.reply(0.02)
+            flood = (self._scratch / "output").stat().st_size > OUTPUT_BYTES
+            if over:
+                return Trouble.FLOOD if flood else None
+            if flood or is_late():
+                worker.stop_the_run()
+                return Trouble.FLOOD if flood else Trouble.TIME
+
+    def _events(self) -> list[Event]:
+        *whole, _cut_short = (self._scratch / "events").read_bytes().split(b"\n")
+        return [json.loads(line) for line in whole]
+
+    def _output(self) -> str:
+        with open(self._scratch / "output", "rb") as output:
+            text = output.read(OUTPUT_SHOWN).decode(errors="replace")
+        return text.replace(f"{self._scratch / 'tree'}{os.sep}", "")
+
+
+def _settings(tree: Tree) -> str:
+    """All that pytest reads as its configuration."""
+    others = (tree.get(name, "") for name in CONFIGURATION)
+    return "\n".join([_pytest_table(tree.get("pyproject.toml", "")), *others])
+
+
+@lru_cache(maxsize=8)
+def _pytest_table(pyproject: str) -> str:
+    try:
+        return repr(tomllib.loads(pyproject)["tool"]["pytest"])
+    except (tomllib.TOMLDecodeError, KeyError, TypeError):
+        return pyproject

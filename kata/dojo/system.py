@@ -1,0 +1,128 @@
+"""What differs between Linux, macOS and Windows: processes, limits, locks, keys and caches.
+
+The runner's worker loads this module too, so it imports nothing from `kata`.
+"""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|.", re.DOTALL)
+KEY_NAMES = {"\x1b[C": "right", "\x1bOC": "right", "\x1b[D": "left", "\x1bOD": "left"} | {
+    "\x1b[A": "up",
+    "\x1b[B": "down",
+    "\r": "enter",
+    "\n": "enter",
+    " ": "space",
+    "\x1b": "escape",
+    "\x7f": "backspace",
+    "\b": "backspace",
+}
+
+
+def can_fork() -> bool:
+    return hasattr(os, "fork")
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("XDG_CACHE_HOME"):
+        return Path(chosen, "kata-dojo")
+    usual = {"win32": "AppData/Local", "darwin": "Library/Caches"}.get(sys.platform, ".cache")
+    return Path.home() / usual / "kata-dojo"
+
+
+def own_group() -> dict[str, Any]:
+    """Popen options for a process that Ctrl-C does not reach and `end_group` can end."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
+def end_group(pid: int) -> None:
+    """End a process, and all that it started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def limit_memory(megabytes: int) -> None:
+    """Cap this process's memory. Linux holds it to the cap; elsewhere the time limit must do."""
+    if sys.platform != "win32":
+        with suppress(ImportError, ValueError, OSError):
+            import resource
+
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20,) * 2)
+
+
+@contextmanager
+def lock(file: Path) -> Iterator[None]:
+    """Wait until nobody else holds the lock. It is released even if its holder is killed.
+
+    SQLite does the locking, since it knows how on every system.
+    """
+    import sqlite3
+
+    with closing(sqlite3.connect(file, timeout=0.2, isolation_level=None)) as database:
+        while True:
+            try:
+                database.execute("PRAGMA journal_mode = MEMORY")
+                database.execute("BEGIN EXCLUSIVE")
+                break
+            except sqlite3.Error as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise OSError(0, f"cannot be locked: {error}", str(file)) from None
+        yield
+
+
+@contextmanager
+def keyboard() -> Iterator[Iterator[str]]:
+    """The keys as they are pressed: letters, or names such as "enter" and "left"."""
+    if sys.platform == "win32":
+        yield _windows_keys()
+        return
+    try:
+        import termios
+        import tty
+    except ImportError:  # Each key then needs Enter after it.
+        yield (line.strip().lower() or "enter" for line in _typed())
+        return
+    settings = termios.tcgetattr(0)
+    try:
+        tty.setcbreak(0, termios.TCSANOW)
+        yield (KEY_NAMES.get(key, key.lower()) for text in _typed() for key in KEY.findall(text))
+    finally:
+        with suppress(termios.error):  # The terminal may be gone.
+            termios.tcsetattr(0, termios.TCSADRAIN, settings)
+
+
+def _typed() -> Iterator[str]:
+    with suppress(OSError):
+        while data := os.read(0, 64):
+            yield data.decode(errors="replace")
+
+
+def _windows_keys() -> Iterator[str]:
+    if sys.platform == "win32":
+        import msvcrt
+
+        while (key := msvcrt.getwch()) != "\x03":
+            if key in "\x00\xe0":
+                yield {"M": "right", "K": "left", "H": "up", "P": "down"}.get(msvcrt.getwch(), "")
+            else:
+                yield KEY_NAMES.get(key, key.lower())
+    yield from ()
