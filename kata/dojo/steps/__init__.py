@@ -1,0 +1,1 @@
+"""Step files <-> trees <-> git history."""

@@ -1,0 +1,49 @@
+"""kata.toml, and the reading of any TOML file that carries a format version."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from keyword import iskeyword
+from typing import Any
+
+from kata.dojo.errors import Refusal
+from kata.dojo.steps.model import About
+
+FORMAT = 1  # Of kata.toml, and of the step files and cards beside it.
+TYPES = {"title": str, "summary": str, "builds_on": str, "order": int}
+
+
+def is_kata_name(name: str) -> bool:
+    """A kata's name is also the name of its Python package."""
+    return bool(re.fullmatch("[a-z][a-z0-9_]{0,39}", name)) and not iskeyword(name)
+
+
+def read_toml(file: str, text: str, newest: int, types: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"{file} is not valid TOML: {error}.") from None
+    version = table.get("format")
+    if type(version) is not int or version < 1:
+        raise Refusal(f"{file} needs the line 'format = {newest}'.")
+    if version > newest:
+        raise Refusal(
+            f"{file} is in format {version}, and this kata-dojo reads up to {newest}. Upgrade it."
+        )
+    for key, value in table.items():
+        if not isinstance(value, types.get(key, object)):
+            raise Refusal(f"{file}: {key} cannot be {value!r}. See docs/formats.md.")
+    return table
+
+
+def read_about(file: str, text: str, name: str) -> About:
+    table = read_toml(file, text, FORMAT, TYPES)
+    said = {key: table[key] for key in TYPES if table.get(key, "") != ""}
+    return About(name, title=name)._replace(**said)
+
+
+def render_about(about: About) -> str:
+    import tomlkit
+
+    said = {"title": about.title, "summary": about.summary, "builds_on": about.builds_on}
+    return tomlkit.dumps({"format": FORMAT} | {k: v for k, v in said.items() if v is not None})

@@ -1,0 +1,81 @@
+"""Steps as git history, in both directions. The same steps give the same hashes everywhere."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kata.dojo.git import DOJO_MAIL, DOJO_NAME
+from kata.dojo.steps.model import Kata, Kind, Move, Step
+from kata.dojo.tree import Tree, changed, to_bytes
+
+EPOCH = 946_684_800  # 1 January 2000. Each commit is a minute after its parent.
+
+
+class Tag(NamedTuple):
+    name: str
+    message: str
+
+
+class Commit(NamedTuple):
+    message: str
+    tree: Tree
+    tag: Tag | None = None
+
+
+def to_commits(kata: Kata) -> list[Commit]:
+    """The kata's start, then a commit for each move. A step's last move has its tag."""
+    commits = [Commit(_message(f"start: {kata.about.title}", kata.about.summary), kata.start)]
+    for step in kata.steps:
+        commits += [Commit(_message(move.subject, move.text), move.tree) for move in step.moves]
+        commits[-1] = commits[-1]._replace(tag=Tag(step.tag, _message(step.title, step.intro)))
+    return commits
+
+
+def to_steps(commits: Sequence[Commit]) -> tuple[Step, ...]:
+    """The inverse of `to_commits`."""
+    ends = [(index, commit.tag) for index, commit in enumerate(commits) if commit.tag]
+    starts = [0, *(index for index, _ in ends)]
+    return tuple(
+        Step(
+            tag.name,
+            *_parts(tag.message),
+            tuple(_move(tag.name, commits[at], commits[at + 1]) for at in range(start, end)),
+        )
+        for start, (end, tag) in zip(starts, ends, strict=False)
+    )
+
+
+def _move(tag: str, parent: Commit, commit: Commit) -> Move:
+    subject, text = _parts(commit.message)
+    kind, _, heading = subject.partition(": ")
+    return Move(tag, Kind(kind), heading, text, parent.tree, commit.tree)
+
+
+def _message(subject: str, body: str) -> str:
+    return f"{subject}\n\n{body}\n" if body else f"{subject}\n"
+
+
+def _parts(message: str) -> tuple[str, str]:
+    subject, _, body = message.removesuffix("\n").partition("\n\n")
+    return subject, body
+
+
+def fast_import(ref: str, commits: Sequence[Commit]) -> bytes:
+    """What `git fast-import` reads to build these commits, from nothing, at `ref`."""
+    return b"".join(map(to_bytes, _commands(ref, commits)))
+
+
+def _commands(ref: str, commits: Sequence[Commit]) -> Iterator[str]:
+    yield f"reset {ref}\n"
+    before: Tree = {}
+    for number, (message, tree, tag) in enumerate(commits, 1):
+        identity = f"{DOJO_NAME} <{DOJO_MAIL}> {EPOCH + 60 * number} +0000"
+        yield f"commit {ref}\nmark :{number}\ncommitter {identity}\n{_data(message)}"
+        for path in sorted(changed(before, tree), key=tree.__contains__):  # Removals first.
+            yield f"M 100644 inline {path}\n{_data(tree[path])}" if path in tree else f"D {path}\n"
+        if tag:
+            yield f"tag {tag.name}\nfrom :{number}\ntagger {identity}\n{_data(tag.message)}"
+        before = tree
+
+
+def _data(text: str) -> str:
+    return f"data {len(to_bytes(text))}\n{text}\n"

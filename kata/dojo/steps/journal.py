@@ -1,0 +1,36 @@
+"""JOURNAL.md: each kata's story in one sitting, as a pure function of its steps."""
+
+from collections.abc import Iterator, Sequence
+
+from kata.dojo.steps.definitions import new_tests
+from kata.dojo.steps.model import Kata, Move, Step, written
+
+MARK = "<!-- Written by `kata journal` from the step files. Edit those, not this. -->"
+PREFACE = """\
+How each kata grew, a step at a time. Every step is a git tag, and a file that holds its dialogue
+and its diffs. **Red** is a test that forced a change, and **green** the answer to it; a
+**refactor** keeps the tests green, and a **pin** is a test that passed at once."""
+
+
+def journal(katas: Sequence[Kata], steps_folder: str) -> str:
+    stories = (part for kata in katas for part in _story(kata, steps_folder))
+    return "\n\n".join(filter(None, [MARK, "# Journal", PREFACE, *stories])) + "\n"
+
+
+def _story(kata: Kata, steps_folder: str) -> Iterator[str]:
+    yield f"## {kata.about.title}"
+    yield kata.about.summary
+    for step in kata.steps:
+        yield from _chapter(step, steps_folder)
+
+
+def _chapter(step: Step, steps_folder: str) -> Iterator[str]:
+    yield f"### {step.number}. {step.title}"
+    yield f"[`{step.tag}`]({steps_folder.replace(' ', '%20')}/{step.tag}.md)"
+    yield written(step.intro)
+    yield "\n".join(map(_line, step.moves))
+
+
+def _line(move: Move) -> str:
+    tests = ", ".join(f"`{test}`" for test in new_tests(move.before, move.tree))
+    return f"- **{move.kind.title()}:** {move.heading}" + (f" ({tests})" if tests else "")

@@ -1,0 +1,105 @@
+"""A kata is steps, a step is moves, and a move is words and a change from one tree to the next."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from kata.dojo.tree import Tree
+
+HINT = re.compile(r"^> ?Hint: *(.*(?:\n>(?! ?Hint:).*)*)\n?", re.MULTILINE)
+PLACEHOLDER = re.compile(r"<!-- *to write:.*?-->")
+
+
+class Kind(StrEnum):
+    RED = "red"  # A new test fails.
+    GREEN = "green"  # Code makes it pass.
+    REFACTOR = "refactor"  # Green before and after.
+    PIN = "pin"  # A new test passes at once.
+
+
+class Move(NamedTuple):
+    tag: str  # Of the step that it belongs to.
+    kind: Kind
+    heading: str
+    text: str  # The dialogue and the hints, in Markdown.
+    before: Tree
+    tree: Tree
+
+    @property
+    def subject(self) -> str:
+        return f"{self.kind}: {self.heading}"
+
+    @property
+    def dialogue(self) -> str:
+        return written(HINT.sub("", self.text))
+
+    @property
+    def hints(self) -> list[str]:
+        hints = (" ".join(hint.replace("\n>", " ").split()) for hint in HINT.findall(self.text))
+        return list(filter(written, hints))
+
+
+class Step(NamedTuple):
+    tag: str  # poker/04-pair
+    title: str
+    intro: str  # What it teaches.
+    moves: tuple[Move, ...] = ()
+
+    @property
+    def kata(self) -> str:
+        return self.tag.partition("/")[0]
+
+    @property
+    def number(self) -> int:
+        return int(self.tag.partition("/")[2].partition("-")[0])
+
+    @property
+    def slug(self) -> str:
+        return self.tag.partition("/")[2].partition("-")[2]
+
+    @property
+    def tree(self) -> Tree:
+        return self.moves[-1].tree
+
+
+class About(NamedTuple):
+    """What a kata's kata.toml says."""
+
+    name: str
+    title: str
+    summary: str = ""
+    builds_on: str | None = None
+    order: int = 100  # Its place in lists of katas.
+
+    @property
+    def code(self) -> str:
+        return f"kata/{self.name}/"
+
+    @property
+    def tests(self) -> str:
+        return f"tests/{self.name}/"
+
+    @property
+    def folders(self) -> tuple[str, str]:
+        """What the kata owns."""
+        return self.code, self.tests
+
+
+class Kata(NamedTuple):
+    about: About
+    start: Tree
+    steps: tuple[Step, ...]
+
+    @property
+    def moves(self) -> list[Move]:
+        return [move for step in self.steps for move in step.moves]
+
+    @property
+    def tree(self) -> Tree:
+        """The finished kata."""
+        return self.steps[-1].tree if self.steps else self.start
+
+
+def written(text: str) -> str:
+    """The text without the places that `kata record` left for its author to fill."""
+    return PLACEHOLDER.sub("", text).strip()

@@ -1,0 +1,48 @@
+"""The tree that a kata starts from: enough for bare pytest, mutmut and an IDE."""
+
+from kata.dojo.steps.model import About
+from kata.dojo.tree import Tree
+
+PYPROJECT = """\
+[project]
+name = "kata-practice"
+version = "0"
+requires-python = ">=3.11"
+dependencies = ["pytest", "toolz"]
+
+[tool.pytest.ini_options]
+testpaths = ["tests"]
+pythonpath = ["."]
+
+[tool.mutmut]
+source_paths = ["kata/{name}"]
+pytest_add_cli_args_test_selection = ["tests/{name}"]
+also_copy = [{others}]
+
+[tool.ruff]
+line-length = 100
+"""
+
+GITIGNORE = """\
+__pycache__/
+.*_cache/
+.hypothesis/
+.venv/
+build/
+dist/
+mutants/
+.idea/
+.vscode/
+.DS_Store
+*.sw[op]
+*~
+"""
+
+
+def scaffold(about: About, base: Tree) -> Tree:
+    """Empty packages for the kata's code and tests, on top of the kata that it builds on."""
+    packages = {f"{folder}__init__.py": "" for folder in ("kata/", "tests/", *about.folders)}
+    based_on = {"/".join(path.split("/")[:2]) for path in base if path.startswith("kata/")}
+    others = ", ".join(f'"{path}"' for path in sorted({"kata/__init__.py", *based_on}))
+    pyproject = PYPROJECT.format(name=about.name, others=others)
+    return {**base, **packages, "pyproject.toml": pyproject, ".gitignore": GITIGNORE}
