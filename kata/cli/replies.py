@@ -1,0 +1,48 @@
+"""What the practice commands share: opening the folder, and showing a reply."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import NoReturn
+
+import click
+from rich.console import RenderableType
+
+from kata.cli import views
+from kata.dojo.practice import turns
+from kata.dojo.practice.session import Diff, Reply, Session, opened
+from kata.dojo.practice.state import State
+from kata.dojo.runner.runner import Runner
+from kata.dojo.runner.verdict import Run
+
+
+@contextmanager
+def practice() -> Iterator[Session]:
+    """The practice folder that the user is in."""
+    with Runner() as runner, opened(Path.cwd(), runner, click.get_current_context().obj) as session:
+        yield session
+
+
+def answer(command: Callable[[Session], Reply]) -> NoReturn:
+    with practice() as session:
+        reply = command(session)
+        turn = whose_turn(session.state, session.now)
+    views.Screen().show(*rendered(reply), views.plain(turn, "bold"))
+    click.get_current_context().exit(0 if reply.yes else 1)
+
+
+def rendered(reply: Reply) -> list[RenderableType]:
+    return [_view(part) for part in reply.parts if part]
+
+
+def _view(part: str | Diff | Run) -> RenderableType:
+    if isinstance(part, Run):
+        return views.outcome(part)
+    return views.changes(*part) if isinstance(part, Diff) else views.words(part)
+
+
+def whose_turn(state: State, now: datetime) -> str:
+    driver, left = turns.driver(state, now), turns.seconds_left(state, now)
+    clock = "" if left is None else "{}:{:02} left".format(*divmod(round(left), 60))
+    return " · ".join(filter(None, [driver and f"{driver.name} drives", clock]))

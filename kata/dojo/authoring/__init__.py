@@ -1,0 +1,1 @@
+"""From a practice folder back to step files."""

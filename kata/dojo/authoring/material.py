@@ -1,0 +1,26 @@
+"""The part of a practice's tree that can go into a step file."""
+
+from kata.dojo.errors import Refusal
+from kata.dojo.steps.library import LARGEST_FILE
+from kata.dojo.steps.model import Kata
+from kata.dojo.text import decode
+from kata.dojo.tree import Tree, graft, path_fault, to_bytes, under
+
+
+def material(kata: Kata, tree: Tree) -> Tree:
+    """The kata's own folders as the practice has them, and the rest as the kata starts."""
+    own = {
+        path: text.replace("\r\n", "\n").removeprefix("\ufeff")
+        for path, text in under(tree, *kata.about.folders).items()
+    }
+    return graft(kata.start, own, *kata.about.folders)
+
+
+def hold_to_plain_text(tree: Tree) -> None:
+    for path, text in tree.items():
+        if fault := path_fault(path):
+            raise Refusal(f"the path {path} {fault}. Rename the file.")
+        if len(to_bytes(text)) > LARGEST_FILE // 2:
+            raise Refusal(f"{path} is too large for a step: the limit is half a megabyte.")
+        if decode(to_bytes(text), path) != text:
+            raise Refusal(f"{path} is not plain UTF-8 text, which is all that a step can hold.")

@@ -1,0 +1,1 @@
+"""A practice folder: whose turn it is, what comes next, undo and hand-over."""

@@ -1,0 +1,106 @@
+"""`check`: one run, judged and recorded."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kata.dojo.practice import partner, turns
+from kata.dojo.practice.challenge import standing
+from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.naming import NOTE, WIP, Naming, name_move, without_new_code
+from kata.dojo.practice.session import Reply, Session
+from kata.dojo.practice.state import Role, State
+from kata.dojo.runner.verdict import Run
+from kata.dojo.steps.cards import Card
+from kata.dojo.steps.model import Kind
+
+REVERTED = "TCR: the code failed, so it went back to the last move. `kata undo` brings it back."
+
+
+class Words(NamedTuple):
+    """What the user has to say about a move, for `kata record` to use."""
+
+    message: str = ""  # A heading, then the dialogue.
+    step: str = ""  # This move starts a step with this title.
+    intro: str = ""
+
+
+class Checked(NamedTuple):
+    run: Run
+    move: str | None  # None: there was nothing to record.
+    remarks: list[str]
+    acceptance: tuple[int, int] | None  # How many of a card's examples pass, of how many.
+
+
+NO_WORDS = Words()
+
+
+def check(session: Session, words: Words = NO_WORDS) -> Checked:
+    run = session.run(session.work)
+    acceptance = progress(session, session.card) if session.card else None
+    if session.is_checked or session.repository.is_mid_merge():
+        return Checked(run, None, [], acceptance)
+    fallback = without_new_code(session.work, session.footing)
+    if session.state.tcr and not run.green and fallback != session.work:
+        _revert(session, run)
+        return Checked(run, "revert", [REVERTED], acceptance)
+    entry, state, remarks = judge(session, run, words)
+    session.commit(entry, state=state, undo_to="HEAD^{tree}")
+    return Checked(run, entry.subject, remarks, acceptance)
+
+
+def judge(session: Session, run: Run, words: Words = NO_WORDS) -> tuple[Entry, State, list[str]]:
+    """The work as a commit, the state that follows from it, and what to remark."""
+    naming = name_move(session.footing, session.work, run)
+    state = _after(naming, session)
+    remarks = [naming.remark]
+    if run.green and state.challenge:
+        state, news = standing(session, state, state.challenge)
+        remarks.append(news)
+    return _entry(naming, run, words), state, list(filter(None, remarks))
+
+
+def _after(naming: Naming, session: Session) -> State:
+    return turns.after_red(session.state, session.now) if naming.passes_the_turn else session.state
+
+
+def _entry(naming: Naming, run: Run, words: Words) -> Entry:
+    heading, _, body = words.message.strip().partition("\n")
+    entry = Entry(naming.kind, heading.removeprefix(f"{naming.kind}: ") or naming.heading, body)
+    entry = entry.stating(Step=words.step, Intro=words.intro)
+    return entry.judged(run) if naming.kind == WIP else entry.settled(run)
+
+
+def _revert(session: Session, failed: Run) -> None:
+    """A new test that the reverted code leaves failing is still a red move."""
+    tree = without_new_code(session.work, session.footing)
+    run = session.run(tree)
+    naming = name_move(session.footing, tree, run)
+    if naming.kind in (WIP, NOTE):
+        naming = Naming("revert", failed.summary)
+    session.commit(_entry(naming, run, NO_WORDS), tree, _after(naming, session))
+
+
+def progress(session: Session, card: Card) -> tuple[int, int]:
+    run = session.run(card.trial(session.work))
+    passing = {test.partition("::")[2] for test in run.passed if test.startswith(card.test_path)}
+    return len(passing & set(card.examples)), len(card.examples)
+
+
+def check_reply(session: Session, checked: Checked) -> Reply:
+    recorded = f"Committed as **{checked.move}**" if checked.move else "Nothing new to commit."
+    news = [recorded, *checked.remarks, *_outlook(session, checked)]
+    return Reply([checked.run, "\n\n".join(news)], checked.run.green)
+
+
+def _outlook(session: Session, checked: Checked) -> Iterator[str]:
+    if checked.acceptance:
+        passing, total = checked.acceptance
+        solved = " The card is solved: `kata record` makes it a step." if passing == total else ""
+        yield f"Acceptance examples: {passing} of {total} pass.{solved}"
+    if session.state.role is Role.NAVIGATOR and checked.run.asks_for_code:
+        yield "`kata next` asks the partner for code that passes."
+    if session.state.role is Role.DRIVER and (checked.move or "").startswith(Kind.GREEN):
+        tidying = partner.refactorings(session.kata, session.position)
+        if tidying:
+            yield f"Green is the time to tidy. The recording does so now: {tidying[0].heading}."
+        yield "`kata next` brings the next test."

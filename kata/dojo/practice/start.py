@@ -1,0 +1,76 @@
+"""Making a practice folder."""
+
+import json
+import sys
+from pathlib import Path
+
+from kata.dojo.folder import write_whole
+from kata.dojo.git import Git
+from kata.dojo.practice import ledger
+from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.repository import BRANCH, Repository, founding
+from kata.dojo.practice.session import NOBODY, git_user
+from kata.dojo.practice.state import FILE, State, render_state
+from kata.dojo.runner.runner import Runner
+from kata.dojo.runner.verdict import Run
+from kata.dojo.steps.library import SHIPPED, Library
+from kata.dojo.tree import Tree
+
+README = """\
+# Practice: {kata}
+
+Your code goes in `kata/{kata}/`, and your own tests in files of your own under `tests/{kata}/`.
+Plain `pytest` runs them, with any Python that has pytest and toolz.
+
+| command | does |
+|---|---|
+| `kata watch` | a verdict on every save, with the commands below on one key each |
+| `kata check` | runs the tests, names the move and commits it |
+| `kata next` | the recorded partner's next move |
+| `kata hint`, `kata compare`, `kata skip` | a nudge; the recorded code; take that code |
+| `kata undo` | takes back the last command |
+| `kata retro` | looks back |
+"""
+# Git changes no line ends here, so undo gives back the very bytes.
+GITATTRIBUTES = "* -text\n"
+
+
+def start(root: Path, library: Library, tree: Tree, state: State, remote: str | None = None) -> Run:
+    """Make the folder, and say how its tests stand."""
+    files = {
+        **tree,
+        FILE: render_state(state),
+        "README.md": README.format(kata=state.kata),
+        ".gitattributes": GITATTRIBUTES,
+    }
+    with founding(root) as scratch, Runner() as runner:
+        runner.warm_up(files)
+        Git(scratch)("init", "--quiet", "--template=", f"--initial-branch={BRANCH}")
+        repository = Repository(scratch)
+        note_origin(repository, library)
+        if remote:
+            repository.git("remote", "add", "--", "origin", remote)
+        run = runner.run(files)
+        author, *others = state.people or [git_user(repository.git) or NOBODY]
+        entry = Entry("start", state.feature or state.step or state.kata).settled(run)
+        nothing = repository.snapshot()
+        git_tree = repository.amended(nothing, files)
+        repository.intend(
+            repository.commit(git_tree, ledger.message(entry, others), author), nothing
+        )
+    prepare_ide(root)
+    return run
+
+
+def note_origin(repository: Repository, library: Library) -> None:
+    """The shipped steps go unnamed, so that the practice outlives a move of the tool."""
+    repository.remember(steps=None if library.folder == SHIPPED else str(library.folder))
+
+
+def prepare_ide(root: Path) -> None:
+    """Git ignores this file: it names this machine's Python."""
+    settings = {
+        "python.defaultInterpreterPath": sys.executable,
+        "python.testing.pytestEnabled": True,
+    }
+    write_whole(root / ".vscode" / "settings.json", json.dumps(settings, indent=2) + "\n")

@@ -1,0 +1,91 @@
+"""practice.toml: the kata, the position, the people and the turn."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from kata.dojo.errors import Refusal
+from kata.dojo.practice.people import Person, distinct, person
+from kata.dojo.steps.about import is_kata_name, read_toml
+
+FILE = "practice.toml"
+FORMAT = 1  # Of this file, and of the commit trailers and local notes that go with it.
+HEADER = (
+    "# Where this practice stands. The kata commands keep it up to date; you may edit it too.\n"
+)
+LONGEST_TURN = 24 * 60
+
+
+class Role(StrEnum):
+    DRIVER = "driver"  # The recorded partner writes the tests.
+    NAVIGATOR = "navigator"  # The recorded partner writes the code.
+    AUTHOR = "author"  # No partner: a feature card, or a new kata.
+    EDITOR = "editor"  # A recorded move is open for a change.
+
+
+class Challenge(NamedTuple):
+    """A mutant that the tests missed: in this file, these lines replaced by those."""
+
+    path: str
+    line: int
+    old: str
+    new: str
+
+
+class State(NamedTuple):
+    kata: str
+    role: Role = Role.DRIVER
+    step: str = ""  # With `move`, the last recorded move that has landed. Empty: none has.
+    move: str = ""
+    feature: str = ""
+    people: tuple[Person, ...] = ()
+    driver: str = ""
+    turn_minutes: float = 0  # 0: ping-pong.
+    turn_began: datetime | None = None
+    tcr: bool = False
+    challenge: Challenge | None = None
+
+
+TYPES: dict[str, Any] = dict.fromkeys(State._fields, str) | {
+    "people": list,
+    "turn_minutes": int | float,
+    "turn_began": datetime,
+    "tcr": bool,
+    "challenge": dict,
+}
+
+
+def read_state(text: str) -> State:
+    table = read_toml(FILE, text.removeprefix("\ufeff"), FORMAT, TYPES)
+    if strange := sorted(table.keys() - {"format", *TYPES}):
+        raise Refusal(f"{FILE}: {strange[0]} is no setting. The settings: {', '.join(TYPES)}.")
+    state = State("")._replace(**{key: table[key] for key in TYPES if key in table})
+    if not is_kata_name(state.kata):
+        raise Refusal(f"{FILE}: kata must be a kata's name, not {state.kata!r}.")
+    if state.role not in list(Role):
+        raise Refusal(f"{FILE}: role must be one of {', '.join(Role)}, not {state.role!r}.")
+    if not 0 <= state.turn_minutes <= LONGEST_TURN:
+        raise Refusal(f"{FILE}: turn_minutes must be from 0 to {LONGEST_TURN}.")
+    return state._replace(
+        role=Role(state.role),
+        people=distinct([person(str(each)) for each in state.people]),
+        turn_began=state.turn_began and state.turn_began.astimezone(UTC),
+        challenge=_challenge(table["challenge"]) if "challenge" in table else None,
+    )
+
+
+def _challenge(table: dict[str, Any]) -> Challenge:
+    if {key: type(value) for key, value in table.items()} != Challenge.__annotations__:
+        raise Refusal(f"{FILE}: [challenge] is damaged. Delete that table.")
+    return Challenge(**table)
+
+
+def render_state(state: State) -> str:
+    import tomlkit
+
+    table = state._asdict() | {
+        "role": str(state.role),
+        "people": [str(each) for each in state.people],
+        "challenge": state.challenge and state.challenge._asdict(),
+    }
+    return HEADER + tomlkit.dumps({"format": FORMAT} | {k: v for k, v in table.items() if v})
