@@ -1,0 +1,90 @@
+"""`kata run cube`: the password at the end of a walk, flat and folded."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+import click
+
+from kata.cli.output import say, say_json, warn
+from kata.cli.solve.reader import read
+from kata.cube import Pose, flat, fold, folded, parse, password, trail, walk
+from kata.dojo.errors import Refusal
+
+PARTS = {1: flat, 2: folded}
+FACINGS = ("right", "down", "left", "up")
+SIDES = ("right", "bottom", "left", "top")
+
+
+@click.command("cube")
+@click.argument("file", required=False)
+@click.option("--part", type=click.Choice(PARTS), help="Print one answer, alone.")
+@click.option("--json", "as_json", is_flag=True, help="Print {part1, part2}.")
+@click.option("--explain", is_flag=True, help="Draw the trail, and show which edges are glued.")
+def cube_command(file: str | None, part: int | None, as_json: bool, explain: bool) -> None:
+    """Walk a board, flat and folded into a cube (Advent of Code 2022, day 22).
+
+    FILE, or standard input, is a board of open tiles (.) and walls (#), an empty line, and a path
+    such as 10R5L5. Part 1 wraps round the flat board. Part 2 folds it into a cube.
+
+    \b
+    Example:
+      printf ' .\\n....\\n .\\n\\n2R1\\n' | kata run cube --explain
+    """
+    try:
+        board, path = parse(read(file))
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+    asked = [part] if part else list(PARTS)
+    no_cube = why_no_cube(board) if 2 in asked else None
+    ends = {n: walk(board, path, PARTS[n]) for n in asked if n == 1 or not no_cube}
+    if explain:
+        for number, end in ends.items():
+            (warn if as_json else say)("\n".join(working(number, board, path, end)))
+    if as_json and ends:
+        say_json({f"part{n}": password(ends[n]) if n in ends else None for n in asked})
+    else:
+        for number, end in ends.items():
+            say(str(password(end)) if part else f"Part {number}: {password(end)}")
+    if no_cube:
+        sys.stdout.flush()  # Part 1 comes first, even where both streams go to one file.
+        way_out = "Mend the board, or use --part 1 for the flat walk alone."
+        raise Refusal(f"part 2 needs a cube, but {no_cube}. {way_out}")
+
+
+def why_no_cube(board: Sequence[str]) -> str | None:
+    try:
+        fold(board)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def working(part: int, board: Sequence[str], path: str, end: Pose) -> Iterator[str]:
+    if PARTS[part] is folded:
+        yield from gluing(fold(board))
+    yield f"Trail for part {part}"
+    yield from trail(board, path, PARTS[part])
+    row, column = end.row + 1, end.column + 1
+    yield f"Ends at row {row}, column {column}, facing {FACINGS[end.facing]}"
+    yield f"1000 x {row} + 4 x {column} + {end.facing} = {password(end)}\n"
+
+
+def gluing(seams: dict[Pose, Pose]) -> Iterator[str]:
+    """A map of the faces, lettered in reading order, and then the twelve edges."""
+    faces = sorted({(side.row, side.column) for side in seams})
+    letters = dict(zip(faces, "ABCDEF", strict=True))
+
+    def name(side: Pose) -> str:
+        return f"{letters[side.row, side.column]} {SIDES[side.facing]}"
+
+    yield "Faces of the cube"
+    columns = range(max(column for _, column in faces) + 1)
+    for row in sorted({row for row, _ in faces}):
+        yield " ".join(letters.get((row, column), " ") for column in columns).rstrip()
+    yield "\nGlued edges"
+    for one, other in sorted(seams.items()):
+        if one < other:
+            touch = abs(one.row - other.row) + abs(one.column - other.column) == 1
+            note = "(touch on the board)" if touch else ""
+            yield f"{name(one):8} - {name(other):8}  {note}".rstrip()
+    yield ""
