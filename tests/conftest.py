@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from kata.dojo.runner.runner import Runner
+from tests.sample import write_steps
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -27,3 +28,10 @@ def _apart(tmp_path_factory):
 def runner():
     with Runner() as warm:
         yield warm
+
+
+@pytest.fixture
+def steps(tmp_path, monkeypatch):
+    """The sample steps folder, which every `kata` command of this test then uses."""
+    monkeypatch.setenv("KATA_STEPS", str(tmp_path / "steps"))
+    return write_steps(tmp_path / "steps")

@@ -1,0 +1,100 @@
+"""A small steps folder: the kata `fizz`, its card `buzz`, and `loud`, which builds on it."""
+
+from kata.dojo.folder import write_tree
+from kata.dojo.steps.about import render_about
+from kata.dojo.steps.model import About, Kata, Kind, Move, Step
+from kata.dojo.steps.scaffold import scaffold
+from kata.dojo.steps.stepfile import render
+
+CODE, TESTS = "kata/fizz/__init__.py", "tests/fizz/test_say.py"
+
+ONE = 'from kata.fizz import say\n\n\ndef test_one_is_one():\n    assert say(1) == "1"\n'
+TWO = ONE + '\n\ndef test_two_is_two():\n    assert say(2) == "2"\n'
+FOUR = TWO + '\n\ndef test_four_is_four():\n    assert say(4) == "4"\n'
+THREE = FOUR + '\n\ndef test_three_is_fizz():\n    assert say(3) == "Fizz"\n'
+
+HEAD = '"""Fizz."""\n\n\ndef say(n):\n'
+FAKE = HEAD + '    return "1"\n'
+CLUMSY = HEAD + '    return "%d" % n\n'
+TIDY = HEAD + "    return str(n)\n"
+FIZZ = HEAD + '    return "Fizz" if n % 3 == 0 else str(n)\n'
+BUZZ = FIZZ.replace("return", 'return "Buzz" if n % 5 == 0 else')
+
+SHOUT_TEST = "from kata.loud import shout\n\n\ndef test_it():\n    assert shout(3) == 'FIZZ'\n"
+SHOUT = "from kata.fizz import say\n\n\ndef shout(n):\n    return say(n).upper()\n"
+
+CARD = """\
+# Five is Buzz
+
+Multiples of five say Buzz.
+
+## Tests to write
+
+- five is Buzz
+- ten is
+  Buzz too
+
+## Acceptance
+
+```python
+from kata.fizz import say
+
+
+def test_five():
+    assert say(5) == "Buzz"
+
+
+def test_six():
+    assert say(6) == "Fizz"
+```
+"""
+
+FIZZ_STORY = {
+    ("01-one", "One is one"): [
+        (Kind.RED, "one is one", TESTS, ONE),
+        (Kind.GREEN, "fake it", CODE, FAKE),
+    ],
+    ("02-numbers", "Any number"): [
+        (Kind.RED, "two is two", TESTS, TWO),
+        (Kind.GREEN, "format the number", CODE, CLUMSY),
+        (Kind.REFACTOR, "use str", CODE, TIDY),
+        (Kind.PIN, "four is four", TESTS, FOUR),
+    ],
+    ("03-fizz", "Three is Fizz"): [
+        (Kind.RED, "three is Fizz", TESTS, THREE),
+        (Kind.GREEN, "look at the remainder", CODE, FIZZ),
+    ],
+}
+LOUD_STORY = {
+    ("01-shout", "Shout it"): [
+        (Kind.RED, "three is FIZZ", "tests/loud/test_shout.py", SHOUT_TEST),
+        (Kind.GREEN, "upper case", "kata/loud/__init__.py", SHOUT),
+    ]
+}
+
+
+def told(about, story, base):
+    start = tree = scaffold(about, base)
+    steps = []
+    for (name, title), changes in story.items():
+        tag, moves = f"{about.name}/{name}", []
+        for kind, heading, path, text in changes:
+            words = f"**Navigator:** Now `{heading}`.\n\n**Driver:** Agreed."
+            if kind is Kind.GREEN:
+                words += f"\n\n> Hint: Look at the test.\n\n> Hint: Try to {heading}."
+            moves.append(Move(tag, kind, heading, words, tree, tree := {**tree, path: text}))
+        steps.append(Step(tag, title, f"What {name} teaches.", tuple(moves)))
+    return Kata(about, start, tuple(steps))
+
+
+FIZZ_KATA = told(About("fizz", "Fizz", "Counting, with a twist."), FIZZ_STORY, {})
+LOUD_KATA = told(About("loud", "Loud", "The same, louder.", "fizz"), LOUD_STORY, FIZZ_KATA.tree)
+
+
+def write_steps(folder):
+    """Write the sample into this steps folder, and return it."""
+    for kata in (FIZZ_KATA, LOUD_KATA):
+        write_tree(folder, {f"{step.tag}.md": render(step) for step in kata.steps})
+        write_tree(folder, {f"{kata.about.name}/kata.toml": render_about(kata.about)})
+    write_tree(folder, {"fizz/next/buzz.md": CARD})
+    return folder
