@@ -1,0 +1,1 @@
+"""HTML: the replay as a static site, and the mutation report."""

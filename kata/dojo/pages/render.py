@@ -1,0 +1,134 @@
+"""Templates, Markdown and code as HTML. Users' text stays text, and nothing loads from outside."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
+from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.util import ClassNotFound
+
+from kata.dojo.text import counted, harmless
+
+TEMPLATES = Path(__file__).parent / "templates"
+CLASSES = {  # Of base.css, for each family of tokens. The narrowest family wins.
+    String.Doc: "c",
+    Comment: "c",
+    Generic.Prompt: "c",
+    Keyword.Constant: "n",
+    Number: "n",
+    Keyword: "k",
+    Operator.Word: "k",
+    Name.Decorator: "k",
+    String: "s",
+    Name.Function: "d",
+    Name.Class: "d",
+}
+
+
+def render(template: str, **values: object) -> str:
+    """A file of templates/, filled in. It has this module's functions and `counted` as filters."""
+    return _environment().get_template(template).render(values)
+
+
+def asset(name: str) -> Markup:
+    """A stylesheet or script of templates/, to put inside a page or beside it."""
+    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_spelt_out,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    filters = (asset, counted, highlighted, inline, markdown)
+    environment.filters.update({each.__name__: each for each in filters})
+    return environment
+
+
+def _spelt_out(value: object) -> object:
+    if isinstance(value, Markup):
+        return Markup(harmless(str(value)))
+    return harmless(value) if isinstance(value, str) else value
+
+
+def markdown(text: str) -> Markup:
+    r"""
+    >>> markdown("**bold** <b>")
+    Markup('<p><strong>bold</strong> &lt;b&gt;</p>\n')
+    """
+    return Markup(_Markdown().render(text))
+
+
+def inline(text: str) -> Markup:
+    """A title or a heading. It may stand inside a link, so it has none of its own.
+
+    >>> inline("call `rank`")
+    Markup('call <code>rank</code>')
+    """
+    return Markup(_Markdown("link", "autolink").renderInline(text))
+
+
+@cache
+class _Markdown(MarkdownIt):
+    """No raw HTML, and no pictures: one becomes a link to it."""
+
+    def __init__(self, *without: str) -> None:
+        super().__init__("commonmark", {"html": False, "highlight": _fenced})
+        self.enable("table").disable(["image", *without])
+
+    def validateLink(self, url: str) -> bool:
+        return bool(re.match("https?://|mailto:|#", url, re.IGNORECASE))
+
+
+def _fenced(code: str, language: str, _attributes: str) -> str:
+    try:
+        return "\n".join(_lines(code, get_lexer_by_name(language)))
+    except ClassNotFound:
+        return ""  # The parser escapes it instead.
+
+
+@lru_cache(maxsize=512)
+def highlighted(code: str, path: str = "code.py") -> tuple[Markup, ...]:
+    r"""A file's lines. Each is whole HTML, even in the middle of a long string.
+
+    >>> highlighted("x < 1\n")
+    (Markup('x &lt; <span class="n">1</span>'),)
+    """
+    lines = _lines(code, _lexer(Path(path).suffix))
+    return tuple(map(Markup, lines if lines[-1] else lines[:-1]))
+
+
+@cache
+def _lexer(suffix: str) -> Lexer:
+    try:
+        return get_lexer_by_name("python") if suffix == ".py" else get_lexer_for_filename(suffix)
+    except ClassNotFound:
+        return get_lexer_by_name("text")
+
+
+def _lines(code: str, lexer: Lexer) -> list[str]:
+    tokens = lexer.get_tokens_unprocessed(harmless(code))
+    return "".join(
+        "\n".join(_span(_class(kind), piece) for piece in text.split("\n"))
+        for _, kind, text in tokens
+    ).split("\n")
+
+
+@cache
+def _class(kind: _TokenType) -> str:
+    return next((CLASSES[family] for family in reversed(kind.split()) if family in CLASSES), "")
+
+
+def _span(name: str, text: str) -> str:
+    return f'<span class="{name}">{escape(text)}</span>' if name and text else str(escape(text))

@@ -1,0 +1,77 @@
+"""A real Chromium. A test module takes the fixtures with:
+
+from tests.browser import browser, visit  # noqa: F401
+
+or a conftest.py does, for its folder.
+"""
+
+import shutil
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 800}
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium())
+
+
+@contextmanager
+def watched(browser, file, viewport=DESKTOP, **options):
+    """A tab on the file. An error, a dialog, a missing file or an outside request fails it."""
+    faults = []
+
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def note_console(message):
+        if message.type == "error":
+            faults.append(f"console: {message.text}")
+
+    def note_dialog(dialog):
+        faults.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
+
+    with browser.new_context(viewport=viewport, **options) as context:
+        context.set_default_timeout(20_000)
+        context.route(lambda url: not url.startswith("file:"), refuse)
+        page = context.new_page()
+        page.on("console", note_console)
+        page.on("dialog", note_dialog)
+        page.on("pageerror", lambda error: faults.append(f"script: {error}"))
+        page.goto(file.as_uri() if isinstance(file, Path) else file)
+        yield page
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def browser():
+    pytest.importorskip("playwright", reason="needs playwright: install the test extra")
+    if not find_chromium():
+        pytest.skip(f"needs a browser: none of {', '.join(NAMES)} is on PATH")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(file, PHONE, color_scheme="dark", java_script_enabled=False)` gives a watched page."""
+    with ExitStack() as tabs:
+        yield lambda *args, **options: tabs.enter_context(watched(browser, *args, **options))
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
