@@ -1,0 +1,22 @@
+import pytest
+
+from kata.wild import hand
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("2C 3C 4C 5C", "found 4"), ("2C 3C 4C 5C 6C 7C", "found 6"), ("2C 3C 4C 5C 2C", "twice")],
+)
+def test_a_hand_is_five_different_cards(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        hand(text)
+
+
+@pytest.mark.parametrize("joker", ["o", "joker", "JOKER", "🃏", "🃏\ufe0f"])
+def test_a_joker_has_several_spellings(joker):
+    assert hand(f"2C {joker} 3C{joker}4C").cards == ("2C", "3C", "4C", "O", "O")
+
+
+def test_jokers_count_towards_the_five_and_the_refusal_quotes_the_hand():
+    with pytest.raises(ValueError, match=r"^'2C 3C O O O O': expected 5 cards, found 6$"):
+        hand("2C 3C O O O O")
