@@ -1,0 +1,90 @@
+"""The site, as a pure function of the katas and of what their runs said."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kata.dojo.pages.dialogue import speeches
+from kata.dojo.pages.listings import changes, listing
+from kata.dojo.pages.render import asset, render
+from kata.dojo.runner.verdict import Run
+from kata.dojo.steps.cards import Card
+from kata.dojo.steps.model import About, Kata, Kind, Move, Step, written
+from kata.dojo.tree import Tree, under
+
+ASSETS = {"site.css": ("base.css", "site.css"), "site.js": ("site.js",)}
+
+
+class Scene(NamedTuple):
+    move: Move
+    run: Run
+
+    @property
+    def off_colour(self) -> bool:
+        return not (self.run.asks_for_code if self.move.kind is Kind.RED else self.run.green)
+
+
+class Mutation(NamedTuple):
+    """A kata's mutation report in a sentence and as a page, or just why there is none."""
+
+    summary: str
+    page: str = ""
+
+
+class Chapter(NamedTuple):
+    """All that the site tells of one kata."""
+
+    kata: Kata
+    cards: Sequence[Card]
+    scenes: Sequence[Scene] = ()
+    mutation: Mutation | None = None
+
+
+def site(chapters: Sequence[Chapter], command: str = "kata") -> Tree:
+    """Every file of the site. `command` is how a reader calls the tool on these katas."""
+    files = {path: "\n".join(map(asset, parts)) for path, parts in ASSETS.items()}
+    titles = {chapter.kata.about.name: chapter.kata.about.title for chapter in chapters}
+    shared = {"command": command, "titles": titles, **HELPERS}
+    for path, template, values in _pages(chapters):
+        files[path] = render(template, root="../" * path.count("/"), **shared, **values)
+    for chapter in chapters:
+        if chapter.mutation and chapter.mutation.page:
+            files[report_path(chapter.kata)] = chapter.mutation.page
+    return files
+
+
+def paths(chapters: Sequence[Chapter]) -> list[str]:
+    """Where the site's files go, reports apart. This is known before anything has run."""
+    return [*(path for path, _, _ in _pages(chapters)), *ASSETS]
+
+
+def report_path(kata: Kata) -> str:
+    return f"{kata.about.name}/mutation.html"
+
+
+def _pages(chapters: Sequence[Chapter]) -> Iterator[tuple[str, str, dict[str, object]]]:
+    """Each page's path, its template, and what that shows."""
+    yield "index.html", "index.html", {"chapters": chapters}
+    for chapter in chapters:
+        about, steps = chapter.kata.about, chapter.kata.steps
+        yield f"{about.name}/index.html", "kata.html", {"about": about, "chapter": chapter}
+        for card in chapter.cards:
+            yield f"{about.name}/next/{card.name}.html", "card.html", {"about": about, "card": card}
+        for before, step, after in zip([None, *steps], steps, [*steps[1:], None], strict=False):
+            scenes = [scene for scene in chapter.scenes if scene.move.tag == step.tag]
+            place = {"about": about, "steps": steps, "before": before, "after": after}
+            yield f"{step.tag}.html", "step.html", {"step": step, "scenes": scenes, **place}
+
+
+def shelves(about: About, step: Step) -> dict[str, list[str]]:
+    """The step's files, under the headings that its page has for them."""
+    code, tests = (sorted(under(step.tree, folder)) for folder in about.folders)
+    rest = sorted(step.tree.keys() - {*code, *tests})
+    return {"Code": code, "Tests": tests, "Around them": rest}
+
+
+def body(card: Card) -> str:
+    """The card without its title."""
+    return card.text.lstrip().partition("\n")[2]
+
+
+HELPERS = {each.__name__: each for each in (body, changes, listing, shelves, speeches, written)}

@@ -1,0 +1,187 @@
+"""The sample's site in Chromium. `visit` fails a test on any console error or outside request."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pytest
+
+from kata.dojo.folder import write_tree
+from kata.dojo.steps.about import render_about
+from kata.dojo.steps.model import About, Kind
+from kata.dojo.steps.stepfile import render
+from tests import sample
+from tests.browser import DESKTOP, PHONE, browser, scrolls_sideways, visit  # noqa: F401
+from tests.commands import kata
+
+# ruff: noqa: F811
+
+MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+LINKS = "[go](javascript:alert(3)) ![see](https://example.invalid/a.png)"
+NOISY = f"""\
+from kata.odd import *
+
+
+def test_{"long_" * 30}name():
+    print("\\x1b[31m{MARKUP}")
+    assert "done" in globals(), "\\x1b[2J{MARKUP}"
+"""
+WIDTHS = pytest.mark.parametrize("width", [PHONE, DESKTOP], ids=["phone", "desktop"])
+FAINTEST = """() => {
+  const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((part) => part / 255)
+    .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+    .reduce((sum, part, at) => sum + part * [0.2126, 0.7152, 0.0722][at], 0.05);
+  const ground = (node) => {
+    const colour = getComputedStyle(node).backgroundColor;
+    return colour === "rgba(0, 0, 0, 0)" ? ground(node.parentElement) : colour;
+  };
+  const ratios = [...document.querySelectorAll("body *")].filter((node) => node.textContent)
+    .map((node) => light(getComputedStyle(node).color) / light(ground(node)));
+  return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
+}"""
+
+
+def write_odd_kata(steps):
+    """A kata with markup wherever an author can write."""
+    about = About("odd", MARKUP, MARKUP)
+    moves = [
+        (Kind.RED, MARKUP, "tests/odd/test_odd.py", NOISY),
+        (Kind.GREEN, LINKS, "kata/odd/__init__.py", f'done = "</pre>{MARKUP}"\n'),
+    ]
+    [step] = sample.told(about, {("01-odd", MARKUP): moves}, {}).steps
+    words = f"{MARKUP} {LINKS}"
+    text = render(step._replace(intro=words)).replace("Agreed.", words).replace("Look at", words)
+    card = sample.CARD.replace("Five is Buzz", MARKUP).replace("Multiples", words)
+    files = {"kata.toml": render_about(about), "01-odd.md": text, "next/card.md": card}
+    write_tree(steps / "odd", files)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a site #1")
+    write_odd_kata(sample.write_steps(folder / "steps"))
+    kata("--steps", folder / "steps", "site", folder / "site", "--no-mutation")
+    return folder / "site"
+
+
+def press(page, key, arrives_at):
+    page.keyboard.press(key)
+    page.wait_for_url(lambda url: url.endswith(arrives_at))
+
+
+def is_at_the_top(page, selector):
+    return -1 < page.locator(selector).bounding_box()["y"] < page.viewport_size["height"] / 2
+
+
+@WIDTHS
+def test_every_page_fits_and_every_link_leads_to_something(site, visit, width):
+    page, links, places = visit(site / "index.html", width), set(), set()
+    for file in site.rglob("*.html"):
+        page.goto(file.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+        assert not scrolls_sideways(page), file
+        links |= set(page.evaluate("[...document.links].map((link) => link.href)"))
+        ids = page.evaluate("[...document.querySelectorAll('[id]')].map((each) => each.id)")
+        places |= {(file, name) for name in ["", *ids]}
+    inside = [urlsplit(link) for link in links - {"https://example.invalid/a.png"}]
+    targets = {(Path(url2pathname(link.path)), link.fragment) for link in inside}
+    assert targets <= places
+    assert {file for file, _ in targets} == {file for file, _ in places}
+
+
+@WIDTHS
+def test_the_arrow_keys_walk_the_moves_and_cross_from_step_to_step(site, visit, width):
+    page = visit(site / "index.html", width)
+    for place in ["fizz/index.html", "01-one.html", "#move-1", "#move-2", "02-numbers.html"]:
+        press(page, "ArrowRight", place)
+    for place in ["01-one.html#move-2", "01-one.html#move-1"]:
+        press(page, "ArrowLeft", place)
+    assert is_at_the_top(page, "#move-1")
+    assert page.evaluate("document.activeElement.id") == "move-1"
+    press(page, "ArrowLeft", "fizz/index.html")
+
+
+def test_the_keys_go_on_from_where_the_reader_has_scrolled_to(site, visit):
+    page = visit(f"{(site / 'fizz/02-numbers.html').as_uri()}#move-1", PHONE)
+    page.evaluate("document.getElementById('move-3').scrollIntoView()")
+    page.keyboard.press("Shift+ArrowRight")
+    press(page, "ArrowRight", "#move-4")
+    assert is_at_the_top(page, "#move-4")
+
+
+def test_without_javascript_all_is_there_and_no_dead_control(site, visit):
+    page = visit(site / "fizz/02-numbers.html", PHONE, java_script_enabled=False)
+    assert page.locator(".badge:visible").all_text_contents() == ["red", *["green"] * 3]
+    assert "assert '1' == '2'" in page.inner_text("#move-1")
+    assert "return str(n)" in page.inner_text("#code")
+    assert page.locator("button:visible").count() == 0
+    assert "Look at the test." not in page.inner_text("#move-2")
+    page.get_by_text("Hint 1").click()
+    assert "Look at the test." in page.inner_text("#move-2")
+    assert "Try to format" not in page.inner_text("#move-2")
+    page.get_by_role("link", name="Move 3, refactor: use str").click()
+    assert is_at_the_top(page, "#move-3")
+
+
+@WIDTHS
+def test_a_guessing_reader_is_told_nothing_until_they_guess(site, visit, width):
+    page = visit(site / "fizz/index.html", width)
+    page.get_by_role("switch", name="Guess first").click()
+    page.get_by_role("link", name="Any number").click()
+    page.wait_for_url("**/02-numbers.html?guess")
+    told = page.locator("main").aria_snapshot()
+    assert "test_two_is_two" in told
+    for secret in ["two is two", "failed", "Navigator", "refactor", "%d", "str(n)"]:
+        assert secret not in told
+    looks = "(beads) => new Set(beads.map((bead) => getComputedStyle(bead).background)).size"
+    assert page.locator(".bead").evaluate_all(looks) == 1
+
+    page.get_by_role("button", name="Red").click()
+    assert page.inner_text(":focus").startswith("Right.")
+    assert "Now two is two" in page.inner_text("#move-1")
+    press(page, "ArrowRight", "?guess#move-2")
+    page.keyboard.press("r")
+    assert page.inner_text(":focus").startswith("Wrong.")
+    assert page.inner_text("#score") == "You guessed 1 of 2 right."
+
+    page.get_by_role("switch").click()
+    assert page.locator(".badge:visible").count() == 4
+    assert "guess" not in page.url + page.get_attribute("[rel=next]", "href")
+
+
+def test_a_link_to_a_move_works_while_guessing_and_a_missing_name_counts_as_red(site, visit):
+    page = visit(f"{(site / 'fizz/01-one.html').as_uri()}?guess#move-2")
+    assert page.is_visible("#move-2")
+    assert page.locator(".badge:visible").count() == 0
+    page.locator("#move-1").get_by_role("button", name="Red").click()
+    assert page.inner_text(":focus").split()[0] == "Right."
+    assert page.text_content("#move-1 .badge") == "amber"
+
+
+def test_a_screen_reader_hears_the_voices_the_changes_and_the_verdict(site, visit):
+    page = visit(site / "fizz/02-numbers.html")
+    heard = page.get_by_role("region", name="use str").aria_snapshot().replace(" :", ":")
+    for words in ["Navigator:", "Driver:", "removed: return", "added: return str(n)", "say: green"]:
+        assert words in heard
+    assert "roles in a written dialogue" in page.get_by_role("contentinfo").inner_text()
+
+
+def test_light_and_dark_differ_and_both_have_contrast(site, visit):
+    page, papers = visit(site / "fizz/01-one.html"), set()
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+        assert page.evaluate(FAINTEST) >= 4.5
+    assert len(papers) == 2
+
+
+def test_an_authors_markup_and_a_tests_escapes_stay_text(site, visit):
+    page = visit(site / "odd/01-odd.html")
+    assert f"\\x1b[2J{MARKUP}" in page.inner_text(".error")
+    assert f"\\x1b[31m{MARKUP}" in page.inner_text(".run")
+    assert "[go](javascript:alert(3))" in page.inner_text(".driver")
+    for name in ["odd/01-odd.html", "odd/index.html", "odd/next/card.html"]:
+        page.goto((site / name).as_uri())
+        assert page.inner_text("h1") == MARKUP
+        assert page.title().startswith(MARKUP)
+        assert page.locator("body script, img, [href^=javascript]").count() == 0
