@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from kata.dojo.runner.runner import Runner
+from tests.practice import Practice
 from tests.sample import write_steps
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,6 +19,7 @@ def _apart(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("GIT_", "KATA_"))]:
             patch.delenv(name)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # It slows every command.
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -35,3 +37,9 @@ def steps(tmp_path, monkeypatch):
     """The sample steps folder, which every `kata` command of this test then uses."""
     monkeypatch.setenv("KATA_STEPS", str(tmp_path / "steps"))
     return write_steps(tmp_path / "steps")
+
+
+@pytest.fixture
+def practice(tmp_path, runner):
+    """A practice that is yet to start, in a folder with an awkward name."""
+    return Practice(tmp_path / "mon café", runner)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from kata.cli import views
+from kata.cli import completion, views
 from kata.cli.output import say
 from kata.cli.replies import practice
 from kata.dojo.authoring.publish import JOURNAL, Edition, hold_writable, journal_beside
@@ -17,6 +17,7 @@ from kata.dojo.practice.partner import placed
 from kata.dojo.practice.repository import Repository
 from kata.dojo.practice.start import start
 from kata.dojo.practice.state import Role, State
+from kata.dojo.runner.runner import Runner
 from kata.dojo.steps.about import is_kata_name, render_about
 from kata.dojo.steps.library import Library
 from kata.dojo.steps.model import About
@@ -55,7 +56,8 @@ def new_command(
         raise Refusal(f"{kata} has steps already. Go on from its last with `kata start --at`.")
     about = About(kata, title or kata.replace("_", " ").capitalize(), summary, builds_on)
     about = library.about(kata) if library.has(kata) else about
-    start(folder.absolute(), library, library.start(about), State(kata, Role.AUTHOR))
+    with Runner() as runner:
+        start(folder.absolute(), library, library.start(about), State(kata, Role.AUTHOR), runner)
     if not library.has(kata):
         write_whole(library.home(kata) / "kata.toml", render_about(about))
     views.Screen().show(
@@ -67,7 +69,7 @@ def new_command(
 
 
 @click.command("edit")
-@click.argument("step")
+@click.argument("step", shell_complete=completion.targets)
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--move", "number", type=int, metavar="N", help="Its Nth move. [default: its last]")
 @click.pass_obj
@@ -86,9 +88,9 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
     if number is not None and not 1 <= number <= len(chosen.moves):
         raise Refusal(f"{chosen.tag} has {counted(len(chosen.moves), 'move')}, so no {number}.")
     move = chosen.moves[(number or 0) - 1]
-    run = start(
-        folder.absolute(), library, move.tree, placed(State(chosen.kata, Role.EDITOR), move)
-    )
+    state = placed(State(chosen.kata, Role.EDITOR), move)
+    with Runner() as runner:
+        run = start(folder.absolute(), library, move.tree, state, runner)
     advice = f"`{folder}` is at {label(move)}. Make your change there, then run `kata record`."
     views.Screen().show(views.verdict_line(run), views.words(advice))
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kata.dojo.errors import unknown
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Heading -> command -> (the module that defines it, its line in --help).
 Menu = Mapping[str, Mapping[str, tuple[str, str]]]
@@ -31,6 +34,15 @@ class LazyGroup(click.Group):
         module, _ = self.entries[cmd_name]
         command: click.Command = getattr(import_module(module), f"{cmd_name}_command")
         return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        named = ((name, line) for name, (_, line) in self.entries.items())
+        commands = [
+            CompletionItem(name, help=line) for name, line in named if name.startswith(incomplete)
+        ]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, group in self.menu.items():

@@ -2,13 +2,14 @@
 
 import click
 
+from kata.cli import completion
 from kata.cli.output import say, say_json
 from kata.dojo.steps.library import Library
 from kata.dojo.steps.model import About
 
 
 @click.command("list")
-@click.argument("kata", required=False)
+@click.argument("kata", required=False, shell_complete=completion.katas)
 @click.option("--json", "as_json", is_flag=True, help="Print [{kata, tag, title}], a row a step.")
 @click.pass_obj
 def list_command(steps: str | None, kata: str | None, as_json: bool) -> None:

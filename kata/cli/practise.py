@@ -1,11 +1,16 @@
 """`kata check`, `undo` and `challenge`: the loop."""
 
+from datetime import datetime
+from pathlib import Path
+
 import click
 
-from kata.cli.output import say_json
+from kata.cli.output import say, say_json
 from kata.cli.replies import answer, practice
-from kata.dojo.practice import turns
+from kata.dojo.practice import points, turns
 from kata.dojo.practice.check import Words, check, check_reply
+from kata.dojo.practice.repository import Repository
+from kata.dojo.practice.undo import describe, undo
 
 
 @click.command("check")
@@ -34,3 +39,26 @@ def check_command(message: str, step: str, intro: str, as_json: bool) -> None:
     more = {"move": move and move.partition(":")[0], "remarks": remarks, "acceptance": examples}
     say_json({**run.figures(), "driver": driver and driver.name, **more})
     click.get_current_context().exit(0 if run.green else 1)
+
+
+@click.command("undo")
+@click.argument("point", type=int, required=False)
+@click.option("--list", "listing", is_flag=True, help="Show the points that undo can go back to.")
+def undo_command(point: int | None, listing: bool) -> None:
+    """Take back the last command, or go back to a numbered POINT.
+
+    Nothing is lost: undo takes back an undo too. Every save that `kata watch` saw is a point.
+
+    \b
+    Examples:
+      kata undo
+      kata undo --list
+      kata undo 12
+    """
+    if not listing:
+        answer(lambda session: undo(session, point))
+    rows = [
+        f"{number:4}  {datetime.fromtimestamp(kept.time):%a %H:%M:%S}  {describe(kept)}"
+        for number, kept in enumerate(points.kept(Repository.around(Path.cwd())), 1)
+    ]
+    say("\n".join(rows) or "There is no point to go back to yet.")

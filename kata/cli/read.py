@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from kata.cli import completion
 from kata.cli.output import say, warn
 from kata.cli.views import progress
 from kata.dojo.errors import No, Refusal
@@ -35,7 +36,7 @@ def tags_command(steps: str | None) -> None:
 
 
 @click.command("verify")
-@click.argument("kata", required=False)
+@click.argument("kata", required=False, shell_complete=completion.targets)
 @click.pass_obj
 def verify_command(steps: str | None, kata: str | None) -> None:
     """Run every move of KATA, or of all katas, and hold it to its colour.

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
-from kata.cli import views
+from kata.cli import completion, views
 from kata.cli.output import say_json, warn
 from kata.dojo import system
 from kata.dojo.runner.pool import Pool
@@ -26,7 +26,7 @@ GUESSING = {"r": "red", "g": "green"} | LEAVING
 
 
 @click.command("replay")
-@click.argument("target")
+@click.argument("target", shell_complete=completion.targets)
 @click.option("--guess", is_flag=True, help="Ask red or green before each run.")
 @click.option(
     "--json", "as_json", is_flag=True, help="Print [{tag, move, verdict, passed, failed}]."

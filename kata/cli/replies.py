@@ -10,6 +10,7 @@ import click
 from rich.console import RenderableType
 
 from kata.cli import views
+from kata.cli.side_by_side import SideBySide
 from kata.dojo.practice import turns
 from kata.dojo.practice.session import Diff, Reply, Session, opened
 from kata.dojo.practice.state import State
@@ -18,28 +19,32 @@ from kata.dojo.runner.verdict import Run
 
 
 @contextmanager
-def practice() -> Iterator[Session]:
-    """The practice folder that the user is in."""
-    with Runner() as runner, opened(Path.cwd(), runner, click.get_current_context().obj) as session:
+def practice(folder: Path | None = None) -> Iterator[Session]:
+    """This practice folder, or else the one that the user is in."""
+    folder = folder.absolute() if folder else Path.cwd()
+    with Runner() as runner, opened(folder, runner, click.get_current_context().obj) as session:
         yield session
 
 
-def answer(command: Callable[[Session], Reply]) -> NoReturn:
-    with practice() as session:
+def answer(command: Callable[[Session], Reply], folder: Path | None = None) -> NoReturn:
+    with practice(folder) as session:
         reply = command(session)
         turn = whose_turn(session.state, session.now)
     views.Screen().show(*rendered(reply), views.plain(turn, "bold"))
     click.get_current_context().exit(0 if reply.yes else 1)
 
 
-def rendered(reply: Reply) -> list[RenderableType]:
-    return [_view(part) for part in reply.parts if part]
+def rendered(reply: Reply, verdicts: bool = True) -> list[RenderableType]:
+    """Without `verdicts`, a run shows only its details: the screen has a place for the verdict."""
+    return [_view(part, verdicts) for part in reply.parts if part]
 
 
-def _view(part: str | Diff | Run) -> RenderableType:
+def _view(part: str | Diff | Run, verdicts: bool) -> RenderableType:
     if isinstance(part, Run):
-        return views.outcome(part)
-    return views.changes(*part) if isinstance(part, Diff) else views.words(part)
+        return views.outcome(part) if verdicts else views.details(part)
+    if isinstance(part, Diff):
+        return (SideBySide if part.beside else views.changes)(part.before, part.after)
+    return views.words(part)
 
 
 def whose_turn(state: State, now: datetime) -> str:

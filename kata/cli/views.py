@@ -122,28 +122,32 @@ def verdict_line(run: Run) -> Text:
     return Text.assemble(badge(run.verdict), " ", plain(run.summary))
 
 
-def outcome(run: Run, most_lines: int = 14) -> RenderableType:
-    """The verdict, the first failure, and what the code printed."""
-    details = list(_failure(run.failures[0], most_lines)) if run.failures else []
+def outcome(run: Run) -> RenderableType:
+    return Group(*filter(None, [verdict_line(run), details(run)]))
+
+
+def details(run: Run) -> RenderableType:
+    """The first failure, and what the code printed."""
+    lines = list(_failure(run.failures[0])) if run.failures else []
     if run.output.strip() and run.trouble is not Trouble.FLOOD:
-        details += [Text("printed:", "dim"), plain(_clipped(run.output, most_lines), "dim")]
+        lines += [Text("printed:", "dim"), plain(_clipped(run.output), "dim")]
     if run.trouble is Trouble.TIME:
-        details += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
-    return Group(verdict_line(run), *map(indented, details))
+        lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
+    return indented(Group(*lines)) if lines else ""
 
 
-def _failure(failure: Failure, most_lines: int) -> Iterator[Text]:
+def _failure(failure: Failure) -> Iterator[Text]:
     yield plain(failure.test, "bold")
     if failure.place:
         yield plain(failure.place, "dim")
     if failure.source:
-        yield plain(_clipped(failure.source, most_lines // 2))
+        yield plain(_clipped(failure.source))
     is_assert = failure.error == "AssertionError" and failure.message.startswith("assert")
     message = failure.message if is_assert else f"{failure.error}: {failure.message}"
-    yield plain(_clipped(message, most_lines), "red")
+    yield plain(_clipped(message), "red")
 
 
-def _clipped(text: str, most_lines: int) -> str:
+def _clipped(text: str, most_lines: int = 12) -> str:
     lines = [line if len(line) <= 300 else f"{line[:300]}…" for line in text.rstrip().split("\n")]
     return "\n".join(lines if len(lines) <= most_lines else [*lines[:most_lines], "…"])
 

@@ -21,7 +21,7 @@ from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.cards import Card, read_card
 from kata.dojo.steps.library import Library
 from kata.dojo.steps.model import Kata
-from kata.dojo.tree import Tree, changed
+from kata.dojo.tree import Tree, changed, under
 
 CARD_FILE = "FEATURE.md"
 NOBODY = person("Learner")
@@ -30,6 +30,10 @@ NOBODY = person("Learner")
 class Diff(NamedTuple):
     before: Tree
     after: Tree
+    beside: bool = False  # Mine and the recorded, rather than old and new.
+
+    def within(self, *folders: str) -> "Diff":
+        return Diff(under(self.before, *folders), under(self.after, *folders))
 
 
 class Reply(NamedTuple):
@@ -139,14 +143,17 @@ class Session:
         self.state = state or self.state
 
     def commit_git_tree(self, entry: Entry, git_tree: str, undo_to: str, author: Person) -> None:
-        if self.repository.is_mid_merge():
-            raise Refusal("git is in the middle of a merge or a rebase here. Finish or abort it.")
+        self.refuse_mid_merge()
         entry = entry.stating(Hints=self.notes.get("hints_unreported"))
         words = ledger.message(entry, self.co_authors(author))
         commit = self.repository.commit(git_tree, words, author, self.history[-1].hash)
         points.keep(self.repository, undo_to, points.BEFORE, entry.subject)
         self.repository.move_to(commit, self.snapshot)
         self.repository.remember(hints_unreported=0)
+
+    def refuse_mid_merge(self) -> None:
+        if self.repository.is_mid_merge():
+            raise Refusal("git is in the middle of a merge or a rebase here. Finish or abort it.")
 
     def co_authors(self, author: Person) -> list[Person]:
         return [each for each in self.state.people if each != author]

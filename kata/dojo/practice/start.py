@@ -35,7 +35,14 @@ Plain `pytest` runs them, with any Python that has pytest and toolz.
 GITATTRIBUTES = "* -text\n"
 
 
-def start(root: Path, library: Library, tree: Tree, state: State, remote: str | None = None) -> Run:
+def start(
+    root: Path,
+    library: Library,
+    tree: Tree,
+    state: State,
+    runner: Runner,
+    remote: str | None = None,
+) -> Run:
     """Make the folder, and say how its tests stand."""
     files = {
         **tree,
@@ -43,7 +50,7 @@ def start(root: Path, library: Library, tree: Tree, state: State, remote: str | 
         "README.md": README.format(kata=state.kata),
         ".gitattributes": GITATTRIBUTES,
     }
-    with founding(root) as scratch, Runner() as runner:
+    with founding(root) as scratch:
         runner.warm_up(files)
         Git(scratch)("init", "--quiet", "--template=", f"--initial-branch={BRANCH}")
         repository = Repository(scratch)

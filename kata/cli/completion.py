@@ -1,0 +1,44 @@
+"""What the shell offers when Tab is pressed."""
+
+from collections.abc import Callable
+
+import click
+
+from kata.dojo.errors import Refusal
+from kata.dojo.steps.library import Library
+
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
+
+
+def offers(names: Callable[[Library, str], list[str]]) -> Completer:
+    """`names` is given the library, and the kata that the line has named so far."""
+
+    def complete(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+        library = Library(context.find_root().params.get("steps"))
+        kata = context.params.get("kata") or next(iter(context.args), "")
+        try:
+            return [name for name in names(library, kata) if name.startswith(typed)]
+        except Refusal:
+            return []
+
+    return complete
+
+
+@offers
+def katas(library: Library, _: str) -> list[str]:
+    return library.names()
+
+
+@offers
+def targets(library: Library, _: str) -> list[str]:
+    return [*library.names(), *(s.tag for name in library.names() for s in library.outline(name))]
+
+
+@offers
+def steps(library: Library, kata: str) -> list[str]:
+    return [step.slug for step in library.outline(kata)]
+
+
+@offers
+def cards(library: Library, kata: str) -> list[str]:
+    return library.card_names(kata)

@@ -1,0 +1,73 @@
+"""The practice commands, as a user types them."""
+
+import json
+
+import pytest
+
+from tests.commands import git, kata
+from tests.sample import CODE, FAKE, TESTS, TIDY, TWO
+
+PAIR = ["--with", "Ada <ada@example.org>", "--with", "Bo <bo@example.org>"]
+
+
+def test_a_first_cycle_from_start_to_retro(steps, tmp_path):
+    folder = tmp_path / "mon café"
+    assert (
+        "cd 'mon café'\n  kata next"
+        in kata("start", "fizz", "mon café", *PAIR, cwd=tmp_path).stdout
+    )
+    assert "kata.fizz.say does not exist yet" in kata("next", cwd=folder).stdout
+    assert "Hint 1 of 2" in kata("hint", cwd=folder / "tests").stdout
+    (folder / CODE).write_text("def say(n):\n    return str(1)\n")
+    beside = kata("compare", cwd=folder).stdout.splitlines()
+    assert any("return str(1)" in line and 'return "1"' in line for line in beside)
+    checked = json.loads(kata("check", "--json", cwd=folder).stdout)
+    assert checked.items() >= {"verdict": "green", "passed": 1, "failed": 0, "driver": "Bo"}.items()
+    retro = " ".join(kata("retro", cwd=folder).stdout.split())
+    for fact in ("red Ada one is one", "green Bo", "1 cycle", "1 hint", "Mutation score"):
+        assert fact in retro
+    assert "before 'green: make it pass" in kata("undo", "--list", cwd=folder).stdout
+    kata("undo", cwd=folder)
+    assert "AMBER" in kata("check", cwd=folder, code=1).stdout
+
+
+def test_hand_over_and_join(steps, tmp_path):
+    git("init", "--quiet", "--bare", "hub.git", cwd=tmp_path)
+    kata("start", "fizz", "ada", "--at", "one", "--remote", "hub.git", *PAIR, cwd=tmp_path)
+    (tmp_path / "ada" / TESTS).write_text(TWO)
+    assert "Bo drives" in kata("handoff", cwd=tmp_path / "ada").stdout
+    assert "RED" in kata("join", "hub.git", "bo", "--as", "Bo", cwd=tmp_path).stdout
+    (tmp_path / "bo" / CODE).write_text(TIDY)
+    kata("handoff", cwd=tmp_path / "bo")
+    assert (tmp_path / "ada" / CODE).read_text() == FAKE
+    assert "Bo, green: make it pass" in kata("join", cwd=tmp_path / "ada").stdout
+    assert "In turn: Ada, Bo, Cy." in kata("people", "--add", "Cy", cwd=tmp_path / "ada").stdout
+
+
+def test_a_card_starts_from_the_finished_kata_in_an_empty_folder(steps, tmp_path):
+    (tmp_path / "here").mkdir()
+    kata("start", "fizz", ".", "--feature", "buzz", cwd=tmp_path / "here")
+    assert "Acceptance examples: 1 of 2 pass" in kata("check", cwd=tmp_path / "here").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["start", "fizz", "x", "--at", "nine"], "there is no step 'fizz/nine'"),
+        (["start", "fizz", "x", "--feature", "bazz"], "Nearest: buzz"),
+        (["start", "fizz", "x", "--feature", "buzz", "--at", "1"], "Leave out --at"),
+        (["start", "fizz", "x", "--turn", "0"], "--turn takes minutes"),
+        (["start", "fizz", "x", "--with", "Ada <"], "is not a person"),
+        (["join", "hub.git"], "name a folder"),
+        (["join", "hub.git", "x"], "hub.git cannot be used"),
+        (["check"], "this is not a practice folder"),
+        (["new", "fizz-buzz", "x"], "as in fizz_buzz"),
+        (["new", "fizz", "x"], "fizz has steps already"),
+        (["edit", "fizz/1", "x", "--move", "3"], "fizz/01-one has 2 moves"),
+    ],
+)
+def test_bad_input_gets_one_message_and_makes_no_folder(steps, tmp_path, words, message):
+    done = kata(*words, cwd=tmp_path, code=2)
+    assert message in done.stderr
+    assert done.stderr.count("\n") == 1
+    assert not (tmp_path / "x").exists()

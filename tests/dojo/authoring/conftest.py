@@ -1,0 +1,14 @@
+import pytest
+
+from kata.dojo.folder import write_tree
+from kata.dojo.steps.journal import journal
+from kata.dojo.tree import under
+from tests.sample import FIZZ_KATA, LOUD_KATA
+
+
+@pytest.fixture
+def dojo(steps):
+    """The folder around the steps, with the finished katas and the journal beside them."""
+    write_tree(steps.parent, under(LOUD_KATA.tree, "kata/", "tests/"))
+    write_tree(steps.parent, {"JOURNAL.md": journal([FIZZ_KATA, LOUD_KATA], "steps")})
+    return steps.parent

@@ -1,0 +1,78 @@
+"""From a practice's history to moves and steps, by real verdicts."""
+
+import pytest
+
+from kata.dojo.authoring.chapters import extended
+from kata.dojo.authoring.fold import Version, fold
+from kata.dojo.errors import No
+from kata.dojo.practice.ledger import Entry
+from kata.dojo.steps.colours import unwritten
+from tests.sample import CLUMSY, CODE, FAKE, FIZZ, FIZZ_KATA, FOUR, ONE, TESTS, THREE, TIDY, TWO
+
+EMPTY = FIZZ_KATA._replace(steps=())
+
+
+def version(code, tests, kind="", heading="", body="", **facts):
+    tree = {**EMPTY.start, CODE: code, TESTS: tests} if tests else EMPTY.start
+    return Version(Entry(kind, heading, body, facts), tree)
+
+
+@pytest.fixture
+def recorded(runner):
+    return lambda *versions: extended(EMPTY, fold(EMPTY.start, versions, runner.run))
+
+
+def story(kata):
+    return {step.tag: [move.subject for move in step.moves] for step in kata.steps}
+
+
+def test_work_that_was_never_checked_is_split_into_its_red_and_its_green(recorded):
+    kata = recorded(version(FAKE, ONE), version(CLUMSY, TWO), version(TIDY, FOUR))
+    assert story(kata) == {
+        "fizz/01-one-is-one": ["red: one is one", "green: make it pass in __init__.py"],
+        "fizz/02-two-is-two": [
+            "red: two is two",
+            "green: make it pass in __init__.py",
+            "pin: four is four",
+            "refactor: tidy up in __init__.py",
+        ],
+    }
+    assert [unwritten(step) for step in kata.steps] == [5, 7]
+
+
+def test_false_starts_are_folded_away(recorded):
+    kata = recorded(
+        *[version(FIZZ, THREE), version("", "")],
+        version("", ONE + "def test_typo(): nonsense", "red", "typo"),
+        version("", ONE, "red", "one", "Words."),
+        version("def say(", ONE, "wip"),
+        version(FAKE, ONE, "green", "fake"),
+        *[version(FAKE, THREE, "red"), version(FIZZ, THREE, "green"), version(FAKE, ONE, "undo")],
+    )
+    assert story(kata) == {"fizz/01-one": ["red: one", "green: fake"]}
+    assert kata.moves[0].text == "Words."
+
+
+def test_a_green_that_was_passed_without_a_check_is_found(recorded):
+    kata = recorded(version("", ONE, "red"), version(FAKE, TWO, "red"), version(TIDY, TWO))
+    assert [move.tree[CODE] for move in kata.moves] == ["", FAKE, FAKE, TIDY]
+
+
+def test_a_titled_step_holds_several_cycles_and_its_headings_differ(recorded):
+    opening = version("", ONE, "red", "try", Step="count: Counting up", Intro="Why.")
+    kata = recorded(
+        opening, version(FAKE, ONE), version(FAKE, TWO, "red", "try"), version(TIDY, TWO)
+    )
+    [step] = kata.steps
+    assert step[:3] == ("fizz/01-count", "Counting up", "Why.")
+    assert [move.heading for move in step.moves[::2]] == ["try", "try (2)"]
+
+
+def test_renaming_in_code_and_tests_together_is_a_refactoring(recorded):
+    renamed = version(FAKE.replace("say", "tell"), ONE.replace("say", "tell"), heading="my commit")
+    assert recorded(version(FAKE, ONE), renamed).moves[-1].subject == "refactor: my commit"
+
+
+def test_work_that_ends_red_is_not_a_step(recorded):
+    with pytest.raises(No, match="a step must end green, and the work is red"):
+        recorded(version(FAKE, ONE), version(FAKE, TWO))

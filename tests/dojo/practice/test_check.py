@@ -1,0 +1,88 @@
+import pytest
+
+from kata.dojo.practice import naming
+from kata.dojo.practice.check import check, check_reply
+from kata.dojo.practice.state import Role
+from kata.dojo.practice.undo import undo
+from tests.practice import ADA, BO, said
+from tests.sample import BUZZ, CARD, CLUMSY, CODE, FAKE, FOUR, ONE, TESTS, TIDY, TWO
+
+
+def test_each_move_is_named_from_what_changed_and_the_verdict(practice, steps):
+    practice.start(steps, role=Role.AUTHOR)
+    edits = [(TESTS, ONE), (CODE, FAKE), (TESTS, TWO), (CODE, FAKE + "# hm\n"), (CODE, CLUMSY)]
+    edits += [(CODE, "def say("), (CODE, TIDY), (TESTS, FOUR), ("notes.txt", "lunch")]
+    remarks = [practice.write(*edit).check().remarks for edit in edits]
+    assert practice.log()[1:] == [
+        "red: one is one",
+        "green: make it pass in __init__.py",
+        "red: two is two",
+        "wip: 1 failed, 1 passed",
+        "green: make it pass in __init__.py",
+        "wip: the tests could not be loaded",
+        "refactor: tidy up in __init__.py",
+        "pin: four is four",
+        "note: no change to code or tests",
+    ]
+    assert not any(remarks)
+    assert practice.git("status", "--porcelain") == ""
+
+
+def test_nothing_new_makes_no_commit(practice, steps):
+    checked = practice.start(steps, at="1").check()
+    assert (checked.run.green, checked.move, len(practice.log())) == (True, None, 1)
+
+
+def test_the_users_words_name_the_move(practice, steps):
+    practice.start(steps, at="1").write(TESTS, TWO).check("red: $(two) `2`\n\n# Why: because")
+    assert practice.git("log", "-1", "--format=%B").startswith("red: $(two) `2`\n\n# Why: because")
+
+
+@pytest.mark.parametrize(
+    ("edits", "remark"),
+    [
+        ([{CODE: FAKE + "\n\ndef spare():\n    return 0\n"}], naming.UNASKED),
+        ([{CODE: TIDY, TESTS: TWO}], naming.UNSEEN),
+        ([{TESTS: TWO}, {TESTS: TWO.replace('"2"', '"1"')}], naming.BENT),
+        ([{TESTS: TWO}, {CODE: TIDY, TESTS: TWO.replace('== "2"', '!= "1"')}], naming.BENT),
+    ],
+)
+def test_a_short_cut_gets_a_remark_and_is_committed_all_the_same(practice, steps, edits, remark):
+    practice.start(steps, at="1")
+    for edit in edits:
+        for path, text in edit.items():
+            practice.write(path, text)
+        checked = practice.check()
+    assert (checked.remarks, len(practice.log())) == ([remark], 1 + len(edits))
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["while True: pass", "input()", "import os; os._exit(0)", "(", "while True: print('x' * 99)"],
+)
+def test_wild_code_is_never_green_and_is_kept(practice, steps, monkeypatch, body):
+    practice.start(steps, at="1").write(CODE, f"def say(n):\n    {body}\n")
+    monkeypatch.setenv("KATA_TIME_LIMIT", "1")
+    assert not practice.check().run.green
+    assert body in practice.git("show", f"HEAD:{CODE}")
+
+
+def test_tcr_keeps_a_red_test_reverts_failing_code_and_undo_brings_it_back(practice, steps):
+    practice.start(steps, at="1", tcr=True, people=(ADA, BO))
+    assert practice.write(TESTS, TWO).check().move == "red: two is two"
+    practice.write(CODE, "def say(n):\n    return n\n").write("kata/fizz/more.py", "x = 1\n")
+    assert practice.check().move == "revert"
+    assert (practice.read(CODE), practice.read(TESTS), practice.state.driver) == (FAKE, TWO, "Bo")
+    assert not (practice.root / "kata/fizz/more.py").exists()
+    practice.do(undo)
+    assert "return n" in practice.read(CODE)
+    assert practice.read("kata/fizz/more.py") == "x = 1\n"
+    assert practice.write(CODE, TIDY).check().move.startswith("green")
+
+
+def test_a_cards_acceptance_examples_are_progress_and_never_the_verdict(practice, steps):
+    practice.start(steps, at="3", role=Role.AUTHOR, feature="buzz", files={"FEATURE.md": CARD})
+    checked = practice.check()
+    assert (checked.run.green, checked.acceptance) == (True, (1, 2))
+    reply = practice.write(CODE, BUZZ).do(lambda session: check_reply(session, check(session)))
+    assert "2 of 2 pass. The card is solved" in said(reply)

@@ -1,0 +1,128 @@
+"""Practice with the recorded partner."""
+
+import pytest
+
+from kata.dojo.errors import No, Refusal
+from kata.dojo.practice.pairing import compare, hint, next_move, skip
+from kata.dojo.practice.state import Role
+from kata.dojo.practice.undo import undo
+from tests.practice import said, verdict
+from tests.sample import CARD, CLUMSY, CODE, FAKE, FIZZ, ONE, TESTS, THREE, TIDY, TWO
+
+MINE = "say = lambda n: f'{n}'\n"
+OWN_TEST = "tests/fizz/test_mine.py"
+
+
+def test_next_lands_the_first_test_with_the_navigators_words_and_the_new_names(practice, steps):
+    reply = practice.start(steps).do(next_move)
+    assert (practice.read(TESTS), practice.read(CODE), reply.yes) == (ONE, "", True)
+    assert "**Navigator:** Now `one is one`" in said(reply)
+    assert "The tests now import `kata.fizz.say`" in said(reply)
+    assert (practice.state.step, practice.state.move) == ("fizz/01-one", "red: one is one")
+    assert practice.log() == ["start: fizz", "red: one is one"]
+
+
+def test_next_waits_for_green(practice, steps):
+    practice.start(steps).do(next_move)
+    assert not practice.do(next_move).yes
+    assert practice.read(TESTS) == ONE
+
+
+def test_a_test_that_passes_at_once_is_not_called_red(practice, steps):
+    reply = practice.start(steps, at="1").write(CODE, MINE).do(next_move)
+    assert (verdict(reply), practice.log()[-1]) == ("green", "pin: two is two")
+    assert "passes at once" in said(reply)
+    assert practice.read(CODE) == MINE
+
+
+def test_next_lands_pins_and_offers_refactorings_on_the_way(practice, steps):
+    practice.start(steps, at="1").write(CODE, MINE).do(next_move)
+    reply = practice.do(next_move)
+    assert (practice.read(TESTS), verdict(reply)) == (THREE, "red")
+    assert "*Optional refactoring*, for when you are green: use str" in said(reply)
+    assert "Pinned on the way: four is four" in said(reply)
+
+
+def test_own_tests_stay_and_an_edited_recorded_one_is_set_aside(practice, steps):
+    edited = ONE + "\n\ndef test_mine():\n    assert say(1)\n"
+    reply = practice.start(steps, at="1").write(TESTS, edited).write(OWN_TEST, ONE).do(next_move)
+    assert "Your version is now `aside/1/fizz/test_say.py`" in said(reply)
+    files = [practice.read(path) for path in (TESTS, OWN_TEST, "aside/1/fizz/test_say.py")]
+    assert files == [TWO, ONE, edited]
+
+
+def test_other_line_ends_are_no_edit(practice, steps):
+    practice.start(steps, at="1").write(TESTS, ONE.replace("\n", "\r\n")).do(next_move)
+    assert not (practice.root / "aside").exists()
+
+
+def test_the_end_is_said_to_be_the_end(practice, steps):
+    assert "--feature buzz" in said(practice.start(steps, at="3").do(next_move))
+    with pytest.raises(No, match="nothing left to skip"):
+        practice.do(skip)
+
+
+def test_hints_come_one_at_a_time_and_are_counted_in_the_next_commit(practice, steps):
+    assert "`kata next` brings one" in said(practice.start(steps, at="1").do(hint))
+    practice.do(next_move)
+    assert [said(practice.do(hint)).partition("\n")[0] for _ in range(3)] == [
+        "**Hint 1 of 2.** Look at the test.",
+        "**Hint 2 of 2.** Try to format the number.",
+        "That was the last hint here: Try to format the number.",
+    ]
+    practice.write(CODE, MINE).check()
+    assert "Kata-Hints: 2" in practice.git("log", "-1")
+    assert said(practice.do(hint)) == "**Hint 1 of 1.** Refactor: use str."
+
+
+def test_a_card_hints_at_its_tests_and_has_no_recorded_answer(practice, steps):
+    practice.start(steps, at="3", role=Role.AUTHOR, feature="buzz", files={"FEATURE.md": CARD})
+    practice.do(hint)
+    assert said(practice.do(hint)) == "**Hint 2 of 2.** A test to write: ten is Buzz too"
+    with pytest.raises(Refusal, match="no recorded answer"):
+        practice.do(skip)
+
+
+def test_compare_sets_my_code_beside_the_answer_and_changes_nothing(practice, steps):
+    practice.start(steps, at="1").do(next_move)
+    diff = practice.write(CODE, MINE).do(compare).parts[-1]
+    assert (diff.before[CODE], diff.after[CODE], practice.read(CODE)) == (MINE, CLUMSY, MINE)
+
+
+def test_skip_takes_the_answer_and_undo_takes_back_skip_and_itself(practice, steps):
+    practice.start(steps, at="1").do(next_move)
+    practice.write(CODE, "half an idea\r\n").write("kata/fizz/mine.py", "x = 1\n")
+    assert verdict(practice.do(skip)) == "green"
+    assert (practice.read(CODE), practice.read("kata/fizz/mine.py")) == (CLUMSY, "x = 1\n")
+    practice.do(undo)
+    assert (practice.read(CODE), practice.state.move) == ("half an idea\r\n", "red: two is two")
+    practice.do(undo)
+    assert (practice.read(CODE), practice.state.move) == (CLUMSY, "green: format the number")
+    practice.do(skip)
+    assert (practice.read(CODE), practice.read(TESTS)) == (FIZZ, THREE)
+
+
+def test_a_weak_test_gets_a_fake_and_a_strong_one_the_rule(practice, steps):
+    practice.start(steps, role=Role.NAVIGATOR)
+    assert "next test: one is one" in said(practice.do(hint))
+    practice.write(OWN_TEST, ONE).do(next_move)
+    assert (practice.read(CODE), practice.log("%an")[-1]) == (FAKE, "Recorded partner")
+    assert "passes already" in said(practice.do(next_move))
+    practice.write(OWN_TEST, ONE + "def test_nine():\n    assert say(9) == 'Fizz'\n").do(next_move)
+    assert practice.read(CODE) == FIZZ
+    assert not (practice.root / TESTS).exists()
+
+
+def test_when_no_recorded_code_passes_the_keyboard_is_handed_over(practice, steps):
+    practice.start(steps, at="2", role=Role.NAVIGATOR)
+    reply = practice.write(OWN_TEST, ONE.replace('"1"', '"I"')).do(next_move)
+    assert (reply.yes, practice.read(CODE)) == (False, TIDY)
+    assert "The keyboard is yours" in said(reply)
+
+
+def test_a_practice_outlives_the_rewording_of_its_move(practice, steps):
+    practice.start(steps, at="1").do(next_move)
+    file = steps / "fizz/02-numbers.md"
+    file.write_text(file.read_text().replace("Red: two is two", "Red: a second number"))
+    practice.do(skip)
+    assert practice.read(CODE) == CLUMSY
