@@ -1,0 +1,63 @@
+# Every target sets up what it needs, in .venv. You need only Python 3.11 or later, git and make.
+
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
+PYTHON ?= python3
+BIN := .venv/bin
+endif
+
+KATA ?= poker
+CARD ?= omaha
+
+.PHONY: replay pair mutate site test test-slow lint bench ordeals pictures
+
+replay: .venv/has-tool
+	@if [ -e .git ]; then $(BIN)/kata tags; else echo "No .git here, so no tags."; fi
+	@$(BIN)/kata replay $(KATA)
+
+pair: .venv/has-tool
+	@if [ -e practice/$(CARD)/.git ]; then echo "Your practice is waiting: cd practice/$(CARD)"; \
+	else $(BIN)/kata start $(KATA) practice/$(CARD) --feature $(CARD); fi
+	@echo "If the shell does not know kata yet, first run: . $(BIN)/activate"
+
+mutate: .venv/has-tool
+	@mkdir -p build
+	@$(BIN)/kata mutate $(KATA) --html build/$(KATA)-mutants.html
+
+site: .venv/has-tool
+	@$(BIN)/kata site build/site
+
+test: .venv/has-test
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal
+
+test-slow: .venv/has-test .venv/has-lint
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal -m slow
+
+lint: .venv/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-test .venv/has-bench
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+ordeals: .venv/has-test .venv/has-ordeals
+	$(BIN)/python -m tests.ordeals $(ONLY)
+
+pictures: .venv/has-test
+	$(BIN)/python -m tests.pictures
+
+.venv/has-tool: pyproject.toml
+	@echo "Setting up .venv. This takes a minute, once."
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q kata
+	@touch $@
+
+.venv/has-%: .venv/has-tool
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@
