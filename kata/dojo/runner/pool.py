@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from queue import LifoQueue
-from typing import Self, TypeVar
+from typing import Self
 
 from kata.dojo import system
-from kata.dojo.runner.runner import Runner
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+from kata.dojo.runner.runner import Job, Result, Runner
 
 MOST_RUNNERS = 8  # Each takes half a second to warm up, which a kata's runs must earn back.
 

@@ -23,6 +23,7 @@ Worker(pathlib.Path(scratch)).main(late == "True", arguments)
 """
 MEDDLERS = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONINSPECT", "PYTHONWARNINGS")
 GONE = "gone"
+SPENT = "spent"  # The run has used up its processor time.
 
 
 class WorkerProcess:
@@ -61,7 +62,7 @@ class WorkerProcess:
                 data = data[self._process.stdin.write(data) :]
 
     def reply(self, seconds: float) -> str | None:
-        """The worker's next word: "ready", "done" or GONE. None if it has not spoken in time."""
+        """The worker's next word: "ready", "done", SPENT or GONE. None if it is silent so long."""
         try:
             return self._replies.get(timeout=seconds)
         except Empty:

@@ -9,18 +9,21 @@ import tempfile
 import threading
 import time
 import tomllib
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from kata.dojo import system
 from kata.dojo.errors import Refusal
-from kata.dojo.runner.process import WorkerProcess
+from kata.dojo.runner.process import SPENT, WorkerProcess
 from kata.dojo.runner.stage import Stage
 from kata.dojo.runner.verdict import Event, Run, Trouble, judge
 from kata.dojo.tree import Tree, is_test
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 CONFIGURATION = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini", "setup.cfg")
 LOADS_CODE = re.compile(r"(?<![\w-])-p(?!\s*no:)|filterwarnings")
@@ -35,6 +38,9 @@ class Options(NamedTuple):
     hasty: bool = False  # Stop at the first failure.
     first: Sequence[str] = ()  # Tests to run before the others.
     arguments: tuple[str, ...] = ()  # For pytest. A change of these costs a new warm process.
+    only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
+    traced: Sequence[str] = ()  # Files whose lines are to be noted as each test runs them.
+    effort: float = 0  # A limit on processor time, which load does not use up. It needs `fork`.
 
 
 USUAL = Options()
@@ -88,17 +94,20 @@ class Runner:
         taken = time.monotonic() - started
         if not (worker.ready and system.can_fork()):
             worker.end()
-        return judge(self._events(), stopped)._replace(output=self._output(), seconds=taken)
+        with self._while_open():  # A run that the closing cut short has no verdict.
+            return judge(self._events(), stopped)._replace(output=self._output(), seconds=taken)
+
+    def map(self, work: Callable[[Self, Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """As a pool's, but one job at a time, and only when its result is asked for."""
+        return (work(self, job) for job in jobs)
 
     def warm_up(self, tree: Tree, options: Options = USUAL) -> WorkerProcess:
         """Lay the tree out, and see that a worker for it is on its way. This does not wait."""
         settings = _settings(tree)
-        late = not (LOADS_CODE.search(settings) or any(p.endswith("conftest.py") for p in tree))
+        late = not _loads_code_early(tree, " ".join([settings, *options.arguments]))
         top = frozenset(path.partition("/")[0] for path in tree if "/" in path)
         needs = (late, options.arguments, late and (settings, top))
-        with self._guard:
-            if self._closed:
-                raise InterruptedError("the runner is closed")
+        with self._while_open():
             if self._worker and (self._worker.gone or needs != self._warmed_for):
                 self._worker.end()
                 self._worker = None
@@ -110,12 +119,19 @@ class Runner:
             self._warmed_for = needs
             return self._worker
 
+    @contextmanager
+    def _while_open(self) -> Iterator[None]:
+        with self._guard:
+            if self._closed:
+                raise InterruptedError("the runner is closed")
+            yield
+
     def _await_the_end(self, worker: WorkerProcess, is_late: Callable[[], bool]) -> Trouble | None:
         while True:
             over = worker.reply(0.02)
             flood = (self._scratch / "output").stat().st_size > OUTPUT_BYTES
             if over:
-                return Trouble.FLOOD if flood else None
+                return Trouble.FLOOD if flood else Trouble.TIME if over == SPENT else None
             if flood or is_late():
                 worker.stop_the_run()
                 return Trouble.FLOOD if flood else Trouble.TIME
@@ -128,6 +144,12 @@ class Runner:
         with open(self._scratch / "output", "rb") as output:
             text = output.read(OUTPUT_SHOWN).decode(errors="replace")
         return text.replace(f"{self._scratch / 'tree'}{os.sep}", "")
+
+
+def _loads_code_early(tree: Tree, settings: str) -> bool:
+    """Might pytest run some of the tree's code before it starts to collect?"""
+    has_conftest = any(path.endswith("conftest.py") for path in tree)
+    return bool(LOADS_CODE.search(settings)) or (has_conftest and "--noconftest" not in settings)
 
 
 def _settings(tree: Tree) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from kata.dojo.text import counted
 
 Event = Mapping[str, Any]
+Line = tuple[str, int]  # A path and a line number.
 
 
 class Verdict(StrEnum):
@@ -42,6 +43,8 @@ class Run(NamedTuple):
     where: str = ""  # The test or module that the trouble concerns.
     output: str = ""  # What the code printed.
     seconds: float = 0.0
+    effort: float = 0.0  # Seconds of processor time.
+    reached: tuple[tuple[str, frozenset[Line]], ...] = ()  # Each test, and its traced lines.
 
     @property
     def verdict(self) -> Verdict:
@@ -98,7 +101,8 @@ def judge(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
     failures = tuple(Failure(**each) for each in all_of("failed"))
     spoilt = {failure.test for failure in failures}
     passed = tuple(test for test in dict.fromkeys(all_of("passed")) if test not in spoilt)
-    run = Run(passed, unloadable + failures)
+    reached = tuple((test, frozenset(map(tuple, lines))) for test, lines in all_of("reached"))
+    run = Run(passed, unloadable + failures, effort=sum(all_of("finished")), reached=reached)
 
     if outsiders := all_of("outsider"):
         return run._replace(trouble=Trouble.OUTSIDE, where=outsiders[0])

@@ -9,6 +9,7 @@ import os
 import re
 import sys
 import textwrap
+import time
 import traceback
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
@@ -61,7 +62,7 @@ class Witness:
         """The loop ends by itself, or at a failure if so asked. Any other end is no finish."""
         with suppress(session.Failed):
             yield
-        self.note("finished", True)
+        self.note("finished", time.process_time())
         return True
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)

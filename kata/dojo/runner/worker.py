@@ -14,6 +14,7 @@ import json
 import os
 import select
 import shutil
+import signal
 import sys
 import threading
 from contextlib import suppress
@@ -25,13 +26,15 @@ import pytest
 from _pytest.assertion import rewrite
 
 from .. import system
+from .shortlist import Shortlist
+from .tracer import Tracer
 from .witness import Witness, leave
 
 Request = dict[str, Any]
 
 
 class Worker:
-    """Requests come a line each on standard input; "ready" and "done" go to standard output."""
+    """Requests come a line each on standard input, and a word for each goes to standard output."""
 
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -75,12 +78,19 @@ class Worker:
         return (yield)
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self, session: pytest.Session) -> None:
+    def pytest_collection(self, session: pytest.Session) -> bool | None:
         config = session.config
         request = self.request or self.serve(config)
         config.option.maxfail = int(request["hasty"])
-        config.pluginmanager.register(Witness(self.root, self.scratch / "events", request["first"]))
+        witness = Witness(self.root, self.scratch / "events", request["first"])
+        config.pluginmanager.register(witness)
         sys.stdout = sys.stderr
+        if request["traced"]:
+            config.pluginmanager.register(Tracer(self.root, request["traced"], witness.note))
+        if request["only"]:
+            config.pluginmanager.register(Shortlist(request["only"]))
+            return True  # It does its own collecting.
+        return None
 
     def serve(self, config: pytest.Config | None = None) -> Request:
         """Returns once for each request, in the process that is to run it."""
@@ -94,37 +104,38 @@ class Worker:
                 continue
             if config:
                 _rewrite_asserts([self.root / path for path in request["tests"]], config)
-            if self.split():
+            if not (last_word := self.split(request["effort"])):
                 system.limit_memory(request["megabytes"])
                 importlib.invalidate_caches()
                 return dict(request)
             with suppress(BrokenPipeError):
-                os.write(self.replies, b"done\n")
+                os.write(self.replies, last_word)
         shutil.rmtree(self.scratch, ignore_errors=True)  # The tool is gone.
         os._exit(0)
 
-    def split(self) -> bool:
-        """True in the process that runs the tests. False in the warm one, once the run is over."""
+    def split(self, effort: float) -> bytes | None:
+        """None in the process that runs the tests. In the warm one, how the run has ended."""
         if not system.can_fork():
             threading.Thread(target=self.leave_with_the_tool, daemon=True).start()
-            return True
+            return None
         over, running = os.pipe()
         if (child := os.fork()) == 0:
             os.setpgid(0, 0)
             self.requests.close()
             os.close(self.replies)
-            return True
+            signal.setitimer(signal.ITIMER_PROF, effort)  # Its signal ends even a loop in C.
+            return None
         os.close(running)
         with suppress(OSError):
             os.setpgid(child, child)
-        ended = False
+        ended = status = 0
         while not (ended or select.select([over, self.requests.fileno()], [], [], 0.1)[0]):
-            ended = os.waitpid(child, os.WNOHANG)[0] == child  # Its own fork holds the pipe.
+            ended, status = os.waitpid(child, os.WNOHANG)  # Its own fork holds the pipe.
         system.end_group(child)
         if not ended:
-            os.waitpid(child, 0)
+            _, status = os.waitpid(child, 0)
         os.close(over)
-        return False
+        return b"spent\n" if os.waitstatus_to_exitcode(status) == -signal.SIGPROF else b"done\n"
 
     def leave_with_the_tool(self) -> None:
         self.requests.read(1)

@@ -16,7 +16,6 @@ pythonpath = ["."]
 
 [tool.mutmut]
 source_paths = ["kata/{name}"]
-pytest_add_cli_args_test_selection = ["tests/{name}"]
 also_copy = [{others}]
 
 [tool.ruff]

@@ -1,0 +1,103 @@
+"""From a file's text to its mutants. This is slow to import, since libcst is."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from itertools import accumulate
+
+import libcst as cst
+from libcst.metadata import CodePosition, MetadataWrapper, PositionProvider
+from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
+
+from kata.dojo.errors import Refusal
+from kata.dojo.mutation.excuses import by_pragma
+from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant
+from kata.dojo.mutation.operators import operators_for
+from kata.dojo.mutation.sites import Site, sites
+
+LEFTOVER_COMMA = re.compile(r", (?=\)\Z)")
+
+
+def generate(path: str, source: str) -> list[Mutant]:
+    """Each different mutant that is still Python, in the order of the text."""
+    if error := _syntax_error(source):
+        raise Refusal(f"{path}, line {error.lineno}: syntax error: {error.msg}. Mend that first.")
+    try:
+        file = File(path, source)
+        spared = file.spared_lines()
+        found = list(file.mutants())
+    except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError) as error:
+        reason = str(error).partition("\n")[0]
+        raise Refusal(f"mutmut cannot read {path}: {reason} Name it in do_not_mutate.") from None
+    except PragmaParseError as error:
+        raise Refusal(f"{' '.join(str(error).split())}. Mend the pragmas.") from None
+    return [by_pragma(each, source, spared) for each in sorted(found, key=lambda each: each.start)]
+
+
+class File:
+    """Mutants are spliced into the text: libcst takes far longer to replace a node in a module."""
+
+    def __init__(self, path: str, source: str) -> None:
+        self.path, self.source = path, source
+        self.wrapper = MetadataWrapper(cst.parse_module(source), unsafe_skip_copy=True)
+        self.places = self.wrapper.resolve(PositionProvider)
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+
+    def spared_lines(self) -> set[int]:
+        """The lines that a `# pragma: no mutate` covers."""
+        pragmas = PragmaVisitor(self.path)
+        if "no mutate" in self.source:
+            self.wrapper.visit(pragmas)
+        return pragmas.no_mutate_lines | pragmas.ignore_node_lines
+
+    def mutants(self) -> Iterator[Mutant]:
+        seen = set()
+        for site in sites(self.wrapper.module):
+            for name, operator in operators_for(type(site.node)):
+                for old, new in operator(site.node):
+                    mutant = self.mutant(site, name, old, new)
+                    top = site.top, self.spliced(site.top, mutant)
+                    if mutant.new != mutant.old and top not in seen and not _syntax_error(top[1]):
+                        seen.add(top)
+                        yield mutant
+
+    def mutant(self, site: Site, operator: str, old: cst.CSTNode, new: cst.CSTNode) -> Mutant:
+        """A node's place leaves out the brackets and spaces around it, which its code has."""
+        place = self.places[old]
+        start = self.offset(place.start)
+        text = self.source[start : self.offset(place.end)]
+        before, _, after = self.code(site, old).partition(text)
+        replacement = self.code(site, new).removeprefix(before).removesuffix(after)
+        where = place.start.line, place.start.column + 1, start
+        owner = site.owner or MODULE_LEVEL
+        return Mutant(self.path, owner, operator, *where, text, LEFTOVER_COMMA.sub("", replacement))
+
+    def code(self, site: Site, node: cst.CSTNode) -> str:
+        """The node's code, with its later lines indented as they are at the site."""
+        first = self.places[site.statement].start
+        if indent := self.source[self.line_starts[first.line - 1] : self.offset(first)]:
+            node = cst.IndentedBlock([node], indent=indent)  # type: ignore[list-item]
+        return self.wrapper.module.code_for_node(node)
+
+    def spliced(self, top: cst.CSTNode, mutant: Mutant) -> str:
+        """One module-level statement, decorators and all, with the mutant in it."""
+        first = next(iter(getattr(top, "decorators", ())), top)
+        start = self.line_starts[self.places[first].start.line - 1]
+        end = self.line_starts[self.places[top].end.line]
+        return (
+            self.source[start : mutant.start]
+            + mutant.new
+            + self.source[mutant.start + len(mutant.old) : end]
+        )
+
+    def offset(self, position: CodePosition) -> int:
+        return self.line_starts[position.line - 1] + position.column
+
+
+def _syntax_error(code: str) -> SyntaxError | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(code, "mutant", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    return None

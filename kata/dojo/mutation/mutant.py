@@ -1,0 +1,82 @@
+"""A mutant is one small edit to one file."""
+
+from hashlib import sha256
+from itertools import takewhile
+from typing import NamedTuple
+
+from kata.dojo.tree import Tree
+
+MODULE_LEVEL = "(module)"
+
+
+class Hunk(NamedTuple):
+    """From this line on, these whole lines become those."""
+
+    line: int
+    old: list[str]
+    new: list[str]
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + max(len(self.old), 1))
+
+
+class Mutant(NamedTuple):
+    path: str
+    function: str  # The function, class or module-level name that it is in.
+    operator: str
+    line: int  # Where the replaced code starts. Lines and columns count from 1.
+    column: int
+    start: int  # The same place, as an offset in the file's text.
+    old: str
+    new: str
+    excuse: str = ""  # Why no test need kill it.
+
+    @property
+    def id(self) -> str:
+        edit = self.path, self.start, self.old, self.new
+        return sha256(ascii(edit).encode()).hexdigest()[:16]
+
+    @property
+    def end(self) -> tuple[int, int]:
+        r"""The line and the column just after the replaced code.
+
+        >>> Mutant("a.py", "f", "lambda", 3, 5, 40, "lambda: (\n  1)", "lambda: None").end
+        (4, 5)
+        """
+        *whole, last = self.old.split("\n")
+        return self.line + len(whole), len(last) + (1 if whole else self.column)
+
+    def text(self, tree: Tree) -> str:
+        """The file with the mistake in it."""
+        source = tree[self.path]
+        return source[: self.start] + self.new + source[self.start + len(self.old) :]
+
+    def applied(self, tree: Tree) -> Tree:
+        return {**tree, self.path: self.text(tree)}
+
+    def context(self, tree: Tree) -> tuple[str, str]:
+        """The whole lines that the replaced code lies on, without the mistake and with it."""
+        source, end = tree[self.path], self.start + len(self.old)
+        line_end = source.find("\n", end)
+        before = source[self.start - self.column + 1 : self.start]
+        after = source[end : line_end if line_end >= 0 else None]
+        return before + self.old + after, before + self.new + after
+
+    def hunk(self, tree: Tree) -> Hunk:
+        r"""Just the lines that change.
+
+        >>> tree = {"a.py": "x = f(\n  1,\n  2)\n"}
+        >>> Mutant("a.py", "x", "", 1, 5, 4, "f(\n  1,\n  2)", "f(\n  None,\n  2)").hunk(tree)
+        Hunk(line=2, old=['  1,'], new=['  None,'])
+        """
+        old, new = (text.split("\n") for text in self.context(tree))
+        above = _shared(old, new)
+        old, new = old[above:], new[above:]
+        below = _shared(old[::-1], new[::-1])
+        return Hunk(self.line + above, old[: len(old) - below], new[: len(new) - below])
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many lines both start with."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))

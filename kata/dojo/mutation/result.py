@@ -1,0 +1,60 @@
+"""What became of a mutant."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.runner.verdict import Failure, Run, Trouble
+from kata.dojo.tree import is_test
+
+# What `assert`, `pytest.raises` and a doctest raise when they are disappointed.
+DISAPPOINTMENTS = {"AssertionError", "Failed", "DocTestFailure", "MultipleDoctestFailures"}
+LONGEST_REASON = 200
+
+
+class Fate(StrEnum):
+    ASSERTION = "assertion"  # A test saw a wrong answer.
+    CRASH = "crash"  # The code broke before any test had to look.
+    TIMEOUT = "timeout"
+    SURVIVED = "survived"
+    EXCUSED = "excused"
+
+
+class Result(NamedTuple):
+    mutant: Mutant
+    fate: Fate
+    test: str = ""  # The one that killed it; a file, if that could not be loaded.
+    reason: str = ""
+
+    @property
+    def survived(self) -> bool:
+        return self.fate is Fate.SURVIVED
+
+
+def result_of(mutant: Mutant, run: Run) -> Result:
+    if run.failures:
+        failure = run.failures[0]
+        is_seen = run.trouble is not Trouble.IMPORT and _is_assertion(failure)
+        return Result(
+            mutant, Fate.ASSERTION if is_seen else Fate.CRASH, failure.test, _reason(failure)
+        )
+    if run.trouble:
+        fate = Fate.TIMEOUT if run.trouble is Trouble.TIME else Fate.CRASH
+        return Result(mutant, fate, run.where, str(run.trouble))
+    return Result(mutant, Fate.SURVIVED)
+
+
+def _is_assertion(failure: Failure) -> bool:
+    """An `assert` in the code itself is a crash: no test had to check anything."""
+    path = failure.place.rpartition(":")[0]
+    in_a_test = not path or is_test(path) or failure.test.startswith(f"{path}::")
+    return failure.error in DISAPPOINTMENTS and in_a_test
+
+
+def _reason(failure: Failure) -> str:
+    """
+    >>> _reason(Failure("test_it", "KeyError", "'Zs'"))
+    "KeyError: 'Zs'"
+    """
+    first_line = failure.message.partition("\n")[0]
+    return f"{failure.error}: {first_line}".removesuffix(": ")[:LONGEST_REASON]

@@ -1,0 +1,65 @@
+"""A report in the format that Stryker publishes, and that other tools read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from kata.dojo.mutation.report import Report, Tally
+from kata.dojo.mutation.result import Fate, Result
+
+THRESHOLDS = {"high": 95, "low": 80}
+STATUS = {
+    Fate.ASSERTION: "Killed",
+    Fate.CRASH: "Killed",
+    Fate.TIMEOUT: "Timeout",
+    Fate.SURVIVED: "Survived",
+    Fate.EXCUSED: "Ignored",
+}
+
+
+def stryker(report: Report) -> dict[str, Any]:
+    """The keys of our own are `summary`, `steps`, and a mutant's `function` and `fate`."""
+    files = {
+        path: {
+            "language": "python",
+            "source": report.sources[path],
+            "mutants": [_mutant(result) for result in results],
+        }
+        for path, results in report.by_file().items()
+    }
+    steps = [{"tag": tag, **_figures(tally)} for tag, tally in report.steps]
+    return {
+        "schemaVersion": "2",
+        "thresholds": THRESHOLDS,
+        "framework": {"name": "kata-dojo"},
+        "files": files,
+        "testFiles": _test_files(result.test for result in report.results if result.test),
+        "summary": {"name": report.name, **_figures(report.tally)},
+    } | ({"steps": steps} if steps else {})
+
+
+def _mutant(result: Result) -> dict[str, Any]:
+    mutant = result.mutant
+    start, end = ({"line": n, "column": m} for n, m in ((mutant.line, mutant.column), mutant.end))
+    optional = {"statusReason": result.reason, "killedBy": result.test and [result.test]}
+    return {
+        "id": mutant.id,
+        "mutatorName": mutant.operator,
+        "replacement": mutant.new,
+        "location": {"start": start, "end": end},
+        "status": STATUS[result.fate],
+        "function": mutant.function,
+        "fate": result.fate,
+    } | {key: value for key, value in optional.items() if value}
+
+
+def _test_files(tests: Iterable[str]) -> dict[str, Any]:
+    files = defaultdict(list)
+    for test in sorted(set(tests)):
+        path, _, name = test.partition("::")
+        files[path].append({"id": test, "name": name or path})
+    return {path: {"tests": tests} for path, tests in files.items()}
+
+
+def _figures(tally: Tally) -> dict[str, Any]:
+    return {"score": tally.score, **tally._asdict()}
