@@ -16,9 +16,13 @@ page.classList.toggle("guessing", new URLSearchParams(location.search).has("gues
 function currentMove() {
   const shown = all(".move").filter((move) => move.offsetParent);
   const chosen = shown.find((move) => move.contains(document.activeElement));
-  const box = chosen?.getBoundingClientRect();
-  if (box && box.bottom > 0 && box.top < innerHeight) return chosen;
-  return shown.findLast((move) => scrollY > 0 && move.getBoundingClientRect().top < innerHeight / 3);
+  const isPassed = (move) => scrollY > 0 && move.getBoundingClientRect().top < innerHeight / 3;
+  return chosen && isOnScreen(chosen) ? chosen : shown.findLast(isPassed);
+}
+
+function isOnScreen(element) {
+  const box = element.getBoundingClientRect();
+  return box.bottom > 0 && box.top < innerHeight;
 }
 
 function go(way) {
@@ -78,7 +82,7 @@ function guess(move, colour) {
   move.classList.add("guessed", isRight ? "right" : "wrong");
   move.querySelector(".mark").textContent = isRight ? "Right. " : "Wrong. ";
   one(`.ways [href="#${move.id}"]`).classList.add("guessed");
-  reach(move.nextElementSibling);
+  reach(one(`#${move.id} + .move`) ?? move);
   const score = `${all(".move.right").length} of ${all(".move.guessed").length}`;
   one("#score").textContent = `You guessed ${score} right.`;
   one("#score").hidden = false;
@@ -86,8 +90,9 @@ function guess(move, colour) {
 }
 
 function guessByKey(colour) {
-  const move = currentMove() ?? one(".move");
-  if (isGuessing() && move && !move.matches(".guessed")) guess(move, colour);
+  const open = all(".guessing .move:not(.guessed)").filter(isOnScreen);
+  const move = open.includes(currentMove()) ? currentMove() : open[0];
+  if (move) guess(move, colour);
 }
 
 // Wiring
@@ -102,8 +107,9 @@ const KEYS = {
 addEventListener("keydown", (event) => {
   const isChord = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
   const isZoomed = visualViewport.scale > 1; // The arrows are needed to pan.
-  if (isChord || isZoomed || !KEYS[event.key]) return;
-  if (event.key.startsWith("Arrow")) event.preventDefault();
+  const isArrow = event.key.startsWith("Arrow");
+  if (isChord || !KEYS[event.key] || (isArrow ? isZoomed : event.repeat)) return;
+  if (isArrow) event.preventDefault();
   KEYS[event.key]();
 });
 
