@@ -30,18 +30,17 @@ def summary(report: Report) -> Iterator[RenderableType]:
 
 def mutant_view(mutant: Mutant, tree: Tree) -> RenderableType:
     """A mutant that lives: its place, its diff, and its excuse if it has one."""
-    hunk = mutant.hunk(tree)
+    hunk = mutant.hunk(tree).dedented
     label = Text("Excused ", "dim") if mutant.excuse else Text("Survived ", "bold red")
     place = plain(f"{mutant.path}:{hunk.line}", "bold")
     where = plain(f" in {mutant.function} ({mutant.operator})", "dim")
-    margin = min(len(line) - len(line.lstrip()) for line in (*hunk.old, *hunk.new))
-    lines = [*_signed("-", hunk.old, margin), *_signed("+", hunk.new, margin)]
+    lines = [*_signed("-", hunk.old), *_signed("+", hunk.new)]
     reason = [plain(mutant.excuse, "italic")] if mutant.excuse else []
     return Group(Text.assemble(label, place, where), *map(indented, [*lines, *reason]))
 
 
-def _signed(sign: str, lines: Sequence[str], margin: int) -> Iterator[Text]:
-    yield from (diff_line(f"{sign} {line[margin:]}") for line in lines[:MOST_LINES])
+def _signed(sign: str, lines: Sequence[str]) -> Iterator[Text]:
+    yield from (diff_line(f"{sign} {line}") for line in lines[:MOST_LINES])
     if lines[MOST_LINES:]:
         yield diff_line(f"{sign} … and {counted(len(lines) - MOST_LINES, 'more line')}")
 

@@ -1,7 +1,9 @@
 """A mutant is one small edit to one file."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from kata.dojo.tree import Tree
@@ -19,6 +21,11 @@ class Hunk(NamedTuple):
     @property
     def lines(self) -> range:
         return range(self.line, self.line + max(len(self.old), 1))
+
+    @property
+    def dedented(self) -> "Hunk":
+        margin = min(len(line) - len(line.lstrip()) for line in (*self.old, *self.new))
+        return Hunk(self.line, *([line[margin:] for line in side] for side in (self.old, self.new)))
 
 
 class Mutant(NamedTuple):
@@ -71,12 +78,15 @@ class Mutant(NamedTuple):
         Hunk(line=2, old=['  1,'], new=['  None,'])
         """
         old, new = (text.split("\n") for text in self.context(tree))
-        above = _shared(old, new)
-        old, new = old[above:], new[above:]
-        below = _shared(old[::-1], new[::-1])
-        return Hunk(self.line + above, old[: len(old) - below], new[: len(new) - below])
+        above, below = shared_ends(old, new)
+        return Hunk(self.line + above, old[above : len(old) - below], new[above : len(new) - below])
 
 
-def _shared(one: list[str], other: list[str]) -> int:
-    """How many lines both start with."""
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
+def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many items both start with, and how many of the rest both end with.
+
+    >>> shared_ends("x < 10", "x <= 10")
+    (3, 3)
+    """
+    head = sum(takewhile(bool, map(eq, old, new)))
+    return head, sum(takewhile(bool, map(eq, reversed(old[head:]), reversed(new[head:]))))

@@ -1,0 +1,84 @@
+"""A mutation report as one page that needs no other file."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+from toolz import groupby
+
+from kata.dojo.mutation.mutant import Hunk, shared_ends
+from kata.dojo.mutation.report import Report, Tally, by_function, tally
+from kata.dojo.mutation.result import Fate, Result
+from kata.dojo.pages.render import highlighted, render
+from kata.dojo.tree import Tree
+
+LABELS = {
+    Fate.SURVIVED: "Survived",
+    Fate.EXCUSED: "Excused",
+    Fate.ASSERTION: "Killed by an assertion",
+    Fate.CRASH: "Killed by a crash",
+    Fate.TIMEOUT: "Timed out",
+}
+TOKEN = re.compile(r"\w+|.", re.DOTALL)
+
+
+class Side(NamedTuple):
+    """The code before a change or after it, cut around the part that differs."""
+
+    head: str
+    change: str
+    tail: str
+
+
+class Finding(NamedTuple):
+    result: Result
+    line: int
+    old: Side
+    new: Side
+
+
+class Line(NamedTuple):
+    number: int
+    code: Markup
+    findings: Sequence[Finding]
+
+
+class Listing(NamedTuple):
+    path: str
+    tally: Tally
+    functions: dict[str, Tally]
+    lines: Sequence[Line]
+
+
+def mutation_page(report: Report) -> str:
+    listings = [_listing(path, its, report.sources) for path, its in report.by_file().items()]
+    return render("mutation.html", report=report, listings=listings, labels=LABELS)
+
+
+def _listing(path: str, results: Sequence[Result], sources: Tree) -> Listing:
+    worst_first = sorted(results, key=lambda result: list(LABELS).index(result.fate))
+    findings = groupby(lambda finding: finding.line, _findings(worst_first, sources))
+    codes = enumerate(highlighted(sources[path], path), start=1)
+    lines = [Line(number, code, findings.get(number, ())) for number, code in codes]
+    return Listing(path, tally(results), by_function(results), lines)
+
+
+def _findings(results: Sequence[Result], sources: Tree) -> Iterator[Finding]:
+    for result in results:
+        hunk = result.mutant.hunk(sources)
+        yield Finding(result, min(hunk.line, result.mutant.end[0]), *_sides(hunk.dedented))
+
+
+def _sides(hunk: Hunk) -> list[Side]:
+    """
+    >>> _sides(Hunk(1, ["min(cards)"], ["max(cards)"]))[1]
+    Side(head='', change='max', tail='(cards)')
+    """
+    old, new = (TOKEN.findall("\n".join(lines)) for lines in (hunk.old, hunk.new))
+    head, tail = shared_ends(old, new)
+    cuts = (
+        (each[:head], each[head : len(each) - tail], each[len(each) - tail :])
+        for each in (old, new)
+    )
+    return [Side(*map("".join, parts)) for parts in cuts]
