@@ -8,6 +8,8 @@ import click
 from kata.cli.output import say, warn
 from kata.cli.views import progress
 from kata.dojo.errors import Refusal
+from kata.dojo.mutation.survey import survey
+from kata.dojo.mutation.targets import step_subjects
 from kata.dojo.pages.manifest import hold_free, write_site
 from kata.dojo.pages.site import Chapter, Scene, paths, site
 from kata.dojo.runner.pool import Pool
@@ -35,10 +37,12 @@ def site_command(steps: str | None, folder: Path, no_mutation: bool) -> None:
     chapters = [_outline(library, kata) for kata in library.katas()]
     if not chapters:
         raise Refusal(f"there is no kata in {library.folder} to make a site of. See `kata new`.")
-    hold_free(folder, paths(chapters))
+    hold_free(folder, paths(chapters, reports=not no_mutation))
     folder.mkdir(parents=True, exist_ok=True)  # If it cannot be, say so before the long wait.
     with Pool() as pool:
         chapters = [_played(chapter, pool) for chapter in chapters]
+        if not no_mutation:
+            chapters = [_mutated(library, chapter, pool) for chapter in chapters]
     files = site(chapters, _command(library))
     write_site(folder, files)
     pages = counted(sum(path.endswith(".html") for path in files), "page")
@@ -58,6 +62,20 @@ def _played(chapter: Chapter, pool: Pool) -> Chapter:
         warn(f"warning: {move.tag}, '{move.subject}' is shown as {run.verdict}: {run.summary}.")
     say(f"{name}: ran {counted(len(moves), 'move')}.")
     return chapter._replace(scenes=scenes)
+
+
+def _mutated(library: Library, chapter: Chapter, pool: Pool) -> Chapter:
+    """A kata that cannot be mutated still has its pages."""
+    name = chapter.kata.about.name
+    if not chapter.kata.steps:
+        return chapter
+    try:
+        report = survey(step_subjects(library, name)[-1], pool, progress)
+    except Refusal as refusal:
+        warn(f"warning: {name} has no mutation report: {refusal}")
+        return chapter._replace(no_report=str(refusal))
+    say(f"{name}: killed {report.tally.killed} of {counted(report.tally.judged, 'mutant')}.")
+    return chapter._replace(report=report)
 
 
 def _command(library: Library) -> str:

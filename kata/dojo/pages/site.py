@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kata.dojo.mutation.report import Report
 from kata.dojo.pages.dialogue import speeches
 from kata.dojo.pages.listings import changes, listing
+from kata.dojo.pages.mutation import mutation_page
 from kata.dojo.pages.render import asset, render
 from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.cards import Card
@@ -23,20 +25,14 @@ class Scene(NamedTuple):
         return not (self.run.asks_for_code if self.move.kind is Kind.RED else self.run.green)
 
 
-class Mutation(NamedTuple):
-    """A kata's mutation report in a sentence and as a page, or just why there is none."""
-
-    summary: str
-    page: str = ""
-
-
 class Chapter(NamedTuple):
     """All that the site tells of one kata."""
 
     kata: Kata
     cards: Sequence[Card]
     scenes: Sequence[Scene] = ()
-    mutation: Mutation | None = None
+    report: Report | None = None
+    no_report: str = ""  # Why the kata could not be mutated.
 
 
 def site(chapters: Sequence[Chapter], command: str = "kata") -> Tree:
@@ -47,18 +43,19 @@ def site(chapters: Sequence[Chapter], command: str = "kata") -> Tree:
     for path, template, values in _pages(chapters):
         files[path] = render(template, root="../" * path.count("/"), **shared, **values)
     for chapter in chapters:
-        if chapter.mutation and chapter.mutation.page:
-            files[report_path(chapter.kata)] = chapter.mutation.page
+        if chapter.report:
+            files[_report_path(chapter)] = mutation_page(chapter.report)
     return files
 
 
-def paths(chapters: Sequence[Chapter]) -> list[str]:
-    """Where the site's files go, reports apart. This is known before anything has run."""
-    return [*(path for path, _, _ in _pages(chapters)), *ASSETS]
+def paths(chapters: Sequence[Chapter], reports: bool) -> list[str]:
+    """Where the site's files go, which is known before anything has run."""
+    pages = (path for path, _, _ in _pages(chapters))
+    return [*pages, *ASSETS, *map(_report_path, chapters if reports else [])]
 
 
-def report_path(kata: Kata) -> str:
-    return f"{kata.about.name}/mutation.html"
+def _report_path(chapter: Chapter) -> str:
+    return f"{chapter.kata.about.name}/mutation.html"
 
 
 def _pages(chapters: Sequence[Chapter]) -> Iterator[tuple[str, str, dict[str, object]]]:
