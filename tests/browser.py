@@ -33,9 +33,9 @@ def watched(browser, file, viewport=DESKTOP, **options):
     """A tab on the file. An error, a dialog, a missing file or an outside request fails it."""
     faults = []
 
-    def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def note_request(request):
+        if not request.url.startswith(("file:", "data:")):
+            faults.append(f"outside request: {request.url}")
 
     def note_console(message):
         if message.type == "error":
@@ -45,16 +45,16 @@ def watched(browser, file, viewport=DESKTOP, **options):
         faults.append(f"dialog: {dialog.message}")
         dialog.dismiss()
 
-    with browser.new_context(viewport=viewport, **options) as context:
+    with browser.new_context(viewport=viewport, offline=True, **options) as context:
         context.set_default_timeout(20_000)
-        context.route(lambda url: not url.startswith("file:"), refuse)
+        context.on("request", note_request)
         page = context.new_page()
         page.on("console", note_console)
         page.on("dialog", note_dialog)
         page.on("pageerror", lambda error: faults.append(f"script: {error}"))
         page.goto(file.as_uri() if isinstance(file, Path) else file)
         yield page
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 @pytest.fixture(scope="module")

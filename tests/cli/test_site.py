@@ -13,6 +13,7 @@ from tests.commands import kata
 def steps(tmp_path):
     folder = sample.write_steps(tmp_path / "my steps")
     shutil.rmtree(folder / "loud")
+    (folder / "fizz/03-fizz.md").unlink()
     return folder
 
 
@@ -27,19 +28,19 @@ def written(steps):
 def test_a_site_has_its_reports_and_a_rebuild_changes_only_what_changed(steps):
     pytest.importorskip("mutmut")
     write_tree(steps.parent / "site", {"CNAME": "mine"})
-    assert "Wrote 7 pages. Open file://" in build(steps).stdout
+    assert "Wrote 6 pages. Open file://" in build(steps).stdout
     first = written(steps)
     assert "mutation.html" in first["fizz/index.html"]
     assert "These tests kill " in first["fizz/index.html"]
-    assert "fizz/03-fizz" in first["fizz/mutation.html"]
-    assert "--steps &#39;my steps&#39; start fizz my-fizz --at 2" in first["fizz/03-fizz.html"]
+    assert "fizz/02-numbers" in first["fizz/mutation.html"]
+    assert "--steps &#39;my steps&#39; start fizz my-fizz --at 1" in first["fizz/02-numbers.html"]
 
     (steps / "fizz/next/buzz.md").unlink()
     build(steps, "--no-mutation")
     second = written(steps)
     assert first.keys() - second.keys() == {"fizz/mutation.html", "fizz/next/buzz.html"}
     assert "mutation" not in second["fizz/index.html"]
-    assert second["fizz/02-numbers.html"] == first["fizz/02-numbers.html"]
+    assert second["fizz/01-one.html"] == first["fizz/01-one.html"]
     assert second["CNAME"] == "mine"
 
 
@@ -52,8 +53,7 @@ def test_without_mutmut_the_site_is_still_built_and_says_so(steps, tmp_path):
 
 
 def test_a_move_off_its_colour_is_shown_as_it_ran_and_an_empty_kata_as_empty(steps):
-    for later in steps.glob("fizz/0[23]*"):
-        later.unlink()
+    (steps / "fizz/02-numbers.md").unlink()
     step = steps / "fizz/01-one.md"
     step.write_text(step.read_text().replace('return "1"', 'return "one"'))
     write_tree(steps, {"empty/kata.toml": "format = 1\n"})

@@ -11,7 +11,7 @@ from kata.dojo.steps.about import render_about
 from kata.dojo.steps.model import About, Kind
 from kata.dojo.steps.stepfile import render
 from tests import sample
-from tests.browser import DESKTOP, PHONE, browser, scrolls_sideways, visit  # noqa: F401
+from tests.browser import DESKTOP, PHONE, browser, scrolls_sideways, visit, watched  # noqa: F401
 from tests.commands import kata
 
 # ruff: noqa: F811
@@ -71,6 +71,14 @@ def press(page, key, arrives_at):
 
 def is_at_the_top(page, selector):
     return -1 < page.locator(selector).bounding_box()["y"] < page.viewport_size["height"] / 2
+
+
+def test_a_page_that_reaches_out_or_breaks_is_caught(browser, tmp_path):
+    write_tree(tmp_path, {"bad.html": '<img src="https://example.invalid/a"><script>no()</script>'})
+    with pytest.raises(AssertionError) as caught, watched(browser, tmp_path / "bad.html"):
+        pass
+    assert "outside request: https://example.invalid/a" in str(caught.value)
+    assert "no is not defined" in str(caught.value)
 
 
 @WIDTHS
