@@ -48,3 +48,7 @@ def test_the_walk_asks_its_surface_what_lies_past_an_edge():
 @pytest.mark.parametrize(("path", "column"), [("0", 0), ("2", 2), ("3", 0), ("7", 1)])
 def test_every_edge_costs_one_step(path, column):
     assert walk(["..."], path).column == column
+
+
+def test_a_run_may_be_thousands_of_tiles_long():
+    assert walk(["." * 3000], "2999") == Pose(0, 2999, RIGHT)
