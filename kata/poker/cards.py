@@ -36,7 +36,7 @@ def card(word: str) -> Card:
     >>> card("10♥")
     Card(value=10, suit='h')
     """
-    plain = word.translate(PLAIN).replace("10", "T").capitalize()
+    plain = word.translate(PLAIN).capitalize().replace("10", "T")
     if plain not in DECK:
         raise ValueError(f"{quoted(word)} is not a card: write a value and a suit, like As or 10♥")
     return DECK[plain]
