@@ -24,5 +24,5 @@ def join_jokers(hand: str) -> str:
     >>> join_jokers("KTJJT"), join_jokers("JJJJJ")
     ('KTTTT', 'JJJJJ')
     """
-    others = hand.replace("J", "")
+    others = [card for card in hand if card != "J"]
     return hand.replace("J", max(hand, key=others.count))

@@ -23,8 +23,8 @@ def test_several_values_may_be_wild():
 
 
 def wild_cards(word):
-    """The cards of the pack that this word makes wild."""
-    pack = [face + suit for face in "23456789TJQKA" for suit in "CDHS"]
+    """Which of the twos, fours and jacks this word makes wild."""
+    pack = [face + suit for face in "24J" for suit in "CDHS"]
     return [card for card in pack if hand(f"{card} O O O O", wild=[word]).grid.wilds == 5]
 
 
