@@ -13,8 +13,8 @@ from kata.dojo.errors import No, Refusal, unknown
 from kata.dojo.folder import write_whole
 from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.stryker import stryker
-from kata.dojo.mutation.subject import Subject
-from kata.dojo.mutation.survey import mutants_of, survey, survey_steps
+from kata.dojo.mutation.subject import PRACTICE, Subject
+from kata.dojo.mutation.survey import survey, survey_steps
 from kata.dojo.mutation.targets import folder_subject, root_above, step_subjects
 from kata.dojo.runner.pool import Pool
 from kata.dojo.steps.library import Library
@@ -100,27 +100,16 @@ def _subjects(
         raise unknown("kata or folder", target, library.names())
     if each_step:
         raise Refusal("a folder has no steps. Give --each-step a kata, as in `kata mutate poker`.")
-    return [_folder(steps, root, html)]
-
-
-def _folder(steps: str | None, root: Path, html: Path | None) -> Subject:
-    """A practice with no mutants is just at an early step. Any other such folder is a mistake."""
-    is_practice = (root / "practice.toml").exists()
-    library = Library(steps or (_remembered_steps(root) if is_practice else None))
-    subject = folder_subject(library, root, left_out=[html] if html else [])
-    if not (is_practice or mutants_of(subject)):
-        raise Refusal(
-            f"there is nothing to mutate in {' or '.join(subject.settings.roots)} of {root}. "
-            "Check source_paths in the [tool.mutmut] table of its pyproject.toml."
-        )
-    return subject
+    library = Library(steps or _remembered_steps(root))
+    return [folder_subject(library, root, left_out=[html] if html else [])]
 
 
 def _remembered_steps(root: Path) -> str | None:
-    from kata.dojo.practice.repository import Repository
+    if (root / PRACTICE).exists():
+        from kata.dojo.practice.repository import Repository
 
-    with suppress(Refusal):  # A copy of a practice, without its history, can still be mutated.
-        return Repository.around(root).recall().get("steps")
+        with suppress(Refusal):  # A copy of a practice, without its history, can still be mutated.
+            return Repository.around(root).recall().get("steps")
     return None
 
 

@@ -11,7 +11,7 @@ from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
 from kata.dojo.errors import Refusal
 from kata.dojo.mutation.excuses import by_pragma
-from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant
+from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, shared_ends
 from kata.dojo.mutation.operators import operators_for
 from kata.dojo.mutation.sites import Site, sites
 
@@ -56,9 +56,9 @@ class File:
             for name, operator in operators_for(type(site.node)):
                 for old, new in operator(site.node):
                     mutant = self.mutant(site, name, old, new)
-                    top = site.top, self.spliced(site.top, mutant)
-                    if mutant.new != mutant.old and top not in seen and not _syntax_error(top[1]):
-                        seen.add(top)
+                    edit = _narrowed(mutant)
+                    if mutant.new != mutant.old and edit not in seen and self.fits(site, mutant):
+                        seen.add(edit)
                         yield mutant
 
     def mutant(self, site: Site, operator: str, old: cst.CSTNode, new: cst.CSTNode) -> Mutant:
@@ -79,19 +79,22 @@ class File:
             node = cst.IndentedBlock([node], indent=indent)  # type: ignore[list-item]
         return self.wrapper.module.code_for_node(node)
 
-    def spliced(self, top: cst.CSTNode, mutant: Mutant) -> str:
-        """One module-level statement, decorators and all, with the mutant in it."""
-        first = next(iter(getattr(top, "decorators", ())), top)
+    def fits(self, site: Site, mutant: Mutant) -> bool:
+        """Is the module-level statement around the mutant, decorators and all, still Python?"""
+        first = next(iter(getattr(site.top, "decorators", ())), site.top)
         start = self.line_starts[self.places[first].start.line - 1]
-        end = self.line_starts[self.places[top].end.line]
-        return (
-            self.source[start : mutant.start]
-            + mutant.new
-            + self.source[mutant.start + len(mutant.old) : end]
-        )
+        end = self.line_starts[self.places[site.top].end.line]
+        before, after = self.source[start : mutant.start], self.source[mutant.stop : end]
+        return not _syntax_error(before + mutant.new + after)
 
     def offset(self, position: CodePosition) -> int:
         return self.line_starts[position.line - 1] + position.column
+
+
+def _narrowed(mutant: Mutant) -> tuple[int, int, str]:
+    """The same for two mutants that make the same change from different nodes."""
+    head, tail = shared_ends(mutant.old, mutant.new)
+    return mutant.start + head, mutant.stop - tail, mutant.new[head : len(mutant.new) - tail]
 
 
 def _syntax_error(code: str) -> SyntaxError | None:

@@ -45,6 +45,10 @@ class Mutant(NamedTuple):
         return sha256(ascii(edit).encode()).hexdigest()[:16]
 
     @property
+    def stop(self) -> int:
+        return self.start + len(self.old)
+
+    @property
     def end(self) -> tuple[int, int]:
         r"""The line and the column just after the replaced code.
 
@@ -57,17 +61,17 @@ class Mutant(NamedTuple):
     def text(self, tree: Tree) -> str:
         """The file with the mistake in it."""
         source = tree[self.path]
-        return source[: self.start] + self.new + source[self.start + len(self.old) :]
+        return source[: self.start] + self.new + source[self.stop :]
 
     def applied(self, tree: Tree) -> Tree:
         return {**tree, self.path: self.text(tree)}
 
     def context(self, tree: Tree) -> tuple[str, str]:
         """The whole lines that the replaced code lies on, without the mistake and with it."""
-        source, end = tree[self.path], self.start + len(self.old)
-        line_end = source.find("\n", end)
+        source = tree[self.path]
+        line_end = source.find("\n", self.stop)
         before = source[self.start - self.column + 1 : self.start]
-        after = source[end : line_end if line_end >= 0 else None]
+        after = source[self.stop : line_end if line_end >= 0 else None]
         return before + self.old + after, before + self.new + after
 
     def hunk(self, tree: Tree) -> Hunk:

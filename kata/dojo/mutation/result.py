@@ -35,13 +35,19 @@ def result_of(mutant: Mutant, run: Run) -> Result:
     if run.failures:
         failure = run.failures[0]
         is_seen = run.trouble is not Trouble.IMPORT and _is_assertion(failure)
-        return Result(
-            mutant, Fate.ASSERTION if is_seen else Fate.CRASH, failure.test, _reason(failure)
-        )
+        fate = Fate.ASSERTION if is_seen else Fate.CRASH
+        return Result(mutant, fate, failure.test, failure.gist[:LONGEST_REASON])
     if run.trouble:
         fate = Fate.TIMEOUT if run.trouble is Trouble.TIME else Fate.CRASH
-        return Result(mutant, fate, run.where, str(run.trouble))
+        return Result(mutant, fate, run.where, _trouble(run)[:LONGEST_REASON])
     return Result(mutant, Fate.SURVIVED)
+
+
+def _trouble(run: Run) -> str:
+    """Pytest gives up on a conftest.py that cannot be loaded, and says why in its last line."""
+    last_line = run.output.strip().rpartition("\n")[2]
+    is_cause = run.trouble is Trouble.DIED and last_line.startswith("E ")
+    return last_line.removeprefix("E").strip() if is_cause else str(run.trouble)
 
 
 def _is_assertion(failure: Failure) -> bool:
@@ -49,12 +55,3 @@ def _is_assertion(failure: Failure) -> bool:
     path = failure.place.rpartition(":")[0]
     in_a_test = not path or is_test(path) or failure.test.startswith(f"{path}::")
     return failure.error in DISAPPOINTMENTS and in_a_test
-
-
-def _reason(failure: Failure) -> str:
-    """
-    >>> _reason(Failure("test_it", "KeyError", "'Zs'"))
-    "KeyError: 'Zs'"
-    """
-    first_line = failure.message.partition("\n")[0]
-    return f"{failure.error}: {first_line}".removesuffix(": ")[:LONGEST_REASON]

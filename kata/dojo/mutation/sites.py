@@ -12,6 +12,7 @@ TYPE_NAME = re.compile(r"_?[A-Z]\w*[a-z]\w*")
 TYPE_MAKERS = {"TypeVar", "TypeVarTuple", "ParamSpec", "NewType"}
 BUILT_IN_TYPES = {name for name, value in vars(builtins).items() if isinstance(value, type)}
 TYPES = (cst.Annotation, cst.TypeAlias, cst.TypeParameters)
+LAYOUT = (cst.BaseParenthesizableWhitespace, cst.TrailingWhitespace, cst.EmptyLine, cst.Comma)
 IMPORTS = (cst.Import, cst.ImportFrom)
 
 
@@ -46,10 +47,12 @@ def _entered(site: Site) -> Site:
 
 
 def _parts(node: cst.CSTNode) -> list[cst.CSTNode]:
-    """A node's children, but for a label such as the `max` of `f(max=1)` or of `def max()`."""
+    """A node's children, but for layout and for a label: the `max` of `f(max=1)` or `def max()`."""
     labels = (getattr(node, field, None) for field in ("keyword", "name"))
     label = next((each for each in labels if isinstance(each, cst.Name)), None)
-    return [child for child in node.children if child is not label]
+    return [
+        child for child in node.children if child is not label and not isinstance(child, LAYOUT)
+    ]
 
 
 def _assigned(node: cst.CSTNode) -> str:

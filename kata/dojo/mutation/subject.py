@@ -15,7 +15,8 @@ from kata.dojo.text import decode
 from kata.dojo.tree import Tree, is_test, to_bytes
 
 PYPROJECT = "pyproject.toml"
-NOT_FOR_TESTS = (excuses.FILE, "practice.toml")  # So a change in these keeps the cached results.
+PRACTICE = "practice.toml"
+NOT_FOR_TESTS = (excuses.FILE, PRACTICE)  # So a change in these keeps the cached results.
 HOW_TO_SAY = 'Say where the code is in pyproject.toml: [tool.mutmut] source_paths = ["src"]'
 
 
@@ -63,9 +64,10 @@ class Settings(NamedTuple):
 class Subject(NamedTuple):
     name: str
     tree: Tree  # Its sources have plain line ends, and no byte-order mark.
-    sources: Sequence[str]  # The paths to mutate.
+    sources: Tree  # The files to mutate.
     settings: Settings
     excuses: Sequence[Excuse]
+    may_be_empty: bool = True  # A kata starts so. In any other folder, the settings are wrong.
 
 
 def subject_of(name: str, tree: Tree, given: Sequence[Excuse] = ()) -> Subject:
@@ -78,7 +80,7 @@ def subject_of(name: str, tree: Tree, given: Sequence[Excuse] = ()) -> Subject:
         for path, text in tree.items()
         if path not in NOT_FOR_TESTS and not path.startswith("mutants/")  # Stock mutmut's copy.
     }
-    return Subject(name, tested | sources, list(sources), settings, [*given, *own])
+    return Subject(name, tested | sources, sources, settings, [*given, *own])
 
 
 def read_settings(pyproject: str) -> Settings:

@@ -1,6 +1,7 @@
 """From a subject to its mutants, and to its report."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 from kata.dojo.errors import Refusal
 from kata.dojo.mutation.cache import Cache
@@ -11,7 +12,7 @@ from kata.dojo.mutation.result import Result
 from kata.dojo.mutation.subject import Subject
 from kata.dojo.mutation.trial import judged
 from kata.dojo.runner.pool import Pool
-from kata.dojo.runner.runner import Runner
+from kata.dojo.runner.runner import Options, Runner
 
 # Passes the results on as they come, told how many there will be and whose they are.
 Watch = Callable[[Iterable[Result], int, str], Iterable[Result]]
@@ -22,11 +23,11 @@ def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Re
 
 
 def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -> Report:
-    mutants = mutants_of(subject)
+    options = Options(arguments=subject.settings.arguments)
+    mutants = mutants_of(subject, meanwhile=cache(partial(runners.warm_up, subject.tree, options)))
     coming = watch(judged(subject, mutants, runners), len(mutants), f"Mutating {subject.name}")
     results = {result.mutant: result for result in coming}
-    sources = {path: subject.tree[path] for path in subject.sources}
-    return Report(subject.name, sources, [results[mutant] for mutant in mutants])
+    return Report(subject.name, subject.sources, [results[mutant] for mutant in mutants])
 
 
 def survey_steps(
@@ -41,18 +42,24 @@ def survey_steps(
     return report._replace(steps=steps)
 
 
-def mutants_of(subject: Subject) -> list[Mutant]:
-    """In the order of the text, and with their excuses."""
-    made = (each for path in subject.sources for each in _made(path, subject.tree[path]))
+def mutants_of(subject: Subject, meanwhile: Callable[[], object] = bool) -> list[Mutant]:
+    """In the order of the text, and with their excuses. `meanwhile` is called before slow work."""
+    made = (each for file in subject.sources.items() for each in _made(*file, meanwhile))
     wanted = [mutant for mutant in made if subject.settings.allows(mutant, subject.tree)]
+    if not (wanted or subject.may_be_empty):
+        raise Refusal(
+            f"{subject.name} has nothing to mutate in {' or '.join(subject.settings.roots)}. "
+            "Check source_paths in the [tool.mutmut] table of its pyproject.toml."
+        )
     return excused(wanted, subject.excuses, subject.tree)
 
 
-def _made(path: str, source: str) -> list[Mutant]:
-    cache = Cache("mutants", path, source)
-    if cache.get(path) is None:
-        cache.put(path, _generate(path, source))
-    return [Mutant(*fields) for fields in cache.get(path)]
+def _made(path: str, source: str, meanwhile: Callable[[], object]) -> list[Mutant]:
+    known = Cache("mutants", path, source)
+    if known.get(path) is None:
+        meanwhile()
+        known.put(path, _generate(path, source))
+    return [Mutant(*fields) for fields in known.get(path)]
 
 
 def _generate(path: str, source: str) -> list[Mutant]:

@@ -6,7 +6,14 @@ from pathlib import Path
 from kata.dojo.errors import Refusal
 from kata.dojo.folder import read_folder
 from kata.dojo.mutation.excuses import FILE, Excuse, read_excuses
-from kata.dojo.mutation.subject import HOW_TO_SAY, PYPROJECT, Subject, mutmut_table, subject_of
+from kata.dojo.mutation.subject import (
+    HOW_TO_SAY,
+    PRACTICE,
+    PYPROJECT,
+    Subject,
+    mutmut_table,
+    subject_of,
+)
 from kata.dojo.steps.library import Library
 from kata.dojo.steps.targets import kata_name, select
 from kata.dojo.text import decode
@@ -25,8 +32,8 @@ def step_subjects(library: Library, target: str) -> list[Subject]:
 def tree_subject(library: Library, name: str, tree: Tree) -> Subject:
     """Where the tree's code is a kata's, that kata's excuses count as far as they fit."""
     subject = subject_of(name, tree)
-    katas = [root.removeprefix("kata/") for root in subject.settings.roots if root[:5] == "kata/"]
-    known = [kata for kata in katas if library.holder(kata).has(kata)]
+    packages = [root.partition("/") for root in subject.settings.roots]
+    known = [kata for top, _, kata in packages if top == "kata" and library.holder(kata).has(kata)]
     lent = [each for kata in known for each in _excuses(library.holder(kata), kata, binding=False)]
     return subject._replace(excuses=[*lent, *subject.excuses])
 
@@ -35,7 +42,7 @@ def folder_subject(library: Library, root: Path, left_out: Collection[Path] = ()
     if not _is_root(root):
         raise Refusal(f"{root} has no {PYPROJECT} with a [tool.mutmut] table. {HOW_TO_SAY}")
     tree = {path: text for path, text in read_folder(root).items() if root / path not in left_out}
-    return tree_subject(library, root.name, tree)
+    return tree_subject(library, root.name, tree)._replace(may_be_empty=PRACTICE in tree)
 
 
 def root_above(folder: Path) -> Path:

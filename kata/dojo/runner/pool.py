@@ -7,7 +7,8 @@ from queue import LifoQueue
 from typing import Self
 
 from kata.dojo import system
-from kata.dojo.runner.runner import Job, Result, Runner
+from kata.dojo.runner.runner import USUAL, Job, Options, Result, Runner
+from kata.dojo.tree import Tree
 
 MOST_RUNNERS = 8  # Each takes half a second to warm up, which a kata's runs must earn back.
 
@@ -30,6 +31,13 @@ class Pool:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._runners.close()
         self._threads.shutdown()
+
+    def warm_up(self, tree: Tree, options: Options = USUAL) -> None:
+        """As a runner's, for each that is idle."""
+        idle = [self._idle.get() for _ in range(self._idle.qsize())]
+        for runner in idle:
+            runner.warm_up(tree, options)
+            self._idle.put(runner)
 
     def map(self, work: Callable[[Runner, Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """`work(runner, job)` for each job, side by side. The results come in the jobs' order."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -21,7 +22,7 @@ sys.modules["_dojo"].__path__ = [package]
 from _dojo.runner.worker import Worker
 Worker(pathlib.Path(scratch)).main(late == "True", arguments)
 """
-MEDDLERS = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONINSPECT", "PYTHONWARNINGS")
+MEDDLERS = re.compile("PYTEST_(?!DISABLE_PLUGIN_AUTOLOAD)|PYTHON(OPTIMIZE|INSPECT|WARNINGS)")
 GONE = "gone"
 SPENT = "spent"  # The run has used up its processor time.
 
@@ -29,7 +30,7 @@ SPENT = "spent"  # The run has used up its processor time.
 class WorkerProcess:
     def __init__(self, scratch: Path, late: bool, arguments: Sequence[str]) -> None:
         package = Path(__file__).parent.parent
-        env = {name: value for name, value in os.environ.items() if not name.startswith(MEDDLERS)}
+        env = {name: value for name, value in os.environ.items() if not MEDDLERS.match(name)}
         with open(scratch / "output", "ab") as output:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", BOOT, package, scratch, str(late), *arguments],

@@ -20,7 +20,7 @@ from kata.dojo.errors import Refusal
 from kata.dojo.runner.process import SPENT, WorkerProcess
 from kata.dojo.runner.stage import Stage
 from kata.dojo.runner.verdict import Event, Run, Trouble, judge
-from kata.dojo.tree import Tree, is_test
+from kata.dojo.tree import Tree
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -40,7 +40,7 @@ class Options(NamedTuple):
     arguments: tuple[str, ...] = ()  # For pytest. A change of these costs a new warm process.
     only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
     traced: Sequence[str] = ()  # Files whose lines are to be noted as each test runs them.
-    effort: float = 0  # A limit on processor time, which load does not use up. It needs `fork`.
+    effort: float = 0  # Processor seconds for each test, and for collection. It needs `fork`.
 
 
 USUAL = Options()
@@ -88,8 +88,7 @@ class Runner:
             return time.monotonic() > started + seconds or moot()
 
         if worker.ready:
-            tests = [path for path in tree if is_test(path) and path.endswith(".py")]
-            worker.send({**options._asdict(), "tests": tests})
+            worker.send(options._asdict())
         stopped = self._await_the_end(worker, is_late) if worker.ready else None
         taken = time.monotonic() - started
         if not (worker.ready and system.can_fork()):

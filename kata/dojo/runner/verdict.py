@@ -35,6 +35,15 @@ class Failure(NamedTuple):
     source: str = ""  # The statement there.
     missing: str = ""  # The name that an import from the tree's own code did not find.
 
+    @property
+    def gist(self) -> str:
+        """
+        >>> Failure("test_it", "KeyError", "'Zs'").gist
+        "KeyError: 'Zs'"
+        """
+        first_line = self.message.partition("\n")[0]
+        return f"{self.error}: {first_line}" if first_line else self.error
+
 
 class Run(NamedTuple):
     passed: tuple[str, ...] = ()

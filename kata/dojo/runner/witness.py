@@ -22,10 +22,10 @@ LONGEST_MESSAGE = 2000
 
 
 class Witness:
-    def __init__(self, root: Path, events: Path, first: Sequence[str]) -> None:
+    def __init__(self, root: Path, events: Path) -> None:
         self.root = root
         self.events = os.open(events, os.O_WRONLY | os.O_APPEND)
-        self.order = {test: place for place, test in enumerate(first)}
+        self.first: Sequence[str] = ()
         self.preloaded = set(sys.modules)
 
     def note(self, kind: str, what: object) -> None:
@@ -33,15 +33,17 @@ class Witness:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        items.sort(key=lambda item: self.order.get(item.nodeid, len(self.order)))
+        order = {test: place for place, test in enumerate(self.first)}
+        items.sort(key=lambda item: order.get(item.nodeid, len(order)))
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.note("started", nodeid)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
-        self, call: pytest.CallInfo[None]
+        self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        vars(item)["repr_failure"] = _unread
         report = yield
         if report.failed:
             error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))
@@ -49,6 +51,9 @@ class Witness:
         elif report.passed and report.when == "call":
             self.note("passed", report.nodeid)
         return report
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        vars(collector)["repr_failure"] = _unread
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: object) -> None:
         if isinstance(report, pytest.CollectReport) and call.excinfo:
@@ -75,8 +80,8 @@ class Witness:
     def outsiders(self) -> Iterator[str]:
         """Modules that the tree should have supplied, but that came from an installed copy."""
         for name in sorted(sys.modules.keys() - self.preloaded):
-            file = vars(sys.modules[name]).get("__file__") if self.owns(name) else None
-            if file and not Path(file).is_relative_to(self.root):
+            file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+            if file and not str(file).startswith(f"{self.root}{os.sep}") and self.owns(name):
                 yield f"{name} is {file}"
 
     def owns(self, module: str) -> bool:
@@ -120,6 +125,11 @@ def leave() -> None:
         with suppress(Exception):
             stream.flush()
     os._exit(0)
+
+
+def _unread(_error: object) -> str:
+    """In place of pytest's account of a failure, which is slow to make and which nobody reads."""
+    return "failed"
 
 
 def _message(error: BaseException) -> str:

@@ -18,12 +18,10 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.assertion import rewrite
 
 from .. import system
 from .shortlist import Shortlist
@@ -41,17 +39,19 @@ class Worker:
         self.root = scratch / "tree"
         self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
         self.replies = os.dup(1)
-        self.request: Request | None = None
+        self.request: Request = {}
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
     def main(self, late: bool, arguments: list[str]) -> None:
         if not (self.root / "toolz").exists():
             importlib.import_module("toolz.curried")
+        with suppress(ImportError):
+            importlib.import_module("resource")  # Every run limits its memory.
         if not late:
             self.rehearse()
             self.serve()
-        self.enter_tree()
+        sys.path[:0] = [str(self.root), str(self.root / "src")]
         self.session(self.root, *arguments, plugins=[self])
         leave()
 
@@ -60,10 +60,6 @@ class Worker:
         if system.can_fork():
             (self.scratch / "empty").mkdir(exist_ok=True)
             self.session(self.scratch / "empty", plugins=[])
-
-    def enter_tree(self) -> None:
-        sys.dont_write_bytecode = True  # A same-size edit within a second would find stale code.
-        sys.path[:0] = [str(self.root), str(self.root / "src")]
 
     def session(self, folder: Path, *arguments: str, plugins: list[object]) -> None:
         os.chdir(folder)
@@ -79,20 +75,26 @@ class Worker:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool | None:
-        config = session.config
-        request = self.request or self.serve(config)
-        config.option.maxfail = int(request["hasty"])
-        witness = Witness(self.root, self.scratch / "events", request["first"])
-        config.pluginmanager.register(witness)
-        sys.stdout = sys.stderr
+        plugins = session.config.pluginmanager
+        plugins.register(witness := Witness(self.root, self.scratch / "events"))
+        plugins.register(shortlist := Shortlist())
+        request = self.request or self.serve()
+        session.config.option.maxfail = int(request["hasty"])
+        witness.first, shortlist.tests = request["first"], request["only"]
         if request["traced"]:
-            config.pluginmanager.register(Tracer(self.root, request["traced"], witness.note))
-        if request["only"]:
-            config.pluginmanager.register(Shortlist(request["only"]))
-            return True  # It does its own collecting.
-        return None
+            plugins.register(Tracer(self.root, request["traced"], witness.note))
+        sys.stdout = sys.stderr
+        return True if shortlist.tests else None  # A shortlist does its own collecting.
 
-    def serve(self, config: pytest.Config | None = None) -> Request:
+    def pytest_runtest_logstart(self) -> None:
+        self.limit_effort()
+
+    def limit_effort(self) -> None:
+        """Start the count afresh. The timer's signal ends the process, even in a loop in C."""
+        if self.request["effort"] and system.can_fork():
+            signal.setitimer(signal.ITIMER_PROF, self.request["effort"])
+
+    def serve(self) -> Request:
         """Returns once for each request, in the process that is to run it."""
         gc.freeze()
         os.write(self.replies, b"ready\n")
@@ -102,18 +104,23 @@ class Worker:
                 os._exit(0)
             if request == "stop":  # Any line ends the run in hand; this one asks for no more.
                 continue
-            if config:
-                _rewrite_asserts([self.root / path for path in request["tests"]], config)
-            if not (last_word := self.split(request["effort"])):
-                system.limit_memory(request["megabytes"])
-                importlib.invalidate_caches()
+            if not (last_word := self.split()):
+                self.begin_the_run()
                 return dict(request)
             with suppress(BrokenPipeError):
                 os.write(self.replies, last_word)
         shutil.rmtree(self.scratch, ignore_errors=True)  # The tool is gone.
         os._exit(0)
 
-    def split(self, effort: float) -> bytes | None:
+    def begin_the_run(self) -> None:
+        system.limit_memory(self.request["megabytes"])
+        self.limit_effort()
+        sys.dont_write_bytecode, sys.pycache_prefix = False, None  # The stage keeps it fresh.
+        for folder in list(sys.path_importer_cache):
+            if str(folder).startswith(str(self.root)):  # It lists the files of an earlier tree.
+                del sys.path_importer_cache[folder]
+
+    def split(self) -> bytes | None:
         """None in the process that runs the tests. In the warm one, how the run has ended."""
         if not system.can_fork():
             threading.Thread(target=self.leave_with_the_tool, daemon=True).start()
@@ -123,7 +130,6 @@ class Worker:
             os.setpgid(0, 0)
             self.requests.close()
             os.close(self.replies)
-            signal.setitimer(signal.ITIMER_PROF, effort)  # Its signal ends even a loop in C.
             return None
         os.close(running)
         with suppress(OSError):
@@ -140,23 +146,3 @@ class Worker:
     def leave_with_the_tool(self) -> None:
         self.requests.read(1)
         system.end_group(os.getpid())
-
-
-_rewrite_test = rewrite._rewrite_test
-
-
-@lru_cache(maxsize=256)
-def _rewritten(file: Path, _content: bytes, config: pytest.Config) -> Any:
-    return _rewrite_test(file, config)
-
-
-def _rewrite_by_content(fn: Path, config: pytest.Config) -> Any:
-    return _rewritten(fn, fn.read_bytes(), config)
-
-
-def _rewrite_asserts(files: list[Path], config: pytest.Config) -> None:
-    """Do pytest's rewriting of test files before the fork, so that later runs inherit it."""
-    rewrite._rewrite_test = _rewrite_by_content
-    for file in files:
-        with suppress(Exception):  # The run will meet the same error, and report it.
-            _rewrite_by_content(file, config)
