@@ -8,6 +8,7 @@ import click
 from kata.cli.output import say, say_json
 from kata.cli.replies import answer, practice
 from kata.dojo.practice import points, turns
+from kata.dojo.practice.challenge import challenge
 from kata.dojo.practice.check import Words, check, check_reply
 from kata.dojo.practice.repository import Repository
 from kata.dojo.practice.undo import describe, undo
@@ -62,3 +63,12 @@ def undo_command(point: int | None, listing: bool) -> None:
         for number, kept in enumerate(points.kept(Repository.around(Path.cwd())), 1)
     ]
     say("\n".join(rows) or "There is no point to go back to yet.")
+
+
+@click.command("challenge")
+def challenge_command() -> None:
+    """On green, find a mutant of the newest lines that the tests miss, and pass the turn.
+
+    The next person writes a test that kills it; `kata check` says when they have.
+    """
+    answer(challenge)

@@ -16,6 +16,7 @@ from kata.dojo.practice.session import Diff, Reply, Session, opened
 from kata.dojo.practice.state import State
 from kata.dojo.runner.runner import Runner
 from kata.dojo.runner.verdict import Run
+from kata.dojo.text import minutes
 
 
 @contextmanager
@@ -49,5 +50,5 @@ def _view(part: str | Diff | Run, verdicts: bool) -> RenderableType:
 
 def whose_turn(state: State, now: datetime) -> str:
     driver, left = turns.driver(state, now), turns.seconds_left(state, now)
-    clock = "" if left is None else "{}:{:02} left".format(*divmod(round(left), 60))
+    clock = "" if left is None else f"{minutes(left)} left"
     return " · ".join(filter(None, [driver and f"{driver.name} drives", clock]))

@@ -137,13 +137,16 @@ def details(run: Run) -> RenderableType:
 
 
 def _failure(failure: Failure) -> Iterator[Text]:
-    yield plain(failure.test, "bold")
-    if failure.place:
-        yield plain(failure.place, "dim")
+    file, _, test = failure.test.partition("::")
+    yield Text.assemble(
+        plain(f"{test}  " if test else "", "bold"), plain(failure.place or file, "dim")
+    )
     if failure.source:
         yield plain(_clipped(failure.source))
     is_assert = failure.error == "AssertionError" and failure.message.startswith("assert")
-    message = failure.message if is_assert else f"{failure.error}: {failure.message}"
+    message = (
+        failure.message if is_assert else f"{failure.error}: {failure.message}".removesuffix(": ")
+    )
     yield plain(_clipped(message), "red")
 
 

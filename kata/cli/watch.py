@@ -19,6 +19,7 @@ from kata.dojo import system
 from kata.dojo.errors import Refusal
 from kata.dojo.folder import read_folder
 from kata.dojo.practice import pairing, remote, turns
+from kata.dojo.practice.challenge import challenge
 from kata.dojo.practice.check import check, check_reply
 from kata.dojo.practice.company import regroup
 from kata.dojo.practice.repository import Repository
@@ -30,8 +31,8 @@ from kata.dojo.runner.runner import Runner
 from kata.dojo.runner.verdict import Trouble
 from kata.dojo.tree import Tree
 
-SAVED, TICK = "saved", "tick"
-QUIT = ("q", "\x04")
+SAVED, TICK, QUIT = "saved", "tick", "quit"
+QUIT_KEYS = ("q", "\x04")
 SCROLL = {"down": 1, "up": -1, "space": 10, "b": -10}
 PATIENCE = 1  # Seconds for which a run may keep a newer save, or a key, waiting.
 
@@ -42,6 +43,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Session], Reply]]] = {
     "d": ("compare", pairing.compare),
     "s": ("skip", pairing.skip),
     "u": ("undo", undo),
+    "m": ("mutant", challenge),
     "p": ("pass", lambda session: regroup(session, rotate=True)),
     "o": ("handoff", remote.handoff),
     "j": ("join", lambda session: Reply(remote.catch_up(session))),
@@ -78,13 +80,14 @@ class Watch:
         self.board = Board()
 
     def listen(self, keys: Iterator[str]) -> None:
-        for key in keys:
+        """What is typed after the key that quits is left for the shell."""
+        for key in takewhile(lambda key: key not in QUIT_KEYS, keys):
             self.events.put(key)
-        self.events.put(QUIT[0])
+        self.events.put(QUIT)
 
     def loop(self, display: Dashboard | Plain) -> None:
         turn = self.turn()
-        for event in takewhile(lambda event: event not in QUIT, self.coming()):
+        for event in takewhile(lambda event: event != QUIT, self.coming()):
             try:
                 self.handle(event, display)
             except Refusal as refusal:

@@ -46,3 +46,11 @@ def counted(number: int, noun: str) -> str:
     ('1 test', '1,200 tests')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def minutes(seconds: float) -> str:
+    """
+    >>> minutes(65)
+    '1:05'
+    """
+    return "{}:{:02}".format(*divmod(round(seconds), 60))

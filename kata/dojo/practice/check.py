@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kata.dojo.practice import partner, turns
-from kata.dojo.practice.challenge import standing
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.naming import NOTE, WIP, Naming, name_move, without_new_code
 from kata.dojo.practice.session import Reply, Session
+from kata.dojo.practice.standing import standing
 from kata.dojo.practice.state import Role, State
 from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.cards import Card

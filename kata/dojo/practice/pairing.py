@@ -10,6 +10,7 @@ from kata.dojo.practice.partner import Landing
 from kata.dojo.practice.people import Person
 from kata.dojo.practice.session import Diff, Reply, Session
 from kata.dojo.practice.state import Role
+from kata.dojo.runner.runner import Options
 from kata.dojo.runner.verdict import Run, Trouble
 from kata.dojo.steps.model import Kata, Kind, Move, written
 from kata.dojo.tree import Tree, changed, under
@@ -92,12 +93,16 @@ def _answer(session: Session) -> Reply:
         return Reply([present, "The code passes already. Write a test that it fails."])
     if present.trouble is Trouble.NO_TESTS:
         return Reply([present, f"Write a test in `{session.kata.about.tests}` first."], False)
-    for move, tree in partner.answers(session.kata, session.work):
-        run = session.run(tree)
+    stumbling_block = present.failures[:1]
+    for move, tree in partner.answers(session.kata, session.position, session.work):
+        # Most versions fail where the last one did, which is quick to find out.
+        run = session.run(tree, Options(hasty=True, only=[each.test for each in stumbling_block]))
+        run = run if run.failures or run.trouble is Trouble.TIME else session.run(tree)
         if run.green:
             return _answered(session, move, tree, run)
         if run.trouble is Trouble.TIME:
             break
+        stumbling_block = run.failures[:1]
     handover = "No recorded code passes these tests. The keyboard is yours: write the code too."
     return Reply([present, handover], False)
 

@@ -95,9 +95,13 @@ def take_code(kata: Kata, recorded: Tree, work: Tree) -> Tree:
     return {**kept, **code}
 
 
-def answers(kata: Kata, work: Tree) -> Iterator[tuple[Move, Tree]]:
-    """The learner's tests on each version of the recorded code, the earliest first."""
-    coded = (move for move in kata.moves if move.kind in (Kind.GREEN, Kind.REFACTOR))
+def answers(kata: Kata, at: int, work: Tree) -> Iterator[tuple[Move, Tree]]:
+    """The learner's tests on each version of the recorded code, the earliest first.
+
+    The versions before this position come last: the tests have ruled them out once already.
+    """
+    moves = [*kata.moves[max(at, 0) :], *kata.moves[: max(at, 0)]]
+    coded = (move for move in moves if move.kind is not Kind.RED)
     for move in unique(
         coded, key=lambda each: frozenset(under(each.tree, kata.about.code).items())
     ):

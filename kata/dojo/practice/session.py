@@ -16,7 +16,7 @@ from kata.dojo.practice.naming import Footing
 from kata.dojo.practice.people import Person, lookup, person
 from kata.dojo.practice.repository import Repository
 from kata.dojo.practice.state import FILE, State, read_state, render_state
-from kata.dojo.runner.runner import Runner
+from kata.dojo.runner.runner import USUAL, Options, Runner
 from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.cards import Card, read_card
 from kata.dojo.steps.library import Library
@@ -70,8 +70,8 @@ class Session:
     def tree(self, revision: str) -> Tree:
         return unix_lines(self.git.tree(revision))
 
-    def run(self, tree: Tree) -> Run:
-        return self.runner.run({**self._linked, **tree})
+    def run(self, tree: Tree, options: Options = USUAL) -> Run:
+        return self.runner.run({**self._linked, **tree}, options)
 
     @cached_property
     def _linked(self) -> Tree:

@@ -126,3 +126,9 @@ def test_a_practice_outlives_the_rewording_of_its_move(practice, steps):
     file.write_text(file.read_text().replace("Red: two is two", "Red: a second number"))
     practice.do(skip)
     assert practice.read(CODE) == CLUMSY
+
+
+def test_the_partner_goes_back_if_only_earlier_code_passes(practice, steps):
+    practice.start(steps, at="3", role=Role.NAVIGATOR).write(TESTS, TWO.replace("2", "3"))
+    practice.do(next_move)
+    assert practice.read(CODE) == CLUMSY
