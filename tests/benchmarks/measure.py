@@ -13,6 +13,8 @@ import psutil
 
 BIN = Path(sys.executable).parent
 KATA = BIN / "kata"
+# A learner's pytest has none of this project's own plugins, which would slow the cold side most.
+NO_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1}
 
 
 class Figure(NamedTuple):

@@ -1,0 +1,13 @@
+"""`make ordeals`, or `make ordeals ONLY="kills"`: long trials that CI does not run. Linux only."""
+
+import os
+import sys
+from importlib import import_module
+
+ORDEALS = ("fuzz", "kills", "disk")
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+for name in sys.argv[1:] or ORDEALS:
+    for finding in import_module(f"tests.ordeals.{name}").undergo():
+        print(finding, flush=True)
