@@ -33,7 +33,7 @@ def examples(page):
 
 
 @posix_only
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_print_what_the_page_shows(page, tmp_path):
     """`...` stands for any text. A command that is shown with no output must succeed."""
     shutil.copytree(EXAMPLES, tmp_path / "tests/examples")
@@ -75,7 +75,11 @@ def test_every_command_and_flag_is_in_the_reference():
 @pytest.mark.parametrize("name", Library().names())
 def test_every_public_name_is_on_its_katas_page(name):
     page = text_of(ROOT / f"docs/katas/{name}.md")
-    assert [each for each in import_module(f"kata.{name}").__all__ if f"`{each}" not in page] == []
+    assert [
+        each
+        for each in import_module(f"kata.{name}").__all__
+        if not re.search(rf"[`.]{each}\b", page)
+    ] == []
 
 
 @posix_only

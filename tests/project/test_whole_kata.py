@@ -1,0 +1,61 @@
+"""The whole poker kata, played from each seat, and changed at its root."""
+
+import re
+
+import pytest
+
+from kata.dojo.folder import read_folder, write_tree
+from kata.dojo.practice.pairing import next_move
+from kata.dojo.practice.state import Role
+from kata.dojo.steps.definitions import imported_names
+from kata.dojo.steps.library import SHIPPED, Library
+from kata.dojo.steps.model import Kind
+from kata.dojo.tree import under
+from tests.commands import ROOT, kata
+from tests.practice import said, verdict
+
+pytestmark = pytest.mark.slow
+
+POKER = Library().kata("poker")
+CODE = "kata/poker/__init__.py"
+ANOTHER_WAY = (ROOT / "tests/solutions/poker_another_way.py").read_text(encoding="utf-8")
+
+
+def just_enough(tests):
+    """The other design, offering only the names that the tests have asked for so far."""
+    unasked = set(imported_names(POKER.tree)) - set(imported_names(tests))
+    hidden = "|".join(name.rpartition(".")[2] for name in unasked) or "nothing"
+    return re.sub(rf"\b({hidden})\(", r"_\1(", ANOTHER_WAY)
+
+
+def test_as_driver_with_a_design_unlike_the_recorded_one(practice):
+    practice.start(SHIPPED, "poker")
+    while "the last recorded test" not in said(reply := practice.do(next_move)):
+        if verdict(reply) != "green":
+            checked = practice.write(CODE, just_enough(read_folder(practice.root))).check()
+            assert checked.move.startswith("green: "), checked.run
+    finished = read_folder(practice.root)
+    assert practice.check().run.green
+    assert under(finished, "tests/") == under(POKER.tree, "tests/")
+    assert list(under(finished, "kata/poker/")) == [CODE]
+
+
+def test_as_navigator_with_the_recorded_tests(practice):
+    practice.start(SHIPPED, "poker", role=Role.NAVIGATOR)
+    for move in (move for move in POKER.moves if move.kind is Kind.RED):
+        write_tree(practice.root, under(move.tree, "tests/"))
+        assert verdict(practice.do(next_move)) == "green", move.subject
+    assert practice.log("%an").count("Recorded partner") > 20
+    assert "def strength" in "".join(under(read_folder(practice.root), "kata/").values())
+
+
+def test_a_change_in_the_third_step_reaches_the_last_the_code_and_wild(tmp_path):
+    dojo, mark = tmp_path / "dojo", "# Carried all the way.\n"
+    write_tree(dojo, under(read_folder(ROOT), "steps/", "kata/", "tests/", "JOURNAL.md"))
+    kata("--steps", dojo / "steps", "edit", "poker/3", tmp_path / "fix")
+    write_tree(tmp_path / "fix", {"kata/poker/notes.py": mark})
+    assert "steps/poker/03-" in kata("record", "--yes", cwd=tmp_path / "fix").stdout
+    changed = Library(dojo / "steps")
+    assert changed.kata("poker").tree["kata/poker/notes.py"] == mark
+    assert changed.kata("wild").tree["kata/poker/notes.py"] == mark
+    assert (dojo / "kata/poker/notes.py").read_text() == mark
