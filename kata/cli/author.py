@@ -13,6 +13,7 @@ from kata.dojo.authoring.rebase import Rebase, label
 from kata.dojo.authoring.record import Onlooker, record
 from kata.dojo.errors import Refusal
 from kata.dojo.folder import write_whole
+from kata.dojo.practice.founding import hold_empty
 from kata.dojo.practice.partner import placed
 from kata.dojo.practice.repository import Repository
 from kata.dojo.practice.start import start
@@ -56,10 +57,12 @@ def new_command(
         raise Refusal(f"{kata} has steps already. Go on from its last with `kata start --at`.")
     about = About(kata, title or kata.replace("_", " ").capitalize(), summary, builds_on)
     about = library.about(kata) if library.has(kata) else about
-    with Runner() as runner:
-        start(folder.absolute(), library, library.start(about), State(kata, Role.AUTHOR), runner)
+    tree = library.start(about)
+    hold_empty(folder)
     if not library.has(kata):
         write_whole(library.home(kata) / "kata.toml", render_about(about))
+    with Runner() as runner:
+        start(folder.absolute(), library, tree, State(kata, Role.AUTHOR), runner)
     views.Screen().show(
         views.words(
             f"In `{folder}`, write tests in `{about.tests}` and code in `{about.code}`. "

@@ -8,6 +8,9 @@ ORDEALS = ("fuzz", "kills", "disk")
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+failed = False
 for name in sys.argv[1:] or ORDEALS:
     for finding in import_module(f"tests.ordeals.{name}").undergo():
         print(finding, flush=True)
+        failed |= finding.startswith("FAILED")
+sys.exit(failed)

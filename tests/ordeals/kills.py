@@ -4,6 +4,7 @@ import os
 import random
 import signal
 import subprocess
+import traceback
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -44,8 +45,8 @@ def torment(name):
             kills, span = kills + 1, span * 1.05
             try:
                 scene.holds(root)
-            except AssertionError as error:
-                raise AssertionError(f"{name}, killed at {moment:.3f} s: {error}") from error
+            except (AssertionError, OSError):
+                return f"FAILED kata {name}, killed at {moment:.3f} s:\n{traceback.format_exc()}"
     return f"kata {name}: killed {kills} times; nothing lost, and the next command worked"
 
 

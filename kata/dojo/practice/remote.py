@@ -7,11 +7,11 @@ from kata.dojo.git import Git, GitFailed
 from kata.dojo.practice import ledger, points, turns
 from kata.dojo.practice.check import judge
 from kata.dojo.practice.company import regroup
+from kata.dojo.practice.founding import BRANCH, founding
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.people import lookup, person
-from kata.dojo.practice.repository import BRANCH, Repository, founding
 from kata.dojo.practice.session import Reply, Session
-from kata.dojo.practice.start import note_origin, prepare_ide
+from kata.dojo.practice.start import prepare_ide
 from kata.dojo.practice.state import FILE, State, read_state
 from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.library import Library
@@ -80,17 +80,13 @@ def _turn(state: State) -> object:
 
 
 def clone(url: str, root: Path, library: Library) -> None:
-    with founding(root) as scratch:
-        git = Git(scratch)
-        git("init", "--quiet", "--template=", f"--initial-branch={BRANCH}")
-        git("remote", "add", "--", "origin", url)
+    with founding(root, library, url) as repository:
+        git = repository.git
         if not (theirs := _fetch(git, url)):
             raise Refusal(f"{url} holds no practice yet. Your partner must run `kata handoff`.")
         if FILE not in (tree := git.tree(theirs)):
             raise Refusal(f"{url} is not a practice: it has no {FILE}.")
         read_state(tree[FILE])
-        repository = Repository(scratch)
-        note_origin(repository, library)
         repository.intend(theirs, repository.snapshot())
     prepare_ide(root)
 

@@ -8,7 +8,6 @@ command is killed, the next one finishes the pending change.
 import json
 import os
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -22,7 +21,6 @@ from kata.dojo.git import Git, GitFailed
 from kata.dojo.practice.people import Person
 from kata.dojo.practice.state import FILE
 
-BRANCH = "main"
 UNFINISHED = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
@@ -162,25 +160,3 @@ class Repository:
 
     def differences(self, one: str, other: str) -> set[str]:
         return set(self.git.items("diff-tree", "-r", "-z", "--name-only", one, other))
-
-
-@contextmanager
-def founding(root: Path) -> Iterator[Path]:
-    """A scratch folder to make a repository in. It becomes `root`'s in one step, if at all."""
-    if root.exists() and not root.is_dir():
-        raise Refusal(f"{root} is a file. Name a new or empty folder.")
-    is_new = not root.exists()
-    root.mkdir(parents=True, exist_ok=True)
-    if any(not path.name.startswith((".kata-", ".DS_Store")) for path in root.iterdir()):
-        raise Refusal(f"{root} has files in it, and they stay as they are. Name an empty folder.")
-    try:
-        with tempfile.TemporaryDirectory(dir=root, prefix=".kata-") as scratch:
-            yield Path(scratch)
-            Path(scratch, ".git").rename(root / ".git")
-    finally:
-        if is_new and not any(root.iterdir()):
-            root.rmdir()
-    for leftover in root.glob(".kata-*"):  # Of a start that was killed.
-        shutil.rmtree(leftover, ignore_errors=True)
-    with Repository(root).held():
-        pass  # Holding it finishes what is pending: the first checkout.

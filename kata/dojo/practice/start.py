@@ -5,15 +5,14 @@ import sys
 from pathlib import Path
 
 from kata.dojo.folder import write_whole
-from kata.dojo.git import Git
 from kata.dojo.practice import ledger
+from kata.dojo.practice.founding import founding
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.repository import BRANCH, Repository, founding
 from kata.dojo.practice.session import NOBODY, git_user
 from kata.dojo.practice.state import FILE, State, render_state
 from kata.dojo.runner.runner import Runner
 from kata.dojo.runner.verdict import Run
-from kata.dojo.steps.library import SHIPPED, Library
+from kata.dojo.steps.library import Library
 from kata.dojo.tree import Tree
 
 README = """\
@@ -50,13 +49,7 @@ def start(
         "README.md": README.format(kata=state.kata),
         ".gitattributes": GITATTRIBUTES,
     }
-    with founding(root) as scratch:
-        runner.warm_up(files)
-        Git(scratch)("init", "--quiet", "--template=", f"--initial-branch={BRANCH}")
-        repository = Repository(scratch)
-        note_origin(repository, library)
-        if remote:
-            repository.git("remote", "add", "--", "origin", remote)
+    with founding(root, library, remote) as repository:
         run = runner.run(files)
         author, *others = state.people or [git_user(repository.git) or NOBODY]
         entry = Entry("start", state.feature or state.step or state.kata).settled(run)
@@ -67,11 +60,6 @@ def start(
         )
     prepare_ide(root)
     return run
-
-
-def note_origin(repository: Repository, library: Library) -> None:
-    """The shipped steps go unnamed, so that the practice outlives a move of the tool."""
-    repository.remember(steps=None if library.folder == SHIPPED else str(library.folder))
 
 
 def prepare_ide(root: Path) -> None:
