@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import click
 
 from kata.camel import PART_1, PART_2, Play, Rules, hand_type, parse, ranked, solve
-from kata.cli.output import say, say_json, warn
+from kata.cli.output import say, warn
 from kata.cli.solve.reader import card_lines, each, read
+from kata.cli.solve.two_parts import JSON_OPTION, PART_OPTION, say_answers
 
 PARTS = {1: PART_1, 2: PART_2}
 COLUMNS = {"place": ">", "hand": "<", "plays as": "<", "type": "<", "bid": ">", "wins": ">"}
@@ -14,8 +15,8 @@ COLUMNS = {"place": ">", "hand": "<", "plays as": "<", "type": "<", "bid": ">", 
 
 @click.command("camel")
 @click.argument("file", required=False)
-@click.option("--part", type=click.Choice(PARTS), help="Print one answer, alone.")
-@click.option("--json", "as_json", is_flag=True, help="Print {part1, part2}.")
+@PART_OPTION
+@JSON_OPTION
 @click.option("--explain", is_flag=True, help="Show the ranked table behind each answer.")
 def camel_command(file: str | None, part: int | None, as_json: bool, explain: bool) -> None:
     """Add up the winnings at Camel Cards (Advent of Code 2023, day 7).
@@ -32,11 +33,7 @@ def camel_command(file: str | None, part: int | None, as_json: bool, explain: bo
         show = warn if as_json else say
         for number in answers:
             show(f"Ranking for part {number}\n{table(plays, PARTS[number])}\n")
-    if as_json:
-        say_json({f"part{number}": answer for number, answer in answers.items()})
-    else:
-        for number, answer in answers.items():
-            say(str(answer) if part else f"Part {number}: {answer}")
+    say_answers(answers, as_json)
 
 
 def table(plays: Sequence[Play], rules: Rules) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from kata.cli.output import say, say_json, warn
+from kata.cli.output import say, warn
 from kata.cli.solve.reader import read
+from kata.cli.solve.two_parts import JSON_OPTION, PART_OPTION, say_answers
 from kata.cube import Pose, flat, fold, folded, parse, password, trail, walk
 from kata.dojo.errors import Refusal
 
@@ -17,8 +18,8 @@ SIDES = ("right", "bottom", "left", "top")
 
 @click.command("cube")
 @click.argument("file", required=False)
-@click.option("--part", type=click.Choice(PARTS), help="Print one answer, alone.")
-@click.option("--json", "as_json", is_flag=True, help="Print {part1, part2}.")
+@PART_OPTION
+@JSON_OPTION
 @click.option("--explain", is_flag=True, help="Draw the trail, and show which edges are glued.")
 def cube_command(file: str | None, part: int | None, as_json: bool, explain: bool) -> None:
     """Walk a board, flat and folded into a cube (Advent of Code 2022, day 22).
@@ -40,11 +41,7 @@ def cube_command(file: str | None, part: int | None, as_json: bool, explain: boo
     if explain:
         for number, end in ends.items():
             (warn if as_json else say)("\n".join(working(number, board, path, end)))
-    if as_json and ends:
-        say_json({f"part{n}": password(ends[n]) if n in ends else None for n in asked})
-    else:
-        for number, end in ends.items():
-            say(str(password(end)) if part else f"Part {number}: {password(end)}")
+    say_answers({n: password(ends[n]) if n in ends else None for n in asked}, as_json)
     if no_cube:
         sys.stdout.flush()  # Part 1 comes first, even where both streams go to one file.
         way_out = "Mend the board, or use --part 1 for the flat walk alone."

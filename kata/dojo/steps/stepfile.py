@@ -21,8 +21,9 @@ def render(step: Step) -> str:
 
 
 def read_outline(file: str, text: str, tag: str) -> Step:
-    """The step without its moves."""
-    head, *_ = sections(file, text)
+    """The step without its moves. They need not be read, unless a fence could hide a heading."""
+    opening = text.partition("\n## ")[0]
+    head, *_ = sections(file, text if re.search("```|~~~", opening) else opening)
     return Step(tag, head.heading.removeprefix("#").strip(), prose(head.lines))
 
 
