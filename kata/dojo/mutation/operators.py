@@ -4,6 +4,7 @@ An operator takes a node, and gives pairs: the node or a part of it, and what to
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -71,7 +72,8 @@ def negate_condition(node: cst.If | cst.IfExp | cst.While | cst.CompIf | cst.Mat
 
 
 def _in_place(mutate: Callable[[Any], Iterable[cst.CSTNode]], node: cst.CSTNode) -> Changes:
-    return ((node, mutated) for mutated in mutate(node))
+    with suppress(cst.CSTValidationError):  # One of them cannot manage `a if(b)else c`.
+        yield from ((node, mutated) for mutated in mutate(node))
 
 
 # Where two operators make the same mutant, the earlier one names it.

@@ -184,3 +184,32 @@ def test_a_killed_tool_leaves_no_process_and_no_scratch_folder(tmp_path):
     tool.wait()
     assert eventually(lambda: not any(alive(int(pid)) for pid in pids.read_text().split()))
     assert list(tmp_path.iterdir()) == [pids]
+
+
+def test_only_runs_the_named_tests_in_their_order_and_loads_no_other_file(runner):
+    test = "import pytest\n@pytest.mark.parametrize('n', [1, 2, 3])\ndef test_n(n):\n    pass\n"
+    only = [f"tests/test_sums.py::test_n[{n}]" for n in (3, 1)]
+    run = runner.run(tree(test=test, **{"tests/test_broken.py": "("}), Options(only=only))
+    assert (run.verdict, list(run.passed)) == ("green", only)
+
+
+def test_a_traced_run_tells_which_lines_each_test_ran(runner):
+    run = runner.run(tree("if not n:\n    n = 0\nreturn 4"), Options(traced=["kata/sums.py"]))
+    assert run.reached == ((run.passed[0], {("kata/sums.py", 4), ("kata/sums.py", 6)}),)
+
+
+@posix_only
+def test_effort_limits_work_and_not_waiting(runner):
+    options = Options(effort=0.3, seconds=600)
+    assert runner.run(tree("return sum(range(10**15))"), options).trouble is Trouble.TIME
+    assert runner.run(tree("import time; time.sleep(0.4); return 4"), options).green
+
+
+def test_bytecode_of_a_file_that_a_run_wrote_never_answers_for_the_next_run(runner):
+    body = "open('made.py', 'w').write('n = {}'); __import__('importlib').invalidate_caches()\n"
+    body += "import made; return made.n"
+    assert [runner.run(tree(body.format(n))).verdict for n in (4, 5, 4)] == [
+        "green",
+        "red",
+        "green",
+    ]

@@ -1,0 +1,122 @@
+"""Verdicts on mutants, from real runs."""
+
+import sys
+
+import pytest
+
+from kata.dojo.errors import Refusal
+from kata.dojo.mutation.subject import subject_of
+from kata.dojo.mutation.survey import mutants_of, survey
+from kata.dojo.mutation.trial import judged
+from kata.dojo.runner.pool import Pool
+from kata.dojo.runner.runner import Runner
+from tests.commands import posix_only
+from tests.dojo.mutation.samples import DOUBLE, SIZE, TESTS, project, verdict
+
+TRIPLE = "return 3 * n"
+
+
+def guarded(runner, body, check="assert f()"):
+    """The result for a mutant that, unlike the code, gets to run this."""
+    code = f"import os, time\ndef f():\n    if False:\n        {body}\n    return 1\n"
+    return verdict(runner, project(code, check), "if True:")
+
+
+@pytest.mark.parametrize(
+    ("body", "fate", "reason"),
+    [
+        ("return 0", "assertion", "AssertionError: assert 0"),
+        ("assert not f", "crash", "AssertionError"),
+        ("{}['Zs']", "crash", "KeyError: 'Zs'"),
+        ("raise SystemExit", "crash", "SystemExit"),
+        ("os._exit(0)", "crash", "the process ended before the tests did"),
+        ("while f: print('x' * 9999)", "crash", "the output passed its limit"),
+        pytest.param("while f: pass", "timeout", "the time ran out", marks=posix_only),
+        pytest.param(
+            "bytearray(300 * 2**20)",
+            "crash",
+            "MemoryError",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps memory"),
+        ),
+    ],
+)
+def test_whatever_a_mutant_does_is_a_result_with_its_test_and_cause(runner, body, fate, reason):
+    assert guarded(runner, body)[1:] == (fate, f"{TESTS}::test_1", reason)
+
+
+def test_an_exception_that_a_test_expected_in_vain_is_an_assertion(runner):
+    code = "def check(n):\n    if n < 0:\n        raise ValueError"
+    tree = project(code, "with pytest.raises(ValueError): check(-1)")
+    assert verdict(runner, tree, "if n > 0:").fate == "assertion"
+
+
+def test_an_error_at_import_is_a_crash(runner):
+    result = verdict(runner, project("X = 1\nY = -X", "assert Y"), "X = None")
+    assert (result.fate, result.test, result.reason[:9]) == ("crash", TESTS, "TypeError")
+
+
+def test_a_stall_that_does_not_come_again_is_no_kill(runner, tmp_path):
+    once = f"os.path.exists({str(tmp_path / 'seen')!r})"
+    stall = f"{once} or (os.mkdir({str(tmp_path / 'seen')!r}), time.sleep(600))"
+    assert guarded(runner, stall).fate == "survived"
+    assert (tmp_path / "seen").exists()
+
+
+def test_the_test_that_runs_the_line_goes_first(runner):
+    code = DOUBLE + "\n" + SIZE
+    reads_the_text = "assert '3' not in open(double.__code__.co_filename).read()"
+    tree = project(code, reads_the_text, "assert double(1) == 2")
+    assert verdict(runner, tree, TRIPLE).test.endswith("test_2")
+
+
+def test_a_test_that_needs_the_one_before_it_makes_no_false_kill(runner):
+    tree = project(DOUBLE, "pytest.ready = True", "assert pytest.ready and double(0) == 0")
+    assert verdict(runner, tree, TRIPLE).fate == "survived"
+
+
+def test_a_kill_that_needs_the_suites_own_order_is_found(runner):
+    tree = project(DOUBLE, "pytest.n = 1", "assert double(n := getattr(pytest, 'n', 0)) == n + n")
+    assert verdict(runner, tree, TRIPLE).fate == "assertion"
+
+
+def test_fixtures_classes_and_parameters_work_on_a_pool():
+    conftest = "import pytest, sums\n@pytest.fixture\ndef size():\n    return sums.size\n"
+    conftest += "assert sums.size(0) == 0, 'in conftest'\n"
+    suite = "import pytest\nclass TestSize:\n    @pytest.mark.parametrize('n', [2, -2])\n"
+    suite += "    def test_it(self, size, n):\n        assert size(n) == 2\n"
+    tree = project(SIZE + "assert not size(0)", **{"tests/conftest.py": conftest, TESTS: suite})
+    with Pool(2) as pool:
+        assert verdict(pool, tree, "return +n if n < 0 else n").test.endswith("test_it[-2]")
+        assert verdict(pool, tree, "return -n if n <= 0 else n").survived
+        assert verdict(pool, tree, "assert size(0)")[1:] == ("crash", "", "AssertionError")
+
+
+def test_pytests_arguments_come_from_the_settings():
+    settings = 'pytest_add_cli_args_test_selection = ["-k", "not test_2"]'
+    tree = project(DOUBLE, "assert double(0) == 0", "assert double(1) == 2", settings=settings)
+    with Runner() as runner:
+        assert verdict(runner, tree, TRIPLE).survived
+
+
+def test_judging_stops_when_no_more_is_asked_for(runner, tmp_path):
+    log = tmp_path / "log"
+    noting = f"print(double(2), file=open({str(log)!r}, 'a'))"
+    subject = subject_of("sums", project(DOUBLE, noting))
+    first = next(judged(subject, mutants_of(subject), runner))
+    assert (first.mutant.new, first.survived) == ("2 / n", True)
+    assert set(log.read_text().split()) == {"4", "1.0"}
+
+
+@pytest.mark.parametrize(
+    ("tree", "message"),
+    [
+        (project(DOUBLE, "assert double(1) == 3"), r"not green: .*test_1 fails \(.*assert 2 == 3"),
+        (project(DOUBLE), "has no test that runs"),
+        (project("import numpi\nx = 1", "pass"), r"lacks a dependency \(.*'numpi', at src/sums.py"),
+        (project(DOUBLE, "def ("), "test_sums.py cannot be loaded .SyntaxError"),
+        (project(DOUBLE, "import os; os._exit(0)"), "cannot be judged: the process ended"),
+    ],
+)
+def test_a_suite_that_is_not_green_is_refused_with_its_cause(runner, tree, message):
+    with pytest.raises(Refusal, match=message):
+        survey(subject_of("sums", tree), runner)
