@@ -14,6 +14,7 @@ from kata.dojo.mutation.survey import survey
 from kata.dojo.mutation.targets import step_subjects
 from kata.dojo.runner.pool import MOST_RUNNERS, Pool
 from kata.dojo.steps.library import Library
+from tests.benchmarks.growth import LINEAR
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, environment, timed
 from tests.dojo.mutation.stock import stock_and_ours
 
@@ -134,7 +135,7 @@ def growth():
         before, after = getattr(small, field), getattr(large, field)
         detail = f"{after:.1f} {unit} against {before:.1f} {unit}"
         what = f"kata mutate, {what} for 5,000 mutants against 500"
-        yield Figure(what, after / before, "x", at_most=12, aim=10, detail=detail)
+        yield Figure(what, after / before, "x", at_most=LINEAR, detail=detail)
 
 
 def figures():

@@ -44,14 +44,15 @@ class Worker:
         os.dup2(2, 1)
 
     def main(self, late: bool, arguments: list[str]) -> None:
-        if not (self.root / "toolz").exists():
+        sources = self.root, self.root / "src"
+        if not any((source / "toolz").exists() for source in sources):
             importlib.import_module("toolz.curried")
         with suppress(ImportError):
             importlib.import_module("resource")  # Every run limits its memory.
         if not late:
             self.rehearse()
             self.serve()
-        sys.path[:0] = [str(self.root), str(self.root / "src")]
+        sys.path[:0] = map(str, sources)
         self.session(self.root, *arguments, plugins=[self])
         leave()
 

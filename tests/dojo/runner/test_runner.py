@@ -145,10 +145,10 @@ def test_a_change_of_configuration_is_obeyed_and_a_broken_one_is_explained():
     assert "pyproject.toml" in runs[2].output
 
 
-def test_src_is_on_the_path():
+def test_src_is_on_the_path_ahead_of_what_is_installed():
     sources = {
-        "src/sums.py": "two = 2",
-        "test_it.py": "import sums\ndef test_it(): assert sums.two",
+        "src/toolz/__init__.py": "two = 2",
+        "test_it.py": "import toolz\ndef test_it(): assert toolz.two",
     }
     with Runner() as runner:
         assert runner.run(sources).green
