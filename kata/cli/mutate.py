@@ -61,6 +61,8 @@ def mutate_command(
     """
     if math.isnan(fail_under):
         raise Refusal("--fail-under needs a number from 0 to 100.")
+    if html and html.exists() and not _may_replace(html):
+        raise Refusal(f"{html} exists and is no web page, so it stays. Give --html another name.")
     subjects = _subjects(steps, target, each_step, html)
     try:
         with Pool() as pool:
@@ -111,6 +113,11 @@ def _remembered_steps(root: Path) -> str | None:
         with suppress(Refusal):  # A copy of a practice, without its history, can still be mutated.
             return Repository.around(root).recall().get("steps")
     return None
+
+
+def _may_replace(file: Path) -> bool:
+    """An earlier page, or an empty file such as mktemp makes."""
+    return file.is_file() and (file.suffix in (".html", ".htm") or not file.stat().st_size)
 
 
 def _write_page(report: Report, file: Path) -> None:

@@ -93,6 +93,7 @@ def test_users_text_stays_text_in_the_terminal(capsys):
         (["empty"], "empty has nothing to mutate in src"),
         (["empty", "--each-step"], "a folder has no steps"),
         (["fizz", "--fail-under", "nan"], "a number from 0 to 100"),
+        (["fizz", "--html", "new/src/sums.py"], "sums.py exists and is no web page"),
         (["new"], "needs mutmut 3.10 and libcst"),
     ],
 )

@@ -32,6 +32,7 @@ def guarded(runner, body, check="assert f()"):
         ("os._exit(0)", "crash", "the process ended before the tests did"),
         ("while f: print('x' * 9999)", "crash", "the output passed its limit"),
         pytest.param("while f: pass", "timeout", "the time ran out", marks=posix_only),
+        pytest.param("time.sleep(600)", "timeout", "the time ran out", marks=pytest.mark.slow),
         pytest.param(
             "bytearray(300 * 2**20)",
             "crash",
