@@ -9,7 +9,7 @@ from kata.cli import completion, views
 from kata.cli.output import say
 from kata.cli.replies import practice
 from kata.dojo.authoring.publish import JOURNAL, Edition, hold_writable, journal_beside
-from kata.dojo.authoring.rebase import Rebase, label
+from kata.dojo.authoring.rebase import Rebase
 from kata.dojo.authoring.record import Onlooker, record
 from kata.dojo.errors import Refusal
 from kata.dojo.folder import write_whole
@@ -94,7 +94,7 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
     state = placed(State(chosen.kata, Role.EDITOR), move)
     with Runner() as runner:
         run = start(folder.absolute(), library, move.tree, state, runner)
-    advice = f"`{folder}` is at {label(move)}. Make your change there, then run `kata record`."
+    advice = f"`{folder}` is at {move.label}. Make your change there, then run `kata record`."
     views.Screen().show(views.verdict_line(run), views.words(advice))
 
 

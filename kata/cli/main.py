@@ -91,7 +91,14 @@ def _exit_code() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         return 1
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        warn(f"kata: {place}{error.strerror or error}")
+        warn(f"kata: {_trouble(error)}")
         return 2
     return code or 0
+
+
+def _trouble(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, FileNotFoundError):  # Only asking for the present folder names no file.
+        return "the folder that you are in has been removed. Go to another."
+    return str(error.strerror or error)

@@ -65,8 +65,7 @@ def join_command(steps: str | None, url: str | None, folder: Path | None, name: 
             news = remote.catch_up(session)
 
     def arrive(session: Session) -> Reply:
-        if name:
-            remote.introduce(session, name)
-        return Reply([*news, session.run(session.work)])
+        welcome = remote.introduce(session, name) if name else []
+        return Reply([*news, *welcome, session.run(session.work)])
 
     answer(arrive, folder)

@@ -36,7 +36,7 @@ def check_command(message: str, step: str, intro: str, as_json: bool) -> None:
     with practice() as session:
         run, move, remarks, acceptance = check(session, words)
         driver = turns.driver(session.state, session.now)
-    examples = acceptance and {"passed": acceptance[0], "total": acceptance[1]}
+    examples = acceptance and {"passed": acceptance.passed, "total": acceptance.total}
     more = {"move": move and move.partition(":")[0], "remarks": remarks, "acceptance": examples}
     say_json({**run.figures(), "driver": driver and driver.name, **more})
     click.get_current_context().exit(0 if run.green else 1)

@@ -63,7 +63,7 @@ def _verify(library: Library, target: str, pool: Pool) -> int:
         tags = {step.tag for step in select(library.outline(name), target)}
         moves = [move for move in moves if move.tag in tags]
     checked = progress(verify(moves, pool, whole=not unreadable), len(moves), f"Verifying {target}")
-    faults = [f"{move.tag}, '{move.subject}': {fault}." for move, fault in checked if fault]
+    faults = [f"{move.label}: {fault}." for move, fault in checked if fault]
     if unreadable and not faults:
         raise unreadable
     if faults:

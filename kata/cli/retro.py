@@ -26,7 +26,7 @@ STRIP = 72  # Characters across, if the moves leave room.
 def retro_command() -> None:
     """Look back: the timeline, cycle lengths, turns, hints and the mutation score."""
     with practice() as session:
-        history = session.history
+        history = list(retro.unfolded(session.history))
     moments = retro.timeline(history)
     hints = retro.hints_used(history, session.notes.get("hints_unreported", 0))
     screen = views.Screen()

@@ -108,6 +108,8 @@ def _opening(library: Library, state: State, at: str, feature: str | None) -> tu
         return step.tree if step else kata.start, state
     if step != last:
         raise Refusal("a feature card begins from the finished kata. Leave out --at.")
+    if state.role is Role.NAVIGATOR:
+        raise Refusal("a feature card has no recorded code to answer with. Leave out --role.")
     card = library.card(state.kata, feature.removeprefix(f"{state.kata}/"))
     return {**last.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)
 

@@ -133,6 +133,8 @@ def details(run: Run) -> RenderableType:
         lines += [Text("printed:", "dim"), plain(_clipped(run.output), "dim")]
     if run.trouble is Trouble.TIME:
         lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
+    if run.trouble is Trouble.OUTSIDE:
+        lines += [Text("Is this folder's own package, or its __init__.py, missing?")]
     return indented(Group(*lines)) if lines else ""
 
 

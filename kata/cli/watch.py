@@ -35,6 +35,7 @@ SAVED, TICK, QUIT = "saved", "tick", "quit"
 QUIT_KEYS = ("q", "\x04")
 SCROLL = {"down": 1, "up": -1, "space": 10, "b": -10}
 PATIENCE = 1  # Seconds for which a run may keep a newer save, or a key, waiting.
+SURE = [views.words("Press `s` again to take the recorded answer in place of your code.")]
 
 COMMANDS: dict[str, tuple[str, Callable[[Session], Reply]]] = {
     "c": ("check", lambda session: check_reply(session, check(session))),
@@ -114,6 +115,8 @@ class Watch:
             keep_save(self.repository, self.board.run.verdict if self.board.run else "unjudged")
         elif event in SCROLL:
             self.board = display.scrolled(self.board, SCROLL[event])
+        elif event == "s" and event in self.keys() and self.board.body is not SURE:
+            self.board = self.board._replace(body=SURE, scroll=0)
         elif event in self.keys():
             self.command(*COMMANDS[event], display)
 

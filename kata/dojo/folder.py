@@ -1,6 +1,7 @@
 """Trees on disk."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,14 +23,24 @@ def files_in(root: Path) -> list[str]:
     except (GitFailed, NoGit):
         listed = []
     paths = sorted(set(listed or _walk(root)))
-    environments = tuple(
-        path.removesuffix("pyvenv.cfg") for path in paths if path.endswith("/pyvenv.cfg")
-    )
+    # Git may still list a file that is gone, or is now a folder, or now lies beyond a link.
+    links = {path for path in paths if os.path.islink(root / path)}
+    left_out = (*_environments(paths), *(f"{link}/" for link in links))
     return [
         path
         for path in paths
-        if not path.startswith(environments) and CLUTTER.isdisjoint(path.split("/"))
+        if (path in links or os.path.isfile(root / path))
+        and not path.startswith(left_out)
+        and CLUTTER.isdisjoint(path.split("/"))
     ]
+
+
+def _environments(paths: Iterable[str]) -> Iterator[str]:
+    for path in paths:
+        if path == "pyvenv.cfg":
+            yield from ("pyvenv.cfg", "bin/", "include/", "lib/", "lib64", "Scripts/", "Lib/")
+        elif path.endswith("/pyvenv.cfg"):
+            yield path.removesuffix("pyvenv.cfg")
 
 
 def _walk(root: Path) -> Iterator[str]:
@@ -55,6 +66,21 @@ def write_tree(root: Path, tree: Tree) -> None:
     for path, text in tree.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(to_bytes(text))
+
+
+def make_room(root: Path, path: str) -> bool:
+    """Clear the way for a new file, unless something of the user's stands in it."""
+    file = root / path
+    above = [root / folder for folder in Path(path).parents[:-1]]
+    if any(each.is_symlink() or each.is_file() for each in (file, *above)):
+        return False
+    if file.is_dir():
+        held = (each.relative_to(file).parts for each in file.rglob("*") if not each.is_dir())
+        if any(".git" in parts or CLUTTER.isdisjoint(parts) for parts in held):
+            return False
+        shutil.rmtree(file)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return True
 
 
 def write_whole(file: Path, text: str) -> None:

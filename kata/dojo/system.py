@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,9 @@ def lock(file: Path) -> Iterator[None]:
     import sqlite3
 
     with closing(sqlite3.connect(file, timeout=0.2, isolation_level=None)) as database:
-        while True:
+        for tries in count():
+            if tries == 15:
+                sys.stderr.write("kata: waiting for another kata command in this folder.\n")
             try:
                 database.execute("PRAGMA journal_mode = MEMORY")
                 database.execute("BEGIN EXCLUSIVE")

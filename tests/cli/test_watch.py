@@ -30,6 +30,7 @@ def test_a_cycle_on_one_screen_which_leaves_the_terminal_as_it_was(practice, ste
         terminal.shows("GREEN  2 tests passed")
         assert len(practice.log()) == 2
         terminal.press("c").shows("Committed as green")
+        terminal.press("s").shows("Press s again")
         terminal.press("s").shows("The recorded answer")
         assert practice.read(CODE) == CLUMSY
         terminal.press("u").shows("Went back")

@@ -18,10 +18,6 @@ WAYS_ON = "then run `kata record` again. `kata record --abort` gives up. No step
 RERERE = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "rerere.enabled", "GIT_CONFIG_VALUE_0": "1"}
 
 
-def label(move: Move) -> str:
-    return f"{move.tag}, '{move.subject}'"
-
-
 class Rebase:
     """While one is under way, the local notes say where it began and why it has stopped."""
 
@@ -49,7 +45,7 @@ class Rebase:
 
     def begin(self, moves: Sequence[Move]) -> None:
         """HEAD is the first of these moves, as changed. Put the others on top of it."""
-        commits = [Commit(f"{label(move)}\n", move.tree) for move in moves]
+        commits = [Commit(f"{move.label}\n", move.tree) for move in moves]
         self.git.raw("fast-import", "--quiet", "--force", stdin=fast_import(RECORDED, commits))
         self.repository.remember(rebase_onto=self.git.commit_of("HEAD"))
         _, *later = ledger.entries(self.git, RECORDED)
@@ -72,19 +68,19 @@ class Rebase:
     def stop_at(self, move: Move, fault: str) -> No:
         """Go back to a move that the change has spoilt, so that it can be mended too."""
         carried = ledger.entries(self.git, f"{self.onto}..HEAD")
-        at = [entry.heading for entry in carried].index(label(move))
+        at = [entry.heading for entry in carried].index(move.label)
         self.git("reset", "--hard", "--quiet", carried[at].hash)
         self._pick(carried[at + 1 :], "break")
         self.repository.remember(rebase_waits_for="mending")
-        return No(f"{label(move)}: {fault}. The folder is now at that move. Mend it, {WAYS_ON}")
+        return No(f"{move.label}: {fault}. The folder is now at that move. Mend it, {WAYS_ON}")
 
     def result(self, kata: Kata, edited: Move) -> Kata:
         """The kata with the trees that the rebase made, and its words as they are."""
         carried = {e.heading: e.hash for e in ledger.entries(self.git, f"{self.onto}..HEAD")}
-        carried[label(edited)] = self.onto or "HEAD"
+        carried[edited.label] = self.onto or "HEAD"
         commits = to_commits(kata)
         for at in range(kata.moves.index(edited) + 1, len(commits)):
-            commit = carried.get(label(kata.moves[at - 1]))
+            commit = carried.get(kata.moves[at - 1].label)
             tree = material(kata, self.git.tree(commit)) if commit else commits[at - 1].tree
             commits[at] = commits[at]._replace(tree=tree)
         return kata._replace(steps=to_steps(commits))

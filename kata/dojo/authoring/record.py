@@ -9,7 +9,7 @@ from kata.dojo.authoring.chapters import as_one_feature, extended
 from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.authoring.material import hold_to_plain_text, material
 from kata.dojo.authoring.publish import Edition
-from kata.dojo.authoring.rebase import Rebase, label
+from kata.dojo.authoring.rebase import Rebase
 from kata.dojo.errors import No, Refusal
 from kata.dojo.practice import partner
 from kata.dojo.practice.check import progress
@@ -34,7 +34,7 @@ class Onlooker(NamedTuple):
 
 class OffColour(No):
     def __init__(self, move: Move, fault: str) -> None:
-        super().__init__(f"{label(move)}: {fault}. No step file has changed.")
+        super().__init__(f"{move.label}: {fault}. No step file has changed.")
         self.move, self.fault = move, fault
 
 
@@ -60,7 +60,7 @@ def _append(session: Session, user: Onlooker) -> list[str]:
     kata, card = session.kata, session.card
     judge = cache(lambda files: session.runner.run(dict(files)))
     drafts = fold(kata.tree, _versions(session), lambda tree: judge(frozenset(tree.items())))
-    passing, examples = progress(session, card) if card else (0, 1)
+    passing, examples = progress(session, card)[:2] if card else (0, 1)
     solved = card if drafts and passing == examples else None
     new = extended(kata, as_one_feature(drafts, solved) if solved else drafts)
     news = _publish(session, new, user, solved and solved.name)
@@ -118,8 +118,8 @@ def _publish_carried(
     try:
         return _publish(session, new, user)
     except OffColour as off:
-        later = [label(move) for move in new.moves[session.position + 1 :]]
-        if label(off.move) not in later:
+        later = [move.label for move in new.moves[session.position + 1 :]]
+        if off.move.label not in later:
             raise
         if mend:
             raise rebase.stop_at(off.move, off.fault) from None
@@ -132,7 +132,7 @@ def _hold_current(session: Session, edited: Move) -> None:
     trees = (material(session.kata, session.tree(entry.hash)) for entry in session.history)
     if edited.tree not in trees:
         raise Refusal(
-            f"{label(edited)} has changed since this folder was made. "
+            f"{edited.label} has changed since this folder was made. "
             "Run `kata edit` again, and copy your change there."
         )
 

@@ -38,6 +38,15 @@ def is_code(path: str) -> bool:
     return path.startswith(("kata/", "src/")) and not is_test(path)
 
 
+def blames_a_test(run: Run) -> bool:
+    """Is there a slip in a test itself, which no code could make good?"""
+    slips = ("SyntaxError", "IndentationError", "TabError", "NameError", "ModuleNotFoundError")
+    return any(
+        each.error in slips and not each.missing and is_test(each.place.partition(":")[0])
+        for each in run.failures
+    )
+
+
 def name_move(footing: Footing, tree: Tree, run: Run) -> Naming:
     before = footing.tree
     code = [path for path in changed(before, tree) if is_code(path)]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from toolz import unique
 
-from kata.dojo.errors import unknown
 from kata.dojo.practice.state import State
 from kata.dojo.steps.definitions import imported_names, new_tests
 from kata.dojo.steps.model import Kata, Kind, Move
+from kata.dojo.steps.targets import find
 from kata.dojo.tree import Tree, under
 
 
@@ -26,9 +26,8 @@ def position(kata: Kata, state: State, work: Tree) -> int:
     """Where the practice stands. If the move was reworded since, its tests tell which it is."""
     if not state.step:
         return -1
-    moves = {at: move for at, move in enumerate(kata.moves) if move.tag == state.step}
-    if not moves:
-        raise unknown("step", state.step, (step.tag for step in kata.steps))
+    tag = find(kata.steps, state.step).tag
+    moves = {at: move for at, move in enumerate(kata.moves) if move.tag == tag}
     named = [at for at, move in moves.items() if state.move in (move.subject, move.heading)]
     landed = [at for at, move in moves.items() if not new_tests(work, move.tree)]
     alike = [at for at in landed if state.move.startswith(moves[at].kind)]
@@ -78,7 +77,12 @@ def land_tests(kata: Kata, at: int, to: int, work: Tree) -> Landing:
 
 def _versions(kata: Kata) -> set[tuple[str, str]]:
     """Every path that the recording has, with every text that it has there."""
-    return {file for at in range(-1, len(kata.moves)) for file in tree_at(kata, at).items()}
+    trees = (kata.start, *(move.tree for move in kata.moves))
+    return {file for tree in trees for file in tree.items()}
+
+
+def recorded_paths(kata: Kata) -> set[str]:
+    return {path for path, _ in _versions(kata)}
 
 
 def _free_place(work: Tree, path: str) -> str:
@@ -88,11 +92,11 @@ def _free_place(work: Tree, path: str) -> str:
 
 def take_code(kata: Kata, recorded: Tree, work: Tree) -> Tree:
     """The recorded code in place of the learner's. Files that only the learner has stay."""
-    known = {path for path, _ in _versions(kata) if path.startswith(kata.about.code)}
+    known = {path for path in recorded_paths(kata) if path.startswith(kata.about.code)}
     code = under(recorded, kata.about.code)
     shadows = tuple(path.removesuffix(".py") + "/" for path in code)  # Packages hide modules.
     kept = {p: text for p, text in work.items() if p not in known and not p.startswith(shadows)}
-    return {**kept, **code}
+    return {**kata.start, **kept, **code}  # Any of the start's files that got lost come back.
 
 
 def answers(kata: Kata, at: int, work: Tree) -> Iterator[tuple[Move, Tree]]:

@@ -9,13 +9,14 @@ CHAIN = "refs/kata/undo"
 BEFORE, SAVE = "before", "save"  # Before a command; a save that `kata watch` saw.
 
 
-def keep(repository: Repository, tree: str, kind: str, heading: str) -> None:
+def keep(repository: Repository, tree: str, kind: str, heading: str) -> str:
     """HEAD is a parent too, so that commits which `join` leaves behind stay reachable."""
     git = repository.git
     words = message(Entry(kind, heading, facts={"Point": kind}), [])
     parents = (git.commit_of(CHAIN), git.commit_of("HEAD"))
     point = repository.commit(tree, words, Person(DOJO_NAME, DOJO_MAIL), *parents)
     git("update-ref", CHAIN, point)
+    return point
 
 
 def kept(repository: Repository) -> list[Entry]:

@@ -17,7 +17,10 @@ from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.library import Library
 
 THEIRS = f"refs/remotes/origin/{BRANCH}"
-SAFE = "Your work is safe here."
+TOO_LATE = (
+    "someone else has handed over first, so nothing was pushed. Your work is safe here. "
+    "`kata join` takes theirs, and keeps yours where `kata undo` reaches it."
+)
 
 
 def address(url: str) -> str:
@@ -27,22 +30,25 @@ def address(url: str) -> str:
 
 
 def handoff(session: Session) -> Reply:
-    url = _remote(session.git)
+    git, url = session.git, _remote(session.git)
+    _note_whose_copy(session)
     parts = _commit_the_turn(session)
     try:
-        session.git("push", "--quiet", "--no-follow-tags", "origin", f"HEAD:refs/heads/{BRANCH}")
+        git("push", "--quiet", "--no-follow-tags", "origin", f"HEAD:refs/heads/{BRANCH}")
     except GitFailed as failure:
-        if (theirs := _fetch(session.git, url, failure)) and not session.git.is_ancestor(
-            theirs, "HEAD"
-        ):
-            raise No(
-                f"someone else has handed over first, so nothing was pushed. {SAFE} "
-                "`kata join` takes their work, and keeps yours where `kata undo` reaches it."
-            ) from None
+        theirs = _fetch(git, url, failure)
+        if theirs and not git.is_ancestor(theirs, "HEAD"):
+            raise No(TOO_LATE) from None
         raise _unreachable(url, failure) from None
-    return Reply(
-        [*parts, f"Handed over. Next: `kata join`, or the first time `kata join {url} DIR`"]
-    )
+    advice = f"Handed over. Next: `kata join`, or the first time `kata join {url} DIR`"
+    return Reply([*parts, advice])
+
+
+def _note_whose_copy(session: Session) -> None:
+    """Two people who hand over have a copy each: this one is of whoever has been working in it."""
+    if len(session.state.people) == 2 and not session.notes.get("me"):
+        worker = session.history[-1].author if session.is_checked else session.author.name
+        session.repository.remember(me=worker)
 
 
 def _commit_the_turn(session: Session) -> list[str | Run]:
@@ -62,17 +68,13 @@ def _commit_the_turn(session: Session) -> list[str | Run]:
 
 
 def _still_has_the_turn(session: Session, state: State, has_news: bool) -> bool:
-    """Has there been work since the last hand-over, with no change of driver?"""
+    """Has the driver worked here since the last hand-over, with no change of driver since?"""
     since = session.git.commit_of(THEIRS) or session.history[0].hash
-    work = [
-        entry for entry in ledger.entries(session.git, f"{since}..HEAD") if entry.kind != "people"
-    ]
-    taken_up = session.tree(f"{work[0].hash}^" if work else "HEAD").get(FILE, "")
-    return (
-        bool(work or has_news)
-        and len(state.people) > 1
-        and _turn(read_state(taken_up)) == _turn(state)
-    )
+    work = [each for each in ledger.entries(session.git, f"{since}..HEAD") if each.kind != "people"]
+    if not (work or has_news) or len(state.people) < 2:
+        return False
+    taken_up = read_state(session.tree(f"{work[0].hash}^" if work else "HEAD").get(FILE, ""))
+    return _turn(taken_up) == _turn(state) and session.author == turns.driver(state, session.now)
 
 
 def _turn(state: State) -> object:
@@ -97,26 +99,31 @@ def catch_up(session: Session) -> list[str]:
     theirs = _fetch(git, url)
     if not theirs or git.is_ancestor(theirs, "HEAD"):
         return ["Nothing new has been handed over."]
-    if not git.ask("merge-base", theirs, "HEAD"):
+    if not (parting := git.ask("merge-base", theirs, "HEAD")):
         raise Refusal(f"{url} holds another practice. Join it in a new folder: kata join URL DIR.")
     session.refuse_mid_merge()
     arrived = ledger.entries(git, f"HEAD..{theirs}")
-    diverged = session.repository.differences("HEAD", session.snapshot) or not git.is_ancestor(
-        "HEAD", theirs
-    )
-    points.keep(session.repository, session.snapshot, points.BEFORE, "join")
+    mine = session.repository.differences(parting, session.snapshot) - {FILE}
+    point = points.keep(session.repository, session.snapshot, points.BEFORE, "join")
     session.repository.move_to(theirs, session.snapshot)
     news = "\n".join(f"- {entry.author}, {entry.subject}" for entry in arrived[-10:])
-    kept = "You had work of your own that is not in it. `kata undo` brings that back."
-    return [f"Took the latest hand-over:\n\n{news}", kept if diverged else ""]
+    return [f"Took the latest hand-over:\n\n{news}", _kept(sorted(mine), point) if mine else ""]
 
 
-def introduce(session: Session, name: str) -> None:
+def _kept(paths: list[str], point: str) -> str:
+    return (
+        f"It lacks your own changes to {', '.join(paths)}. `kata undo` brings yours back in place "
+        f"of all of theirs. To keep both, take a file at a time: `git restore -s {point[:9]} FILE`"
+    )
+
+
+def introduce(session: Session, name: str) -> list[str]:
     """Say whose copy this is. A newcomer takes a place in the rotation."""
     me = lookup(session.state.people, name) or lookup(session.state.people, person(name).name)
     if not me:
         regroup(session, add=[name])
     session.repository.remember(me=(me or person(name)).name)
+    return [] if me else [f"{person(name).name} is new here, and has joined the rotation."]
 
 
 def _remote(git: Git) -> str:

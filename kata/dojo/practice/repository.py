@@ -6,7 +6,6 @@ command is killed, the next one finishes the pending change.
 """
 
 import json
-import os
 import shutil
 import time
 from collections.abc import Iterator, Mapping
@@ -16,7 +15,7 @@ from typing import Any, Self
 
 from kata.dojo import system
 from kata.dojo.errors import Refusal
-from kata.dojo.folder import files_in, write_whole
+from kata.dojo.folder import files_in, make_room, write_whole
 from kata.dojo.git import Git, GitFailed
 from kata.dojo.practice.people import Person
 from kata.dojo.practice.state import FILE
@@ -140,23 +139,25 @@ class Repository:
         self.remember(pending=None)
 
     def _write_files(self, commit: str, snapshot: str) -> None:
-        """A file that has been saved since the snapshot is the user's latest word, and stays."""
+        """What the snapshot has not kept stays as it is: a save made since, or an ignored file."""
         if not (paths := self.differences(snapshot, commit)):
             return
         paths -= self.differences(snapshot, self.snapshot())
-        kept = paths & set(self.git.items("ls-tree", "-rz", "--name-only", commit))
+        old, new = (paths & self._paths_in(tree) for tree in (snapshot, commit))
         landing = self.private / "landing"
         shutil.rmtree(landing, ignore_errors=True)
         self._scratch("read-tree", commit)
-        listed = "".join(f"{path}\0" for path in kept)
+        listed = "".join(f"{path}\0" for path in new)
         self._scratch("checkout-index", f"--prefix={landing}/", "-z", "--stdin", stdin=listed)
-        for path in paths - kept:
-            with suppress(OSError):  # It may be a nested repository; its folder may not be empty.
+        for path in old - new:
+            with suppress(FileNotFoundError):
                 (self.root / path).unlink()
-                os.removedirs((self.root / path).parent)
-        for path in kept:
-            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-            (landing / path).replace(self.root / path)
+        for path in new:
+            if path in old or make_room(self.root, path):
+                (landing / path).replace(self.root / path)
+
+    def _paths_in(self, tree: str) -> set[str]:
+        return set(self.git.items("ls-tree", "-rz", "--name-only", tree))
 
     def differences(self, one: str, other: str) -> set[str]:
         return set(self.git.items("diff-tree", "-r", "-z", "--name-only", one, other))

@@ -29,6 +29,16 @@ class Share(NamedTuple):
     seconds: int
 
 
+def unfolded(history: Sequence[Entry]) -> Iterator[Entry]:
+    """The history with the moves that were made, but never checked, in their places."""
+    for entry in history:
+        if "Includes" in entry.facts:
+            kind, _, heading = entry.facts["Includes"].partition(": ")
+            phase = FAILING if kind == Kind.RED else PASSING
+            yield Entry(kind, heading, "", {"Phase": phase}, entry.facts.get("By", ""), entry.time)
+        yield entry
+
+
 def timeline(history: Sequence[Entry]) -> list[Moment]:
     began = history[0].time
     work = [history[0], *(entry for entry in history[1:] if entry.kind not in BOOKKEEPING)]

@@ -82,7 +82,8 @@ class Session:
     @cached_property
     def state(self) -> State:
         if FILE not in self.work:
-            raise Refusal(f"{FILE} is missing. Bring it back with `git restore {FILE}`.")
+            last_seen = self.git("log", "-1", "--diff-filter=AM", "--format=%h", "--", FILE)
+            raise Refusal(f"{FILE} is missing. Bring it back: git restore -s {last_seen} {FILE}")
         return read_state(self.work[FILE])
 
     @cached_property

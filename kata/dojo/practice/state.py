@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from kata.dojo.errors import Refusal
-from kata.dojo.practice.people import Person, distinct, person
+from kata.dojo.practice.people import Person, distinct, lookup, person
 from kata.dojo.steps.about import is_kata_name, read_toml
 
 FILE = "practice.toml"
@@ -66,9 +66,12 @@ def read_state(text: str) -> State:
         raise Refusal(f"{FILE}: role must be one of {', '.join(Role)}, not {state.role!r}.")
     if not 0 <= state.turn_minutes <= LONGEST_TURN:
         raise Refusal(f"{FILE}: turn_minutes must be from 0 to {LONGEST_TURN}.")
+    people = distinct([person(str(each)) for each in state.people])
+    if state.driver and people and not lookup(people, state.driver):
+        raise Refusal(f"{FILE}: the driver, {state.driver}, is not one of the people.")
     return state._replace(
         role=Role(state.role),
-        people=distinct([person(str(each)) for each in state.people]),
+        people=people,
         turn_began=state.turn_began and state.turn_began.astimezone(UTC),
         challenge=_challenge(table["challenge"]) if "challenge" in table else None,
     )

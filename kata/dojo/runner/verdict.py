@@ -89,6 +89,8 @@ class Run(NamedTuple):
         """
         if self.awaits_a_name:
             return f"{self.failures[0].missing} does not exist yet"
+        if self.trouble is Trouble.DIED and not self.where:
+            return "pytest stopped before any test ran"
         if self.trouble:
             return f"{self.trouble}: {self.where}" if self.where else str(self.trouble)
         if self.failures:

@@ -30,6 +30,11 @@ class Move(NamedTuple):
         return f"{self.kind}: {self.heading}"
 
     @property
+    def label(self) -> str:
+        """How a message names it."""
+        return f"{self.tag}, '{self.subject}'"
+
+    @property
     def dialogue(self) -> str:
         return written(HINT.sub("", self.text))
 

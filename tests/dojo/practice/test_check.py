@@ -83,6 +83,12 @@ def test_tcr_keeps_a_red_test_reverts_failing_code_and_undo_brings_it_back(pract
 def test_a_cards_acceptance_examples_are_progress_and_never_the_verdict(practice, steps):
     practice.start(steps, at="3", role=Role.AUTHOR, feature="buzz", files={"FEATURE.md": CARD})
     checked = practice.check()
-    assert (checked.run.green, checked.acceptance) == (True, (1, 2))
+    assert (checked.run.green, checked.acceptance[:2]) == (True, (1, 2))
+    assert "is `test_five`:\n\n```\nassert say(5)" in said(practice.do(check_reply, checked))
     reply = practice.write(CODE, BUZZ).do(lambda session: check_reply(session, check(session)))
-    assert "2 of 2 pass. The card is solved" in said(reply)
+    assert "2 of 2 pass.\n\nThe card is solved" in said(reply)
+
+
+def test_tcr_does_not_revert_the_code_for_a_slip_in_a_test(practice, steps):
+    practice.start(steps, at="1", tcr=True).write(CODE, TIDY).write(TESTS, "def test_x(:").check()
+    assert practice.read(CODE) == TIDY

@@ -3,6 +3,7 @@
 import pytest
 
 from kata.dojo.errors import No, Refusal
+from kata.dojo.practice import retro
 from kata.dojo.practice.pairing import compare, hint, next_move, skip
 from kata.dojo.practice.state import Role
 from kata.dojo.practice.undo import undo
@@ -46,7 +47,7 @@ def test_next_lands_pins_and_offers_refactorings_on_the_way(practice, steps):
 def test_own_tests_stay_and_an_edited_recorded_one_is_set_aside(practice, steps):
     edited = ONE + "\n\ndef test_mine():\n    assert say(1)\n"
     reply = practice.start(steps, at="1").write(TESTS, edited).write(OWN_TEST, ONE).do(next_move)
-    assert "Your version is now `aside/1/fizz/test_say.py`" in said(reply)
+    assert "replaced yours, which is now `aside/1/fizz/test_say.py`" in said(reply)
     files = [practice.read(path) for path in (TESTS, OWN_TEST, "aside/1/fizz/test_say.py")]
     assert files == [TWO, ONE, edited]
 
@@ -132,3 +133,24 @@ def test_the_partner_goes_back_if_only_earlier_code_passes(practice, steps):
     practice.start(steps, at="3", role=Role.NAVIGATOR).write(TESTS, TWO.replace("2", "3"))
     practice.do(next_move)
     assert practice.read(CODE) == CLUMSY
+
+
+def test_a_slip_in_the_navigators_test_is_not_blamed_on_the_code(practice, steps):
+    practice.start(steps, role=Role.NAVIGATOR).write(OWN_TEST, "def test_it()\n")
+    assert "Mend the test first" in said(practice.do(next_move))
+
+
+def test_a_green_that_next_takes_in_unchecked_still_counts_as_a_cycle(practice, steps):
+    practice.start(steps).do(next_move)
+    practice.write(CODE, FAKE).do(next_move)
+    history = list(retro.unfolded(practice.do(lambda session: session.history)))
+    assert [entry.kind for entry in history] == ["start", "red", "green", "red"]
+    assert (len(list(retro.cycles(history))), len(practice.log())) == (1, 3)
+
+
+def test_skip_brings_back_a_lost_package_and_says_when_the_failing_test_is_mine(practice, steps):
+    practice.start(steps, at="1").write(OWN_TEST, "from kata.fizz import helper\n")
+    (practice.root / "kata/__init__.py").unlink()
+    reply = practice.do(skip)
+    assert (reply.yes, practice.read("kata/__init__.py")) == (False, "")
+    assert f"What fails is your own `{OWN_TEST}`" in said(reply)

@@ -67,7 +67,7 @@ def test_of_two_handing_over_at_once_one_wins_and_neither_loses_work(ada, bo):
     assert sorted(codes) == [0, 1]
     winner, loser = (ada, bo) if codes[0] == 0 else (bo, ada)
     lost_commit = loser.git("rev-parse", "HEAD")
-    assert "`kata undo` brings that back" in loser.do(catch_up)[-1]
+    assert f"your own changes to {CODE}. `kata undo` brings" in loser.do(catch_up)[-1]
     assert loser.read(CODE) == work[winner]
     assert lost_commit in loser.git("rev-list", "--all")
     loser.do(undo)
@@ -112,3 +112,9 @@ def test_another_practice_at_the_same_remote_is_not_taken_or_overwritten(ada, st
 def test_handoff_without_a_remote_says_how_to_add_one(practice, steps):
     with pytest.raises(Refusal, match="git remote add origin URL"):
         practice.start(steps).do(handoff)
+
+
+def test_work_out_of_turn_is_credited_to_whoever_did_it_and_takes_no_turn(ada):
+    ada.write(TESTS, TWO).do(handoff)
+    ada.write(CODE, TIDY).do(handoff)
+    assert (ada.log("%an")[-1], ada.state.driver) == ("Ada", "Bo")

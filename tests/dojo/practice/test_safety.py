@@ -131,3 +131,35 @@ def test_after_a_kill_the_next_command_works_and_nothing_is_lost(practice, steps
         assert (practice.read(CODE), practice.read(TESTS)) == (CLUMSY, TWO)
         practice.do(undo)
     assert practice.read(CODE) == "my idea"
+
+
+def test_an_ignored_file_is_never_overwritten(practice, steps):
+    practice.start(steps, at="1").write("notes.txt", "first").check()
+    practice.git("rm", "--cached", "notes.txt")
+    practice.write(".gitignore", "notes.txt\n").check()
+    practice.write("notes.txt", "precious").do(undo)
+    assert practice.read("notes.txt") == "precious"
+
+
+def test_a_file_may_become_a_folder_and_come_back(practice, steps):
+    practice.start(steps, at="1").write("kata/fizz/more", "a file").check()
+    (practice.root / "kata/fizz/more").unlink()
+    practice.write("kata/fizz/more/a.py", "").write("kata/fizz/more/__pycache__/a.pyc", "").check()
+    practice.do(undo)
+    assert practice.read("kata/fizz/more") == "a file"
+    practice.do(undo)
+    assert practice.read("kata/fizz/more/a.py") == ""
+
+
+def test_a_virtual_environment_in_the_root_is_not_committed(practice, steps):
+    practice.start(steps, at="1").write("pyvenv.cfg", "").write("lib/x/y.py", "")
+    assert practice.check().move is None
+
+
+def test_the_advice_on_a_lost_practice_file_works(practice, steps):
+    practice.start(steps, at="1").git("rm", "practice.toml")
+    practice.git("commit", "--message=oops")
+    with pytest.raises(Refusal, match="is missing") as refusal:
+        practice.check()
+    practice.git(*str(refusal.value).partition(": git ")[2].split())
+    assert practice.check().run.green

@@ -88,6 +88,7 @@ def test_the_state_reads_back_as_written():
         ("turn_minutes = -1", "turn_minutes must be from 0"),
         ("turn_minutes = nan", "turn_minutes must be from 0"),
         ('drivr = "Bo"', "drivr is no setting"),
+        ('people = ["Bo"]\ndriver = "Cy"', "the driver, Cy, is not one of the people"),
         ("[challenge]", "Delete that table"),
         ("=", "not valid TOML"),
     ],
