@@ -1,6 +1,7 @@
 """A practice folder for tests: real git and real pytest, with one warm runner for all of them."""
 
-from kata.dojo.authoring.record import Onlooker, record
+from kata.dojo.authoring.record import record
+from kata.dojo.authoring.release import Onlooker
 from kata.dojo.folder import write_tree
 from kata.dojo.practice.check import Words, check
 from kata.dojo.practice.partner import placed
@@ -48,8 +49,8 @@ class Practice:
         start(self.root, Library(steps), move.tree, state, self.runner)
         return self
 
-    def record(self, agrees=True, **options):
-        user = Onlooker(watches=lambda checks, *_: checks, agrees=lambda _: agrees)
+    def record(self, agrees=lambda change: True, **options):
+        user = Onlooker(watches=lambda checks, *_: checks, agrees=agrees)
         return "\n".join(self.do(record, user, **options))
 
     def git(self, *words):

@@ -8,9 +8,11 @@ import click
 from kata.cli import completion, views
 from kata.cli.output import say
 from kata.cli.replies import practice
+from kata.dojo.authoring.amend import give_up
 from kata.dojo.authoring.publish import JOURNAL, Edition, hold_writable, journal_beside
 from kata.dojo.authoring.rebase import Rebase
-from kata.dojo.authoring.record import Onlooker, record
+from kata.dojo.authoring.record import record
+from kata.dojo.authoring.release import Onlooker
 from kata.dojo.errors import Refusal
 from kata.dojo.folder import write_whole
 from kata.dojo.practice.founding import hold_empty
@@ -100,7 +102,7 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
 
 @click.command("record")
 @click.option("--yes", is_flag=True, help="Write without asking.")
-@click.option("--mend", is_flag=True, help="Stop at a later move that an edit spoils, to mend it.")
+@click.option("--mend", is_flag=True, help="Go to a later move that an edit spoils, to mend it.")
 @click.option("--abort", is_flag=True, help="Give up a record that stopped at a later move.")
 def record_command(yes: bool, mend: bool, abort: bool) -> None:
     """Write this practice folder's work into the steps folder.
@@ -124,15 +126,14 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
     repository = Repository.around(Path.cwd())
     with repository.held():
         rebase = Rebase(repository)
-        if abort and not rebase.onto:
-            raise Refusal("no record is under way here, so there is nothing to abort.")
-        if abort or not rebase.waits_for:
+        if abort or not rebase.awaits_the_user:  # A record may have been killed.
             rebase.end()
-    if abort:
-        say("Given up. The folder is back at your change, and the steps are as they were.")
-        return
     with practice() as session:
-        screen.show(*map(views.words, record(session, Onlooker(views.progress, agrees), mend)))
+        if abort:
+            give_up(session)
+            say("Given up. The folder is back at your change, and the steps are as they were.")
+        else:
+            screen.show(*map(views.words, record(session, Onlooker(views.progress, agrees), mend)))
 
 
 @click.command("journal")

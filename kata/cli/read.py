@@ -72,6 +72,8 @@ def _verify(library: Library, target: str, pool: Pool) -> int:
     for step in library.kata(name).steps:
         if places := unwritten(step):
             warn(f"warning: {step.tag} has {counted(places, 'place')} marked 'to write'.")
+    for file in library.strays(name):
+        warn(f"warning: {name}/{file} is not a step, since its name starts with no number.")
     steps = counted(len({move.tag for move in moves}), "step")
     say(f"{target}: {steps}, {counted(len(moves), 'move')}, each true to its colour.")
     return 0

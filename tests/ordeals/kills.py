@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from kata.dojo.errors import Refusal
 from tests.commands import KATA
 from tests.ordeals.scenes import SCENES, stage
 
@@ -45,7 +46,7 @@ def torment(name):
             kills, span = kills + 1, span * 1.05
             try:
                 scene.holds(root)
-            except (AssertionError, OSError):
+            except (AssertionError, OSError, Refusal):
                 return f"FAILED kata {name}, killed at {moment:.3f} s:\n{traceback.format_exc()}"
     return f"kata {name}: killed {kills} times; nothing lost, and the next command worked"
 

@@ -3,16 +3,19 @@
 import os
 import shutil
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from kata.dojo.folder import write_tree
 from kata.dojo.git import Git
 from kata.dojo.practice.state import FILE, read_state
+from kata.dojo.runner.runner import Runner
 from kata.dojo.steps.journal import journal
 from kata.dojo.steps.library import Library
 from kata.dojo.tree import under
 from tests.commands import KATA, git, kata, run
+from tests.practice import Practice
 from tests.sample import BUZZ, CODE, FAKE, FIZZ_KATA, LOUD_KATA, TESTS, THREE, TIDY, write_steps
 
 MARK = "# an hour of my life\n"
@@ -71,6 +74,12 @@ def move_edited(root):
     write_tree(root / "mine", {CODE: MARK + FAKE})
 
 
+@cache
+def warm_runner():
+    """It saves each of thousands of checks a start. It ends when this process does."""
+    return Runner()
+
+
 def works(*words, cwd):
     done = run(*KATA, *words, cwd=cwd)
     assert done.returncode in (0, 1), done.stderr
@@ -80,7 +89,7 @@ def works(*words, cwd):
 def work_is_kept(root):
     """The next command works, and the marked code is in the folder or within undo's reach."""
     mine = root / "mine"
-    works("check", cwd=mine)
+    Practice(mine, warm_runner()).check()
     assert git("status", "--porcelain", cwd=mine) == ""
     points = (Git(mine).ask("rev-list", "refs/kata/undo") or "").split()
     versions = [(mine / CODE).read_text(), *(Git(mine).tree(point)[CODE] for point in points)]
@@ -107,7 +116,7 @@ def folder_is_usable(*words):
     def holds(root):
         if not (root / "new/.git").exists():
             kata(*words, cwd=root)
-        works("check", cwd=root / "new")
+        Practice(root / "new", warm_runner()).check()
         assert (root / "new/pyproject.toml").exists()
         assert Library(root / "steps").has(read_state((root / "new" / FILE).read_text()).kata)
 

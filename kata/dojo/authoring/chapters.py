@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
-from kata.dojo.authoring.fold import Draft
+from kata.dojo.authoring.fold import Sketch
 from kata.dojo.steps.cards import Card
 from kata.dojo.steps.library import SLUG
 from kata.dojo.steps.model import Kata, Kind, Move, Step
@@ -16,34 +16,34 @@ HINTS = "> Hint: <!-- to write: a nudge -->\n\n> Hint: <!-- to write: nearly the
 SLUG_WORDS = 5
 
 
-def extended(kata: Kata, drafts: Sequence[Draft]) -> Kata:
+def extended(kata: Kata, sketches: Sequence[Sketch]) -> Kata:
     """The kata with these moves as new steps at its end."""
-    for chapter in _chapters(drafts):
+    for chapter in _chapters(sketches):
         kata = kata._replace(steps=(*kata.steps, _step(kata, chapter)))
     return kata
 
 
-def as_one_feature(drafts: Sequence[Draft], card: Card) -> list[Draft]:
+def as_one_feature(sketches: Sequence[Sketch], card: Card) -> list[Sketch]:
     """A solved card is a single step, which ends by pinning its acceptance examples."""
-    solved = drafts[-1].move.tree
+    solved = sketches[-1].move.tree
     pinned = {card.test_path: card.acceptance, **solved}
     pin = Move("", Kind.PIN, "the card's acceptance examples", "", solved, pinned)
-    first, *rest = [draft.move for draft in drafts] + [pin] * (pinned != solved)
-    return [Draft(first, f"{card.name}: {card.title}", card.intro), *map(Draft, rest)]
+    first, *rest = [sketch.move for sketch in sketches] + [pin] * (pinned != solved)
+    return [Sketch(first, f"{card.name}: {card.title}", card.intro), *map(Sketch, rest)]
 
 
-def _chapters(drafts: Sequence[Draft]) -> list[list[Draft]]:
+def _chapters(sketches: Sequence[Sketch]) -> list[list[Sketch]]:
     """A step that was given a title runs until the next such. Otherwise each red starts one."""
-    chapters: list[list[Draft]] = []
-    for draft in drafts:
-        opens = draft.move.kind is Kind.RED and not (chapters and chapters[-1][0].step)
-        if draft.step or opens or not chapters:
+    chapters: list[list[Sketch]] = []
+    for sketch in sketches:
+        opens = sketch.move.kind is Kind.RED and not (chapters and chapters[-1][0].step)
+        if sketch.step or opens or not chapters:
             chapters.append([])
-        chapters[-1].append(draft)
+        chapters[-1].append(sketch)
     return chapters
 
 
-def _step(kata: Kata, chapter: Sequence[Draft]) -> Step:
+def _step(kata: Kata, chapter: Sequence[Sketch]) -> Step:
     (_, named, intro), heading = chapter[0], chapter[0].move.heading
     match = re.fullmatch(rf"({SLUG}): +(.+)", named)
     title = match[2] if match else named or heading[:1].upper() + heading[1:]
@@ -53,7 +53,7 @@ def _step(kata: Kata, chapter: Sequence[Draft]) -> Step:
     return Step(tag, title, intro or INTRO, tuple(_moves(tag, chapter)))
 
 
-def _moves(tag: str, chapter: Sequence[Draft]) -> Iterator[Move]:
+def _moves(tag: str, chapter: Sequence[Sketch]) -> Iterator[Move]:
     taken: set[str] = set()
     for move, _, _ in chapter:
         subject = _unused(move.subject, taken, " ({})")

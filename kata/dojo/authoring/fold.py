@@ -1,5 +1,6 @@
 """A practice's history as moves: named from real verdicts, with the false starts folded away."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from kata.dojo.errors import No
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.naming import Footing, checks_more, name_move
 from kata.dojo.runner.verdict import Run
+from kata.dojo.steps.colours import red_fault
 from kata.dojo.steps.model import Kind, Move
 from kata.dojo.tree import Tree, graft, under
 
@@ -19,7 +21,7 @@ class Version(NamedTuple):
     tree: Tree
 
 
-class Draft(NamedTuple):
+class Sketch(NamedTuple):
     """A move that has no step yet. It may say that it starts one."""
 
     move: Move
@@ -27,21 +29,25 @@ class Draft(NamedTuple):
     intro: str = ""
 
 
-def fold(base: Tree, versions: Sequence[Version], judge: Judge) -> list[Draft]:
+def fold(base: Tree, versions: Sequence[Version], judge: Judge) -> list[Sketch]:
     """Each stretch from green to green becomes a move or two; a way back erases what it undid."""
-    drafts: list[Draft] = []
+    sketches: list[Sketch] = []
     stretch: list[Version] = []
     for version in _with_unchecked_greens(versions, judge):
         stretch.append(version)
-        trees = [base, *(draft.move.tree for draft in drafts)]
+        trees = [base, *(sketch.move.tree for sketch in sketches)]
         if version.tree in trees and (version.tree == base or judge(version.tree).green):
-            drafts, stretch = drafts[: trees.index(version.tree)], []
+            sketches, stretch = sketches[: trees.index(version.tree)], []
         elif judge(version.tree).green:
-            drafts, stretch = [*drafts, *_drafts(trees[-1], stretch, judge)], []
+            sketches, stretch = [*sketches, *_sketches(trees[-1], stretch, judge)], []
     if stretch:
         run = judge(stretch[-1].tree)
-        raise No(f"a step must end green, and the work is {run.verdict}: {run.summary}.")
-    return drafts
+        failing = f" ({run.failures[0].test})" if run.failures else ""
+        raise No(
+            f"a step must end green, and the work is {run.verdict}: {run.summary}{failing}. "
+            "Get to green, or undo back to it."
+        )
+    return sketches
 
 
 def _with_unchecked_greens(versions: Sequence[Version], judge: Judge) -> Iterator[Version]:
@@ -54,14 +60,14 @@ def _with_unchecked_greens(versions: Sequence[Version], judge: Judge) -> Iterato
         yield version
 
 
-def _drafts(before: Tree, stretch: Sequence[Version], judge: Judge) -> list[Draft]:
+def _sketches(before: Tree, stretch: Sequence[Version], judge: Judge) -> list[Sketch]:
     moves = [
         _worded(Move("", kind, "", "", start, end), stretch, judge)
         for kind, start, end in _changes(before, stretch, judge)
     ]
     opening = next((v.entry.facts for v in stretch if "Step" in v.entry.facts), {})
-    first = Draft(moves[0], opening.get("Step", ""), opening.get("Intro", ""))
-    return [first, *map(Draft, moves[1:])]
+    first = Sketch(moves[0], opening.get("Step", ""), opening.get("Intro", ""))
+    return [first, *map(Sketch, moves[1:])]
 
 
 def _changes(
@@ -74,10 +80,15 @@ def _changes(
     if tested == before or not (more or reds):
         return [(Kind.REFACTOR, before, after)]
     if not judge(tested).green:
-        red = next((tree for tree in reds if under(tree, TESTS) == under(after, TESTS)), tested)
+        alike = (tree for tree in reds if under(tree, TESTS) == under(after, TESTS))
+        red = next((tree for tree in alike if _is_true_red(before, tree, judge)), tested)
         return [(Kind.RED, before, red), (Kind.GREEN, red, after)]
     changes = [(Kind.PIN, before, tested), (Kind.REFACTOR, tested, after)]
     return [change for change in changes if change[1] != change[2]]
+
+
+def _is_true_red(before: Tree, tree: Tree, judge: Judge) -> bool:
+    return not red_fault(Move("", Kind.RED, "", "", before, tree), judge(tree))
 
 
 def _worded(move: Move, stretch: Sequence[Version], judge: Judge) -> Move:
@@ -87,7 +98,7 @@ def _worded(move: Move, stretch: Sequence[Version], judge: Judge) -> Move:
         is_users_own = not entry.kind and tree == move.tree
         if entry.heading and ((entry.kind == move.kind and same_tests) or is_users_own):
             heading = entry.heading.removeprefix(f"{move.kind}: ")
-            return move._replace(heading=heading, text=entry.body)
+            return move._replace(heading=heading, text=re.sub("(?m)^##(?!#)", "###", entry.body))
     earlier = judge(move.before)
     footing = Footing(move.before, move.kind is Kind.GREEN, len(earlier.passed))
     return move._replace(heading=name_move(footing, move.tree, judge(move.tree)).heading)

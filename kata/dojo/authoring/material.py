@@ -1,5 +1,7 @@
 """The part of a practice's tree that can go into a step file."""
 
+from collections.abc import Iterable
+
 from kata.dojo.errors import Refusal
 from kata.dojo.steps.library import LARGEST_FILE
 from kata.dojo.steps.model import Kata
@@ -16,8 +18,8 @@ def material(kata: Kata, tree: Tree) -> Tree:
     return graft(kata.start, own, *kata.about.folders)
 
 
-def hold_to_plain_text(tree: Tree) -> None:
-    for path, text in tree.items():
+def hold_to_plain_text(files: Iterable[tuple[str, str]]) -> None:
+    for path, text in dict.fromkeys(files):
         if fault := path_fault(path):
             raise Refusal(f"the path {path} {fault}. Rename the file.")
         if len(to_bytes(text)) > LARGEST_FILE // 2:

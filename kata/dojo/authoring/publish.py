@@ -34,27 +34,35 @@ def hold_writable(library: Library) -> None:
 
 
 @contextmanager
-def staged(library: Library, old: Kata, new: Kata, solved: str | None) -> Iterator[Library]:
-    """A scratch copy of the library with the new kata in it. Untouched steps keep their bytes."""
-    name = new.about.name
+def staged(library: Library, katas: Sequence[Kata], solved: str | None) -> Iterator[Library]:
+    """A scratch copy of the library with these katas in it. Untouched steps keep their bytes."""
+    names = [kata.about.name for kata in katas]
     with tempfile.TemporaryDirectory(prefix="kata-record-") as scratch:
         stage = Library(Path(scratch, library.folder.name))
-        for each in {name, *(library.names() if library.folder.is_dir() else [])}:
-            shutil.copytree(library.holder(each).home(each), stage.folder / each, symlinks=True)
-        rendered = {render(step) for step in old.steps}
-        files = {f"{step.tag}.md": render(step) for step in new.steps}
-        write_tree(stage.folder, {p: text for p, text in files.items() if text not in rendered})
+        for name in {*names, *(library.names() if library.folder.is_dir() else [])}:
+            shutil.copytree(library.holder(name).home(name), stage.folder / name, symlinks=True)
+        for name, kata in zip(names, katas, strict=True):
+            recorded = library.holder(name).kata(name).steps
+            files = {f"{s.tag}.md": render(s) for s in kata.steps if s not in recorded}
+            same = {render(step) for step in recorded if f"{step.tag}.md" in files}
+            write_tree(stage.folder, {p: text for p, text in files.items() if text not in same})
         if solved:
-            (stage.home(name) / "next" / f"{solved}.md").unlink(missing_ok=True)
+            (stage.home(names[0]) / "next" / f"{solved}.md").unlink(missing_ok=True)
         yield stage
 
 
-def edition(library: Library, stage: Library, name: str, ours: Sequence[Tree]) -> Edition:
+def edition(
+    library: Library, stage: Library, names: Sequence[str], ours: Sequence[Tree]
+) -> Edition:
     """What publishing would change. `ours` are the trees that the tool itself may have written."""
-    prefix = f"{library.folder.name}/{name}/"
-    before, after = (_files(each.home(name), prefix) for each in (library, stage))
-    for old, new in (_code_beside(library, stage.kata(name), ours), journal_beside(library, stage)):
-        before, after = {**before, **old}, {**after, **new}
+    parts = [journal_beside(library, stage)]
+    for name in names:
+        prefix = f"{library.folder.name}/{name}/"
+        parts.append(Edition(*(_files(each.home(name), prefix) for each in (library, stage))))
+        parts.append(_code_beside(library, stage.kata(name), ours))
+    before, after = (
+        {p: t for part in side for p, t in part.items()} for side in zip(*parts, strict=True)
+    )
     paths = changed(before, after)
     return Edition(*({p: tree[p] for p in paths if p in tree} for tree in (before, after)))
 
@@ -89,13 +97,15 @@ def journal_beside(library: Library, katas: Library) -> Edition:
     return Edition({JOURNAL: old}, {JOURNAL: journal(katas.katas(), library.folder.name)})
 
 
-def publish(library: Library, stage: Library, name: str, change: Edition) -> None:
-    """The kata's steps change all at once. A second try mends what a kill left of the rest."""
-    prefix = f"{library.folder.name}/{name}/"
-    paths = changed(*change)
-    if any(path.startswith(prefix) for path in paths):
-        _swap(stage.home(name), library.folder / name)
-    for path in (path for path in paths if not path.startswith(prefix)):
+def publish(library: Library, stage: Library, names: Sequence[str], change: Edition) -> None:
+    """A kata's steps change all at once. A second try mends what a kill left of the rest."""
+    paths, steps = changed(*change), f"{library.folder.name}/"
+    for name in names:
+        if any(path.startswith(f"{steps}{name}/") for path in paths):
+            _swap(stage.home(name), library.folder / name)
+    for path in (
+        path for path in paths if not path.startswith(tuple(f"{steps}{n}/" for n in names))
+    ):
         if path in change.after:
             write_whole(library.folder.parent / path, change.after[path])
         else:

@@ -4,22 +4,21 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from kata.dojo.authoring.material import material
 from kata.dojo.errors import No, Refusal
 from kata.dojo.git import DOJO_MAIL, DOJO_NAME, GitFailed
 from kata.dojo.practice import ledger, points
+from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.repository import Repository
-from kata.dojo.steps.history import Commit, fast_import, to_commits, to_steps
-from kata.dojo.steps.model import Kata, Move
+from kata.dojo.steps.history import Commit, fast_import
+from kata.dojo.steps.model import Move
+from kata.dojo.tree import Tree
 
 RECORDED = "refs/kata/recorded"
 WAYS_ON = "then run `kata record` again. `kata record --abort` gives up. No step file has changed."
-# Git notes how each conflict was resolved, so that a second try does not ask again.
-RERERE = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "rerere.enabled", "GIT_CONFIG_VALUE_0": "1"}
 
 
 class Rebase:
-    """While one is under way, the local notes say where it began and why it has stopped."""
+    """While one is under way, the local notes say where it began and whether it met a conflict."""
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
@@ -29,7 +28,6 @@ class Rebase:
             GIT_SEQUENCE_EDITOR=f"cp {shlex.quote(self.todo.as_posix())}",
             GIT_AUTHOR_NAME=DOJO_NAME,
             GIT_AUTHOR_EMAIL=DOJO_MAIL,
-            **RERERE,
         )
 
     @property
@@ -37,89 +35,89 @@ class Rebase:
         return self.repository.recall().get("rebase_onto")
 
     @property
-    def waits_for(self) -> str | None:
-        """ "conflict" or "mending". None if it is not under way, or was killed."""
-        if self.git.commit_of("HEAD") == self.onto and not self.repository.is_mid_merge():
-            return None  # The user has run `git rebase --abort`.
-        return self.repository.recall().get("rebase_waits_for")
+    def has_moved_the_folder(self) -> bool:
+        """Not so after `git rebase --abort`, whatever the user has done since."""
+        if not self.onto:
+            return False
+        return self.repository.is_mid_merge() or any("Carried" in e.facts for e in self._made())
+
+    @property
+    def awaits_the_user(self) -> bool:
+        return bool(self.repository.recall().get("rebase_conflict")) and self.has_moved_the_folder
 
     def begin(self, moves: Sequence[Move]) -> None:
         """HEAD is the first of these moves, as changed. Put the others on top of it."""
-        commits = [Commit(f"{move.label}\n", move.tree) for move in moves]
+        commits = [
+            Commit(f"{move.label}\n\nKata-Carried: {number}\n", move.tree)
+            for number, move in enumerate(moves)
+        ]
         self.git.raw("fast-import", "--quiet", "--force", stdin=fast_import(RECORDED, commits))
-        self.repository.remember(rebase_onto=self.git.commit_of("HEAD"))
         _, *later = ledger.entries(self.git, RECORDED)
-        self._pick(later)
-
-    def go_on(self) -> None:
-        waits_for = self.waits_for
-        if not self.repository.is_mid_merge():  # The user has seen it through with git.
-            return
-        if marked := self._marked():
-            raise No(f"{', '.join(marked)} still has conflict markers. Resolve them, {WAYS_ON}")
-        snapshot = self.repository.snapshot()
-        points.keep(self.repository, snapshot, points.SAVE, f"{waits_for} settled")
-        self.git("read-tree", "--reset", snapshot)
-        self.git.ask("update-index", "-q", "--refresh")
-        if waits_for == "mending":
-            self.git("commit", "--amend", "--allow-empty", "--no-edit", "--quiet")
-        self._rebase("--continue")
-
-    def stop_at(self, move: Move, fault: str) -> No:
-        """Go back to a move that the change has spoilt, so that it can be mended too."""
-        carried = ledger.entries(self.git, f"{self.onto}..HEAD")
-        at = [entry.heading for entry in carried].index(move.label)
-        self.git("reset", "--hard", "--quiet", carried[at].hash)
-        self._pick(carried[at + 1 :], "break")
-        self.repository.remember(rebase_waits_for="mending")
-        return No(f"{move.label}: {fault}. The folder is now at that move. Mend it, {WAYS_ON}")
-
-    def result(self, kata: Kata, edited: Move) -> Kata:
-        """The kata with the trees that the rebase made, and its words as they are."""
-        carried = {e.heading: e.hash for e in ledger.entries(self.git, f"{self.onto}..HEAD")}
-        carried[edited.label] = self.onto or "HEAD"
-        commits = to_commits(kata)
-        for at in range(kata.moves.index(edited) + 1, len(commits)):
-            commit = carried.get(kata.moves[at - 1].label)
-            tree = material(kata, self.git.tree(commit)) if commit else commits[at - 1].tree
-            commits[at] = commits[at]._replace(tree=tree)
-        return kata._replace(steps=to_steps(commits))
-
-    def end(self) -> None:
-        """Put the folder back at the changed move."""
-        if onto := self.onto:
-            snapshot = self.repository.snapshot()
-            if self.repository.differences("HEAD", snapshot):
-                points.keep(self.repository, snapshot, points.SAVE, "in the middle of a record")
-            if self.git.ask("rebase", "--abort") is None:
-                self.git.ask("rebase", "--quit")
-            self.git("reset", "--hard", "--quiet", onto)
-            self.repository.remember(rebase_onto=None, rebase_waits_for=None)
-
-    def _pick(self, entries: Sequence[ledger.Entry], first: str = "noop") -> None:
-        self.todo.write_text("\n".join([first, *(f"pick {each.hash}" for each in entries), ""]))
+        self.todo.write_text("".join(["noop\n", *(f"pick {each.hash}\n" for each in later)]))
+        branch = self.git("branch", "--show-current")
+        self.repository.remember(rebase_onto=self.git.commit_of("HEAD"), rebase_branch=branch)
         self._rebase("--interactive", "--empty=keep", "--no-autosquash", "--no-autostash", "HEAD")
 
+    def go_on(self) -> None:
+        snapshot = self.repository.snapshot()
+        files = self.git.tree(snapshot).items()
+        if marked := [path for path, text in files if re.search("(?m)^(<{7}|>{7}) ", text)]:
+            raise No(f"{', '.join(marked)} still has conflict markers. Resolve them, {WAYS_ON}")
+        if self.repository.is_mid_merge():  # Else the user has seen it through with git.
+            points.keep(self.repository, snapshot, points.SAVE, "a conflict resolved")
+            self.git("read-tree", "--reset", snapshot)
+            self.git.ask("update-index", "-q", "--refresh")
+            self._rebase("--continue")
+
+    def trees(self, count: int) -> list[Tree]:
+        """The tree of each move that `begin` was given."""
+        trees = [self.git.tree(self.onto or "HEAD")]
+        commits = by_move(self._made())
+        for number in range(1, count):
+            trees.append(self.git.tree(commits[number]) if number in commits else trees[-1])
+        return trees
+
+    def end(self) -> None:
+        """Put the folder back at the changed move. What it held stays within undo's reach."""
+        if (onto := self.onto) and self.has_moved_the_folder:
+            snapshot = self.repository.snapshot()
+            points.keep(self.repository, snapshot, points.SAVE, "a later move, during a record")
+            if self.git.ask("rebase", "--abort") is None:
+                self.git.ask("rebase", "--quit")
+            self.git("read-tree", snapshot)  # So that files which only later moves have go too.
+            self.git("checkout", "--force", "--quiet", *self._branch(), onto)
+        self.repository.remember(rebase_onto=None, rebase_conflict=None)
+
+    def _branch(self) -> list[str]:
+        branch = self.repository.recall().get("rebase_branch")
+        return ["-B", branch] if branch else ["--detach"]
+
+    def _made(self) -> list[Entry]:
+        return ledger.entries(self.git, f"{self.onto}..HEAD")
+
     def _rebase(self, *words: str) -> None:
-        self.repository.remember(rebase_waits_for=None)
+        self.repository.remember(rebase_conflict=None)
         try:
             self.git("rebase", *words)
         except GitFailed as failure:
-            if not self._unmerged():
+            if not (files := self.git.items("diff", "--name-only", "-z", "--diff-filter=U")):
                 raise Refusal(f"the change could not be carried on: {failure.said}") from None
-            self.repository.remember(rebase_waits_for="conflict")
-            if not (marked := self._marked()) and self._was_resolved_before():
-                return self.go_on()
+            self.repository.remember(rebase_conflict=True)
             move = self.git("log", "-1", "--format=%s", "REBASE_HEAD")
-            files = ", ".join(marked or self._unmerged())
-            raise No(f"your change conflicts with {move}. Resolve {files}, {WAYS_ON}") from None
+            resolve = f"Resolve {', '.join(files)}"
+            raise No(f"your change conflicts with {move}. {resolve}, {WAYS_ON}") from None
 
-    def _was_resolved_before(self) -> bool:
-        return not self.git("rerere", "remaining")
 
-    def _unmerged(self) -> list[str]:
-        return self.git.items("diff", "--name-only", "-z", "--diff-filter=U")
+def by_move(made: Sequence[Entry]) -> dict[int, str]:
+    """Which commit ends which move. A commit of the user's own stands for a move that has none.
 
-    def _marked(self) -> list[str]:
-        files = self.git.tree(self.repository.snapshot())
-        return [path for path, text in files.items() if re.search("(?m)^(<{7}|>{7}) ", text)]
+    >>> mine, third = Entry("", "resolved", hash="a"), Entry("", "", "", {"Carried": "2"}, hash="b")
+    >>> by_move([mine, third])
+    {1: 'a', 2: 'b'}
+    """
+    carried = {entry.number("Carried") for entry in made}
+    commits, number = {}, 0
+    for entry in made:
+        number = entry.number("Carried") or number + (number + 1 not in carried)
+        commits[number] = entry.hash
+    return commits

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kata.dojo.errors import Refusal
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.steps.about import FORMAT, read_toml
+from kata.dojo.steps.about import FORMAT, TYPES, read_toml
 from kata.dojo.tree import Tree
 
 FILE = "kata.toml"
@@ -27,7 +27,7 @@ class Excuse(NamedTuple):
 
 
 def read_excuses(file: str, text: str) -> list[Excuse]:
-    tables = read_toml(file, text, FORMAT, {"equivalent": list}).get("equivalent", [])
+    tables = read_toml(file, text, FORMAT, TYPES).get("equivalent", [])
     return [_excuse(f"{file}, [[equivalent]] {n}", table) for n, table in enumerate(tables, 1)]
 
 

@@ -89,7 +89,8 @@ def _length(tree: Tree, paths: list[str]) -> int:
 
 
 def _in(paths: list[str]) -> str:
-    return f" in {', '.join(path.rpartition('/')[2] for path in paths[:3])}" if paths else ""
+    names = dict.fromkeys(path.rpartition("/")[2] for path in paths[:3])
+    return f" in {', '.join(names)}" if names else ""
 
 
 def sentence(test: str) -> str:

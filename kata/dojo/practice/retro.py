@@ -10,7 +10,7 @@ from toolz import groupby
 from kata.dojo.practice.ledger import FAILING, PASSING, Entry
 from kata.dojo.steps.model import Kind
 
-BOOKKEEPING = ("start", "people", "handoff", "note", "challenge", "record", "edit")
+BOOKKEEPING = ("start", "people", "handoff", "note", "challenge", "record", "edit", "mend")
 
 
 class Moment(NamedTuple):

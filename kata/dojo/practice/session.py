@@ -63,9 +63,14 @@ class Session:
         self.repository, self.git, self.runner = repository, repository.git, runner
         self.now = datetime.now(UTC).replace(microsecond=0)
         self.notes = repository.recall()
+        self._steps = steps
         self.library = Library(steps or self.notes.get("steps"))
         self.snapshot = repository.snapshot()
         self.work = self.tree(self.snapshot)
+
+    def again(self) -> "Session":
+        """The folder as it is now, after a change that did not go through this session."""
+        return Session(self.repository, self.runner, self._steps)
 
     def tree(self, revision: str) -> Tree:
         return unix_lines(self.git.tree(revision))

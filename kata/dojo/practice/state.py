@@ -57,8 +57,6 @@ TYPES: dict[str, Any] = dict.fromkeys(State._fields, str) | {
 
 def read_state(text: str) -> State:
     table = read_toml(FILE, text.removeprefix("\ufeff"), FORMAT, TYPES)
-    if strange := sorted(table.keys() - {"format", *TYPES}):
-        raise Refusal(f"{FILE}: {strange[0]} is no setting. The settings: {', '.join(TYPES)}.")
     state = State("")._replace(**{key: table[key] for key in TYPES if key in table})
     if not is_kata_name(state.kata):
         raise Refusal(f"{FILE}: kata must be a kata's name, not {state.kata!r}.")

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from keyword import iskeyword
 from typing import Any
 
-from kata.dojo.errors import Refusal
+from kata.dojo.errors import Refusal, unknown
 from kata.dojo.steps.model import About
 
 FORMAT = 1  # Of kata.toml, and of the step files and cards beside it.
-TYPES = {"title": str, "summary": str, "builds_on": str, "order": int}
+TYPES = {"title": str, "summary": str, "builds_on": str, "order": int, "equivalent": list}
 
 
 def is_kata_name(name: str) -> bool:
@@ -31,14 +31,16 @@ def read_toml(file: str, text: str, newest: int, types: Mapping[str, Any]) -> di
             f"{file} is in format {version}, and this kata-dojo reads up to {newest}. Upgrade it."
         )
     for key, value in table.items():
-        if not isinstance(value, types.get(key, object)):
+        if key != "format" and key not in types:
+            raise Refusal(f"{file}: {unknown('setting', key, types)}")
+        if not isinstance(value, types.get(key, int)):
             raise Refusal(f"{file}: {key} cannot be {value!r}. See docs/formats.md.")
     return table
 
 
 def read_about(file: str, text: str, name: str) -> About:
     table = read_toml(file, text, FORMAT, TYPES)
-    said = {key: table[key] for key in TYPES if table.get(key, "") != ""}
+    said = {key: table[key] for key in About._fields if table.get(key, "") != ""}
     return About(name, title=name)._replace(**said)
 
 

@@ -18,7 +18,7 @@ def fault(move: Move, run: Run, follows_red: bool, ends_step: bool) -> str | Non
     if move.before == move.tree:
         return "it changes nothing"
     if move.kind is Kind.RED:
-        return _red_fault(move, run) or ("a step must end green" if ends_step else None)
+        return red_fault(move, run) or ("a step must end green" if ends_step else None)
     if not run.green:
         failing = f" ({run.failures[0].test})" if run.failures else ""
         return f"it should be green, but is {run.verdict}: {run.summary}{failing}"
@@ -31,7 +31,7 @@ def fault(move: Move, run: Run, follows_red: bool, ends_step: bool) -> str | Non
     return None
 
 
-def _red_fault(move: Move, run: Run) -> str | None:
+def red_fault(move: Move, run: Run) -> str | None:
     if not run.asks_for_code:
         return f"it should be red, but is {run.verdict}: {run.summary}"
     others = [f.test for f in run.failures if not is_touched(f.test, move.before, move.tree)]

@@ -46,7 +46,8 @@ class Library:
 
     def about(self, name: str) -> About:
         if not self.has(name):
-            raise unknown("kata", name, self.names())
+            elsewhere = " (for a kata of your own, name --steps)" * (self.folder == SHIPPED)
+            raise Refusal(f"{unknown('kata', name, self.names())}{elsewhere}")
         return read_about(*self.read(name, "kata.toml"), name)
 
     def outline(self, name: str) -> list[Step]:
@@ -93,6 +94,11 @@ class Library:
         """This library, unless only the shipped one has the kata."""
         return Library() if not self.has(name) and Library().has(name) else self
 
+    def strays(self, name: str) -> list[str]:
+        """Markdown files in a kata's folder that are not named as steps are."""
+        files = (file.name for file in self.home(name).glob("[!0-9]*.md"))
+        return sorted(file for file in files if file != "README.md")
+
     def card_names(self, name: str) -> list[str]:
         files = (self.home(name) / "next").glob("*.md")
         return sorted(file.stem for file in files if re.fullmatch(SLUG, file.stem))
@@ -105,7 +111,9 @@ class Library:
     def read(self, name: str, path: str) -> tuple[str, str]:
         """One of a kata's files: its name for messages, and its text."""
         file, shown = self.home(name) / path, f"{self.folder.name}/{name}/{path}"
-        if file.is_symlink() or file.parent.is_symlink() or not file.is_file():
+        if file.parent.is_symlink():
+            raise Refusal(f"{shown.rpartition('/')[0]} is a link. Put the folder itself there.")
+        if file.is_symlink() or not file.is_file():
             raise Refusal(f"{shown} is a link, or not a file. Put a plain file there.")
         if file.stat().st_size > LARGEST_FILE:
             raise Refusal(f"{shown} is larger than 1 MB. Split it, or leave the data out.")

@@ -2,11 +2,12 @@
 
 import pytest
 
+from kata.dojo.authoring.amend import give_up
 from kata.dojo.errors import No, Refusal
 from kata.dojo.folder import read_folder
 from kata.dojo.steps.library import Library
 from tests.commands import kata
-from tests.sample import CODE, FAKE, FIZZ, FIZZ_KATA, TESTS, TIDY, TWO
+from tests.sample import CODE, FAKE, FIZZ, FIZZ_KATA, SHOUT, SHOUT_TEST, TESTS, THREE, TIDY, TWO
 
 FAKING, TIDYING = FIZZ_KATA.moves[1], FIZZ_KATA.moves[4]
 CLASH = TIDY.replace("str(n)", 'f"{n}"')
@@ -38,7 +39,7 @@ def test_a_conflict_can_be_resolved_and_is_not_asked_twice(in_conflict, steps):
     with pytest.raises(No, match="still has conflict markers"):
         in_conflict.record()
     with pytest.raises(No, match="nothing was written"):
-        in_conflict.write(CODE, RESOLVED).record(agrees=False)
+        in_conflict.write(CODE, RESOLVED).record(agrees=lambda change: False)
     assert in_conflict.read(CODE) == CLASH
     in_conflict.record()
     assert Library(steps).kata("fizz").tree[CODE] == RESOLVED
@@ -77,3 +78,61 @@ def test_a_folder_made_before_the_move_changed_is_refused(practice, steps):
         file.write_text(file.read_text().replace('"""Fizz."""', '"""Fuzz."""'))
     with pytest.raises(Refusal, match="has changed since this folder was made"):
         practice.record()
+
+
+def test_a_conflict_can_be_resolved_with_a_commit_of_the_users_own(in_conflict, steps):
+    in_conflict.write(CODE, RESOLVED).git("commit", "--all", "--message=resolved")
+    in_conflict.record()
+    assert Library(steps).kata("fizz").tree[CODE] == RESOLVED
+
+
+def test_after_gits_own_abort_later_work_is_the_change(in_conflict, steps):
+    in_conflict.git("rebase", "--abort")
+    in_conflict.write(CODE, documented(TIDY)).check()
+    kata("record", "--yes", cwd=in_conflict.root)
+    assert Library(steps).kata("fizz").tree[CODE] == documented(FIZZ)
+
+
+def test_an_edit_recorded_during_a_conflict_is_not_reverted(in_conflict, steps):
+    file = steps / "fizz/03-fizz.md"
+    file.write_text(file.read_text().replace("n % 3 == 0", "not n % 3"))
+    with pytest.raises(No, match="have changed since this record began"):
+        in_conflict.write(CODE, RESOLVED).record()
+    assert "not n % 3" in file.read_text()
+    assert in_conflict.read(CODE) == CLASH
+
+
+def test_words_written_while_record_asks_are_not_overwritten(practice, steps):
+    file = steps / "fizz/03-fizz.md"
+
+    def dawdles(change):
+        assert practice.read(CODE) == documented(FAKE)
+        return file.write_text(file.read_text().replace("Agreed", "Precious"))
+
+    with pytest.raises(No, match="has changed meanwhile"):
+        practice.edit(steps, FAKING).write(CODE, documented(FAKE)).record(agrees=dawdles)
+    practice.record()
+    assert "Precious" in file.read_text()
+    assert Library(steps).kata("fizz").tree[CODE] == documented(FIZZ)
+
+
+def test_mending_goes_on_into_a_kata_that_builds_on_this_one(practice, steps, dojo):
+    shouting = "tests/loud/test_shout.py"
+    practice.edit(steps, FIZZ_KATA.moves[6]).write(TESTS, THREE.replace('"Fizz"', '"Fuzz"'))
+    with pytest.raises(No, match=r"look at the remainder.*now at that move"):
+        practice.record(mend=True)
+    with pytest.raises(No, match=r"loud/01-shout, 'green: upper case'.*now at that move"):
+        practice.write(CODE, FIZZ.replace('"Fizz" if', '"Fuzz" if')).record()
+    practice.write("kata/loud/__init__.py", SHOUT.replace("()", "().replace('U', 'I')")).record()
+    assert '"Fuzz" if' in (dojo / CODE).read_text()
+    assert "replace" in (dojo / "kata/loud/__init__.py").read_text()
+    assert Library(steps).kata("loud").tree[shouting] == SHOUT_TEST
+
+
+def test_giving_up_a_mend_goes_back_to_the_first_change(practice, steps):
+    changed = THREE.replace('"Fizz"', '"Fuzz"')
+    with pytest.raises(No, match="now at that move"):
+        practice.edit(steps, FIZZ_KATA.moves[6]).write(TESTS, changed).record(mend=True)
+    practice.do(give_up)
+    assert (practice.read(TESTS), practice.read(CODE)) == (changed, TIDY)
+    assert practice.state.move == "red: three is Fizz"

@@ -76,3 +76,9 @@ def test_renaming_in_code_and_tests_together_is_a_refactoring(recorded):
 def test_work_that_ends_red_is_not_a_step(recorded):
     with pytest.raises(No, match="a step must end green, and the work is red"):
         recorded(version(FAKE, ONE), version(FAKE, TWO))
+
+
+def test_a_red_that_broke_the_code_as_well_is_recorded_without_the_breakage(recorded):
+    broken = version(FAKE.replace("1", "x"), TWO, "red", "two", "## Why\nBecause.")
+    red = recorded(version(FAKE, ONE), broken, version(TIDY, TWO)).moves[2]
+    assert (red.tree[CODE], red.text) == (FAKE, "### Why\nBecause.")

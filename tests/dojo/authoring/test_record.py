@@ -36,7 +36,7 @@ def test_a_solved_card_becomes_the_last_tag_and_leaves_next(solved, steps, dojo)
 def test_nothing_is_written_without_a_yes_or_over_the_users_files(solved, steps, dojo):
     before = read_folder(steps)
     with pytest.raises(No, match="nothing was written"):
-        solved.record(agrees=False)
+        solved.record(agrees=lambda change: False)
     (dojo / CODE).write_text(FIZZ + "# mine\n")
     with pytest.raises(Refusal, match=r"__init__\.py is not as the steps left it"):
         solved.record()
@@ -82,4 +82,11 @@ def test_what_a_step_cannot_hold_is_refused_by_name(solved, data, message):
 def test_a_link_is_refused_by_name(solved):
     (solved.root / "kata/fizz/link.py").symlink_to("__init__.py")
     with pytest.raises(Refusal, match=r"kata/fizz/link\.py is a link"):
+        solved.record()
+
+
+def test_a_file_that_a_step_cannot_hold_is_named_when_it_is_why_the_work_is_red(solved):
+    solved.write("tests/conftest.py", "import pytest\n@pytest.fixture\ndef five():\n    return 5\n")
+    solved.write(TESTS, FIVE.replace("buzz()", "buzz(five)"))
+    with pytest.raises(No, match=r"test_five_is_buzz.*Left out tests/conftest\.py"):
         solved.record()

@@ -87,7 +87,7 @@ def test_the_state_reads_back_as_written():
         ("people = 3", "people cannot be 3"),
         ("turn_minutes = -1", "turn_minutes must be from 0"),
         ("turn_minutes = nan", "turn_minutes must be from 0"),
-        ('drivr = "Bo"', "drivr is no setting"),
+        ('drivr = "Bo"', "no setting 'drivr'. Nearest: driver"),
         ('people = ["Bo"]\ndriver = "Cy"', "the driver, Cy, is not one of the people"),
         ("[challenge]", "Delete that table"),
         ("=", "not valid TOML"),

@@ -75,6 +75,7 @@ def test_a_file_reads_the_same_however_it_was_saved(steps, save):
         ("01-one.md", "b/tests/fizz/", "b/../", r"the path ../test_say.py leaves the tree"),
         ("kata.toml", "format = 1", "format = 2", "in format 2, and this kata-dojo reads up to 1"),
         ("kata.toml", "format = 1", "", "needs the line 'format = 1'"),
+        ("kata.toml", "title", "titel", "no setting 'titel'. Nearest: title"),
         ("kata.toml", '"Fizz"', "3", "title cannot be 3"),
         ("kata.toml", '"Fizz"', '"Fizz', "kata.toml is not valid TOML"),
         ("kata.toml", "format = 1", 'format = 1\nbuilds_on = "loud"', "fizz -> loud -> fizz"),
