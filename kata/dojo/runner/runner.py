@@ -36,7 +36,6 @@ class Options(NamedTuple):
     seconds: float | None = None  # Without one, `time_limit()`.
     megabytes: int = 1024
     hasty: bool = False  # Stop at the first failure.
-    first: Sequence[str] = ()  # Tests to run before the others.
     arguments: tuple[str, ...] = ()  # For pytest. A change of these costs a new warm process.
     only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
     traced: Sequence[str] = ()  # Files whose lines are to be noted as each test runs them.

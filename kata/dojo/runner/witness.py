@@ -11,7 +11,7 @@ import sys
 import textwrap
 import time
 import traceback
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,16 +25,10 @@ class Witness:
     def __init__(self, root: Path, events: Path) -> None:
         self.root = root
         self.events = os.open(events, os.O_WRONLY | os.O_APPEND)
-        self.first: Sequence[str] = ()
         self.preloaded = set(sys.modules)
 
     def note(self, kind: str, what: object) -> None:
         os.write(self.events, json.dumps({kind: what}).encode() + b"\n")
-
-    @pytest.hookimpl(trylast=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        order = {test: place for place, test in enumerate(self.first)}
-        items.sort(key=lambda item: order.get(item.nodeid, len(order)))
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.note("started", nodeid)

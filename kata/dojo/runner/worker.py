@@ -81,7 +81,7 @@ class Worker:
         plugins.register(shortlist := Shortlist())
         request = self.request or self.serve()
         session.config.option.maxfail = int(request["hasty"])
-        witness.first, shortlist.tests = request["first"], request["only"]
+        shortlist.tests = request["only"]
         if request["traced"]:
             plugins.register(Tracer(self.root, request["traced"], witness.note))
         sys.stdout = sys.stderr

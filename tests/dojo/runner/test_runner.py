@@ -121,10 +121,10 @@ def test_the_installed_package_never_answers_for_the_tree(runner):
     assert runner.run({"tests/test_it.py": test}).trouble is Trouble.OUTSIDE
 
 
-def test_hasty_stops_at_the_first_failure_and_first_sets_the_order(runner):
+def test_hasty_stops_at_the_first_failure(runner):
     tests = tree(test="def test_a():\n    assert 0\ndef test_b():\n    assert 0\n")
-    run = runner.run(tests, Options(hasty=True, first=["tests/test_sums.py::test_b"]))
-    assert (run.verdict, run.failed) == ("red", ("tests/test_sums.py::test_b",))
+    run = runner.run(tests, Options(hasty=True))
+    assert (run.verdict, run.failed) == ("red", ("tests/test_sums.py::test_a",))
 
 
 def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports():
