@@ -1,7 +1,9 @@
 """From a save to its verdict in a terminal: `kata watch` against pytest-watcher with no delay."""
 
+import random
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -52,7 +54,8 @@ def watching(command, verdicts, step):
 def figures():
     for step in ("pair", "fast"):
         with watching(*OURS, step) as (ours, _), watching(*PEER, step) as (peer, _):
-            rounds = [(ours(number, 0.5), peer(number, 0.5)) for number in range(1, 21)]
+            pause = partial(random.Random(0).uniform, 0.3, 0.5)  # Out of step with any polling.
+            rounds = [(ours(number, pause()), peer(number, pause())) for number in range(1, 31)]
         mine, theirs = map(median, zip(*rounds, strict=True))
         detail = f"{mine * 1000:.0f} ms against {theirs * 1000:.0f} ms"
         what = f"save to verdict at poker/{step}, against pytest-watcher"

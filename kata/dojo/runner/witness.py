@@ -35,9 +35,8 @@ class Witness:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
+        self, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        vars(item)["repr_failure"] = _unread
         report = yield
         if report.failed:
             error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))
@@ -45,9 +44,6 @@ class Witness:
         elif report.passed and report.when == "call":
             self.note("passed", report.nodeid)
         return report
-
-    def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        vars(collector)["repr_failure"] = _unread
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: object) -> None:
         if isinstance(report, pytest.CollectReport) and call.excinfo:
@@ -119,11 +115,6 @@ def leave() -> None:
         with suppress(Exception):
             stream.flush()
     os._exit(0)
-
-
-def _unread(_error: object) -> str:
-    """In place of pytest's account of a failure, which is slow to make and which nobody reads."""
-    return "failed"
 
 
 def _message(error: BaseException) -> str:

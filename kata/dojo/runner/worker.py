@@ -25,6 +25,7 @@ import pytest
 
 from .. import system
 from .shortlist import Shortlist
+from .thrift import Thrift
 from .tracer import Tracer
 from .witness import Witness, leave
 
@@ -79,6 +80,7 @@ class Worker:
         plugins = session.config.pluginmanager
         plugins.register(witness := Witness(self.root, self.scratch / "events"))
         plugins.register(shortlist := Shortlist())
+        plugins.register(Thrift(plugins))
         request = self.request or self.serve()
         session.config.option.maxfail = int(request["hasty"])
         shortlist.tests = request["only"]
