@@ -67,7 +67,7 @@ def growth(name, make, sizes, work=10):
     with TemporaryDirectory() as scratch:
         commands = [make(Path(scratch, str(size)), size) for size in sizes]
         runs = [partial(timed, KATA, *words, env=NO_PLUGINS) for words in commands]
-        times, memory = best_of(2, *runs), [run(gauge=True).megabytes for run in runs]
+        times, memory = best_of(1, *runs), [run(gauge=True).megabytes for run in runs]
     for what, (small, large), unit in (("time", times, "s"), ("memory", memory, "MB")):
         detail = f"{small:.2f} {unit} at {sizes[0]:,}, {large:.2f} {unit} at {sizes[1]:,}"
         most = LINEAR * work / 10

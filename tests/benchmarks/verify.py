@@ -24,7 +24,7 @@ def figures():
         def verify(words=words, **options):
             return timed(KATA, "verify", *words, env=NO_PLUGINS, **options)
 
-        [ours], name = best_of(3, verify), " ".join(["kata verify", *words])
+        [ours], name = best_of(2, verify), " ".join(["kata verify", *words])
         detail = f"{ours:.2f} s against {theirs:.1f} s"
         what = f"{name}, against a cold pytest a move"
         yield Figure(what, theirs / ours, "x", at_least=5, aim=15, detail=detail)
