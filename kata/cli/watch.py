@@ -27,7 +27,7 @@ from kata.dojo.practice.saves import keep_save, watching
 from kata.dojo.practice.session import Reply, Session, opened
 from kata.dojo.practice.state import FILE, Role, State, read_state
 from kata.dojo.practice.undo import undo
-from kata.dojo.runner.runner import Runner
+from kata.dojo.runner.runner import Runner, time_limit
 from kata.dojo.runner.verdict import Trouble
 from kata.dojo.tree import Tree
 
@@ -60,6 +60,7 @@ def watch_command(steps: str | None) -> None:
     Piped, it prints a verdict for each save until it is interrupted.
     """
     repository = Repository.around(Path.cwd())
+    time_limit()  # A bad setting is refused now, not at every save.
     with Runner() as runner:
         with opened(repository.root, runner, steps) as session:
             watch = Watch(repository, runner, steps, session.state)

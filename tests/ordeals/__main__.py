@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-ORDEALS = ("fuzz", "kills", "disk")
+ORDEALS = ("fuzz", "kills", "disk", "medicine")
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"

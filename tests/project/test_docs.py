@@ -1,9 +1,7 @@
 """The manual is true: its examples run, its links lead somewhere, and it leaves no command out."""
 
 import doctest
-import os
 import re
-import shutil
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -13,37 +11,21 @@ import pytest
 
 from kata.cli.main import kata as tool
 from kata.dojo.steps.library import Library
-from tests.commands import EXAMPLES, ROOT, posix_only, run
+from tests.commands import ROOT, posix_only, run
+from tests.project.console import disagreements, examples, path_with
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-COMMAND = re.compile(r"^\$ (.*(?:\n>(?: .*)?$)*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-BETWEEN = "-- exit status "
-TOOLS = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+TOOLS = Path(sys.executable).parent
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def examples(page):
-    """Each command of the page's console blocks, with the output that the page shows for it."""
-    blocks = re.findall(r"^```console\n(.*?)^```$", text_of(page), re.MULTILINE | re.DOTALL)
-    found = (pair for block in blocks for pair in COMMAND.findall(block))
-    return [(re.sub(r"\n> ?", "\n", command), shown) for command, shown in found]
-
-
 @posix_only
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_print_what_the_page_shows(page, tmp_path):
-    """`...` stands for any text. A command that is shown with no output must succeed."""
-    shutil.copytree(EXAMPLES, tmp_path / "tests/examples")
-    script = "".join(f'{command}\necho "{BETWEEN}$?"\n' for command, _ in examples(page))
-    output = run("bash", "-c", f"exec 2>&1\n{script}", cwd=tmp_path, env=TOOLS).stdout
-    results = re.findall(rf"(.*?){BETWEEN}(\d+)\n", output, re.DOTALL)
-    lenient = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    for (command, shown), (printed, status) in zip(examples(page), results, strict=True):
-        agrees = doctest.OutputChecker().check_output(shown, printed, lenient)
-        assert agrees if shown.strip() else status == "0", f"$ {command}\n{printed}"
+    assert disagreements(page, tmp_path, TOOLS) == []
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if ">>> " in text_of(p)], ids=lambda p: p.name)
@@ -97,4 +79,4 @@ def test_the_shell_completes_commands_steps_and_cards(steps, line, offer):
     script = f"""eval "$(_KATA_COMPLETE=bash_source kata)" 2>/dev/null
     COMP_WORDS=({line}); COMP_CWORD={line.count(" ")}
     _kata_completion kata; echo "${{COMPREPLY[@]}}" """
-    assert run("bash", "-c", script, env=TOOLS).stdout.split() == [offer]
+    assert run("bash", "-c", script, env=path_with(TOOLS)).stdout.split() == [offer]

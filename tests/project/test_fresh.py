@@ -8,6 +8,7 @@ import pytest
 
 from kata.dojo.folder import read_folder, write_tree
 from tests.commands import ROOT, git, posix_only, run
+from tests.project.console import disagreements
 
 pytestmark = [pytest.mark.slow, posix_only]
 
@@ -71,6 +72,8 @@ def test_installed_elsewhere_it_replays_and_never_writes_into_itself(clone, tmp_
         )
     clone.rename(tmp_path / "gone")
 
+    if source == "git":
+        assert disagreements(ROOT / "docs/write-a-kata.md", tmp_path / "coach", tools) == []
     rows = json.loads(succeeds(tools / "kata", "replay", "poker", "--json", cwd=tmp_path))
     assert all((row["move"] == "red") == (row["verdict"] != "green") for row in rows)
     succeeds(tools / "kata", "edit", "poker/1", "fix", cwd=tmp_path)

@@ -11,7 +11,7 @@ from kata.dojo.steps.definitions import imported_names
 from kata.dojo.steps.library import SHIPPED, Library
 from kata.dojo.steps.model import Kind
 from kata.dojo.tree import under
-from tests.commands import ROOT, kata
+from tests.commands import KATA, ROOT, kata, run
 from tests.practice import said, verdict
 
 pytestmark = pytest.mark.slow
@@ -49,13 +49,35 @@ def test_as_navigator_with_the_recorded_tests(practice):
     assert "def strength" in "".join(under(read_folder(practice.root), "kata/").values())
 
 
-def test_a_change_in_the_third_step_reaches_the_last_the_code_and_wild(tmp_path):
-    dojo, mark = tmp_path / "dojo", "# Carried all the way.\n"
-    write_tree(dojo, under(read_folder(ROOT), "steps/", "kata/", "tests/", "JOURNAL.md"))
+@pytest.fixture
+def dojo(tmp_path):
+    folder = tmp_path / "dojo"
+    write_tree(folder, under(read_folder(ROOT), "steps/", "kata/", "tests/", "JOURNAL.md"))
+    return folder
+
+
+def test_a_change_in_the_third_step_reaches_the_last_the_code_and_wild(dojo, tmp_path):
+    code, tests, mark = "kata/poker/notes.py", "tests/poker/test_cards.py", "# All the way.\n"
     kata("--steps", dojo / "steps", "edit", "poker/3", tmp_path / "fix")
-    write_tree(tmp_path / "fix", {"kata/poker/notes.py": mark})
+    marked = POKER.steps[2].tree[tests].replace("worth_nine():\n", f"worth_nine():\n    {mark}")
+    write_tree(tmp_path / "fix", {code: mark, tests: marked})
     assert "steps/poker/03-" in kata("record", "--yes", cwd=tmp_path / "fix").stdout
-    changed = Library(dojo / "steps")
-    assert changed.kata("poker").tree["kata/poker/notes.py"] == mark
-    assert changed.kata("wild").tree["kata/poker/notes.py"] == mark
-    assert (dojo / "kata/poker/notes.py").read_text() == mark
+    poker, wild = (Library(dojo / "steps").kata(name).tree for name in ("poker", "wild"))
+    for tree in (poker, wild, read_folder(dojo)):
+        assert mark in tree[code]
+        assert mark in tree[tests]
+
+
+def test_a_conflicting_change_in_the_third_step_is_given_up_and_then_seen_through(dojo, practice):
+    before, move = read_folder(dojo), POKER.steps[2].moves[-1]
+    path = "kata/poker/cards.py"
+    clash = re.sub(r"(return Card\(.*)", r"\1  # A line that later steps change.", move.tree[path])
+    practice.edit(dojo / "steps", move).write(path, clash)
+    assert "conflicts with poker/" in kata("record", "--yes", cwd=practice.root, code=1).stderr
+    kata("record", "--abort", cwd=practice.root)
+    assert (read_folder(dojo), practice.read(path)) == (before, clash)
+
+    while (done := run(*KATA, "record", "--yes", cwd=practice.root)).returncode:
+        assert "conflicts with poker/" in done.stderr
+        practice.git("restore", "--source=REBASE_HEAD", "kata")
+    assert Library(dojo / "steps").kata("poker").steps[2].tree[path] == clash

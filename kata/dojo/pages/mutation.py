@@ -51,9 +51,10 @@ class Listing(NamedTuple):
     lines: Sequence[Line]
 
 
-def mutation_page(report: Report) -> str:
+def mutation_page(report: Report, back: str | None = None) -> str:
+    """Within a site, `back` is the address of the kata's page."""
     listings = [_listing(path, its, report.sources) for path, its in report.by_file().items()]
-    return render("mutation.html", report=report, listings=listings, labels=LABELS)
+    return render("mutation.html", report=report, listings=listings, labels=LABELS, back=back)
 
 
 def _listing(path: str, results: Sequence[Result], sources: Tree) -> Listing:

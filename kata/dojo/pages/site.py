@@ -44,7 +44,7 @@ def site(chapters: Sequence[Chapter], command: str = "kata") -> Tree:
         files[path] = render(template, root="../" * path.count("/"), **shared, **values)
     for chapter in chapters:
         if chapter.report:
-            files[_report_path(chapter)] = mutation_page(chapter.report)
+            files[_report_path(chapter)] = mutation_page(chapter.report, back="index.html")
     return files
 
 

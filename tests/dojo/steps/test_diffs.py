@@ -1,29 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kata.dojo.steps.diffs import BadDiff, apply, diff
-
-awkward = ["", " ", "x", "y ", "-- a/x", "++ b/x", "@@ -1 +1 @@", "\\ No", "```", "\f", "é\u2028"]
-texts = st.lists(st.sampled_from(awkward), max_size=14).map("\n".join)
-trees = st.dictionaries(st.sampled_from(["a.py", "b c/é.py", "d"]), texts)
-
-
-@given(trees, trees)
-def test_a_diff_applied_gives_the_second_tree(before, after):
-    assert apply(diff(before, after), before) == after
-
-
-@given(trees, trees, st.data())
-def test_a_damaged_diff_applies_or_is_refused_but_never_crashes(before, after, data):
-    lines = diff(before, after)
-    at = data.draw(st.integers(0, len(lines)))
-    lines[at : at + data.draw(st.integers(0, 2))] = data.draw(st.lists(st.sampled_from(awkward)))
-    try:
-        outcome = apply(lines, before)
-    except BadDiff as bad:
-        outcome = bad.index
-    assert isinstance(outcome, dict) or 0 <= outcome <= len(lines)
 
 
 def test_only_three_lines_of_context_are_shown_and_an_empty_one_has_no_space():

@@ -3,16 +3,9 @@
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kata.dojo.errors import Refusal
-from kata.dojo.steps.history import to_commits, to_steps
-from kata.dojo.steps.journal import journal
 from kata.dojo.steps.library import Library
-from kata.dojo.steps.model import Kind, Move, Step
-from kata.dojo.steps.stepfile import read_moves, render
-from kata.dojo.steps.targets import select
 from tests.commands import posix_only
 from tests.sample import FIZZ_KATA, LOUD_KATA
 
@@ -25,25 +18,6 @@ def rewrite(file, old, new):
 
 def test_katas_written_as_files_read_back_whole(steps):
     assert Library(steps).katas() == [FIZZ_KATA, LOUD_KATA]
-
-
-def test_steps_to_history_and_back_loses_nothing():
-    commits = to_commits(FIZZ_KATA)
-    assert commits[1].message.startswith("red: one is one\n\n**Navigator:**")
-    assert to_steps(commits) == FIZZ_KATA.steps
-
-
-def test_fences_and_headings_in_code_or_dialogue_stay_where_they_are():
-    words = "See:\n\n```diff\n## Red: not a move\n```\n\nAnd more."
-    move = Move("k/01-a", Kind.PIN, "x", words, {"a": "```\n"}, {"a": "```\n## Green: no\n"})
-    text = render(Step("k/01-a", "Title", "", (move,)))
-    assert list(read_moves("f", text, "k/01-a", move.before, ("",))) == [move]
-
-
-def test_hints_are_kept_apart_from_the_dialogue_and_blanks_do_not_count():
-    text = "**Driver:** Hi.\n\n> Hint: one\n> more\n> Hint: two\n\n> Hint: <!-- to write: x -->"
-    move = FIZZ_KATA.moves[0]._replace(text=text)
-    assert (move.dialogue, move.hints) == ("**Driver:** Hi.", ["one more", "two"])
 
 
 @pytest.mark.parametrize(
@@ -109,62 +83,3 @@ def test_a_link_is_refused(steps):
 def test_a_kata_whose_swap_was_cut_short_is_still_there(steps):
     (steps / "fizz").rename(steps / ".old-fizz")
     assert Library(steps).katas() == [FIZZ_KATA, LOUD_KATA]
-
-
-@given(st.data())
-def test_a_damaged_step_file_reads_or_is_refused_but_never_crashes(data):
-    step = FIZZ_KATA.steps[1]
-    text = render(step)
-    at = data.draw(st.integers(0, len(text)))
-    text = (
-        text[:at] + data.draw(st.text("#`@+- \n\\x1")) + text[at + data.draw(st.integers(0, 9)) :]
-    )
-    try:
-        outcome = len(list(read_moves("f.md", text, step.tag, step.moves[0].before, ("",))))
-    except Refusal as refusal:
-        outcome = str(refusal)
-    assert outcome in range(1, 5) or outcome.startswith("f.md, line ")
-
-
-@pytest.mark.parametrize(
-    ("target", "numbers"),
-    [
-        ("fizz", [1, 2, 3]),
-        ("fizz/02-numbers", [2]),
-        ("fizz/2", [2]),
-        ("fizz/02", [2]),
-        ("fizz/numbers", [2]),
-        ("fizz/num", [2]),
-        ("fizz/1..2", [1, 2]),
-        ("fizz/numbers..", [2, 3]),
-        ("fizz/..2", [1, 2]),
-    ],
-)
-def test_a_step_has_several_names(target, numbers):
-    assert [step.number for step in select(FIZZ_KATA.steps, target)] == numbers
-
-
-def test_an_exact_name_wins_over_a_part_of_one():
-    steps = [Step("poker/01-two-pair", "", ""), Step("poker/02-pair", "", "")]
-    assert select(steps, "poker/pair") == steps[1:]
-
-
-@pytest.mark.parametrize(
-    ("target", "message"),
-    [
-        ("fizz/numbres", "no step 'fizz/numbres'. Nearest: fizz/02-numbers"),
-        ("fizz/9", "no step 'fizz/9'. Nearest: fizz/"),
-        ("fizz/e", "could be fizz/01-one or fizz/02-numbers"),
-        ("fizz/3..1", "runs backwards. Try fizz/1..3"),
-    ],
-)
-def test_an_unknown_step_names_the_nearest(target, message):
-    with pytest.raises(Refusal, match=message):
-        select(FIZZ_KATA.steps, target)
-
-
-def test_the_journal_gives_each_step_its_tag_its_lesson_its_test_and_its_moves():
-    assert journal([FIZZ_KATA], "steps").split("### ")[1] == (
-        "1. One is one\n\n[`fizz/01-one`](steps/fizz/01-one.md)\n\nWhat 01-one teaches.\n\n"
-        "- **Red:** one is one (`test_one_is_one`)\n- **Green:** fake it\n\n"
-    )

@@ -1,0 +1,45 @@
+from kata.dojo.steps.history import Commit, Tag, fast_import, to_commits, to_steps
+from kata.dojo.steps.journal import journal
+from tests.sample import FIZZ_KATA
+
+
+def test_steps_to_history_and_back_loses_nothing():
+    commits = to_commits(FIZZ_KATA)
+    assert commits[1].message.startswith("red: one is one\n\n**Navigator:**")
+    assert to_steps(commits) == FIZZ_KATA.steps
+
+
+def test_the_journal_gives_each_step_its_tag_its_lesson_its_test_and_its_moves():
+    assert journal([FIZZ_KATA], "steps").split("### ")[1] == (
+        "1. One is one\n\n[`fizz/01-one`](steps/fizz/01-one.md)\n\nWhat 01-one teaches.\n\n"
+        "- **Red:** one is one (`test_one_is_one`)\n- **Green:** fake it\n\n"
+    )
+
+
+def test_the_stream_for_git_has_fixed_names_and_dates_and_only_what_changed():
+    commits = [
+        Commit("é\n", {"a": "1", "k": ""}),
+        Commit("b\n", {"a/b": "2", "k": ""}, Tag("t", "T")),
+    ]
+    who = "kata-dojo <dojo@kata-dojo.invalid>"
+    assert fast_import("ref", commits).decode().split("\n") == [
+        *[
+            "reset ref",
+            "commit ref",
+            "mark :1",
+            f"committer {who} 946684860 +0000",
+            "data 3",
+            "é",
+            "",
+        ],
+        *["M 100644 inline a", "data 1", "1", "M 100644 inline k", "data 0", ""],
+        *["commit ref", "mark :2", f"committer {who} 946684920 +0000", "data 2", "b", ""],
+        *["D a", "M 100644 inline a/b", "data 1", "2"],
+        *["tag t", "from :2", f"tagger {who} 946684920 +0000", "data 1", "T", ""],
+    ]
+
+
+def test_history_starts_from_the_katas_start():
+    assert to_commits(FIZZ_KATA)[0] == Commit(
+        "start: Fizz\n\nCounting, with a twist.\n", FIZZ_KATA.start
+    )

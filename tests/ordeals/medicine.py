@@ -1,0 +1,41 @@
+"""Our own medicine: mutate the pure modules of the dojo, against their quick tests."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kata.dojo.folder import read_folder, write_tree
+from kata.dojo.tree import under
+from tests.commands import KATA, ROOT, run
+
+PURE = [
+    *["tree", "text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],
+    *["steps/history", "steps/targets", "steps/journal", "steps/definitions"],
+    *["practice/turns", "practice/people", "practice/retro", "practice/ledger"],
+]
+TESTS = [
+    *["steps/test_diffs", "steps/test_stepfile", "steps/test_history", "steps/test_targets"],
+    *[
+        "steps/test_definitions",
+        "practice/test_turns",
+        "practice/test_retro",
+        "practice/test_ledger",
+    ],
+]
+SOURCES = [f"kata/dojo/{module}.py" for module in PURE]
+SETTINGS = f"""\
+[tool.mutmut]
+source_paths = {SOURCES}
+pytest_add_cli_args = ["--noconftest", "--doctest-modules"]
+pytest_add_cli_args_test_selection = {[f"tests/dojo/{each}.py" for each in TESTS] + SOURCES}
+disable_mutation_types = ["string"]  # Mostly the wording of messages, which may change.
+"""
+
+
+def undergo():
+    with TemporaryDirectory() as scratch:
+        ours = under(
+            read_folder(ROOT), "kata/__init__", "kata/dojo/", "tests/dojo/", "tests/sample"
+        )
+        write_tree(Path(scratch), {**ours, "tests/__init__.py": "", "pyproject.toml": SETTINGS})
+        done = run(*KATA, "mutate", scratch)
+    yield f"FAILED {done.stderr}" if done.returncode else done.stdout
