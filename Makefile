@@ -30,7 +30,7 @@ site: .venv/has-tool
 	@$(BIN)/kata site build/site
 
 test: .venv/has-test
-	$(BIN)/pytest --quiet --numprocesses=auto --dist=loadfile
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal
 
 test-slow: .venv/has-test .venv/has-lint
 	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal -m slow

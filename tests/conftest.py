@@ -20,6 +20,7 @@ def _apart(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(("GIT_", "KATA_"))]:
             patch.delenv(name)
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # It slows every command.
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # So do this project's own plugins.
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

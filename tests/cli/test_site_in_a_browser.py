@@ -15,6 +15,7 @@ from tests.browser import DESKTOP, PHONE, browser, scrolls_sideways, visit, watc
 from tests.commands import kata
 
 # ruff: noqa: F811
+pytestmark = pytest.mark.slow
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 LINKS = "[go](javascript:alert(3)) ![see](https://example.invalid/a.png)"

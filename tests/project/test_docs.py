@@ -15,6 +15,8 @@ from tests.commands import ROOT, posix_only, run
 from tests.project.console import disagreements, examples, path_with
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# The coach's page runs in test_fresh.py, with nothing but the installed command.
+SESSIONS = [page for page in PAGES if examples(page) and page.name != "write-a-kata.md"]
 TOOLS = Path(sys.executable).parent
 
 
@@ -23,7 +25,7 @@ def text_of(page):
 
 
 @posix_only
-@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", SESSIONS, ids=lambda page: page.name)
 def test_the_examples_print_what_the_page_shows(page, tmp_path):
     assert disagreements(page, tmp_path, TOOLS) == []
 

@@ -25,18 +25,21 @@ def _statements(source: str) -> list[ast.stmt]:
 
 def definitions(source: str) -> dict[str, Definition]:
     found: dict[str, Definition] = {}
-    for name, node in (pair for each in _statements(source) for pair in _defined_by(each)):
+    for name, node in _defined_in(_statements(source)):
         shape, uses = found.get(name, Definition("", frozenset()))
         found[name] = Definition(shape + ast.dump(node), uses.union(_names_in(node)))
     return found
+
+
+def _defined_in(body: list[ast.stmt]) -> Iterator[tuple[str, ast.AST]]:
+    return (pair for statement in body for pair in _defined_by(statement))
 
 
 def _defined_by(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
     match statement:
         case ast.ClassDef(name=name, body=body):
             yield name, statement
-            for member, node in (pair for each in body for pair in _defined_by(each)):
-                yield f"{name}::{member}", node
+            yield from ((f"{name}::{member}", node) for member, node in _defined_in(body))
         case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
             yield name, statement
         case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
@@ -88,7 +91,7 @@ def assertions(tree: Tree) -> int:
 
 def _tests(tree: Tree) -> Iterator[str]:
     for source in _test_sources(tree):
-        names = (name.rpartition("::")[2] for name in definitions(source))
+        names = (name.rpartition("::")[2] for name in dict(_defined_in(_statements(source))))
         yield from (name for name in names if name.startswith("test"))
 
 

@@ -127,7 +127,8 @@ def test_hasty_stops_at_the_first_failure(runner):
     assert (run.verdict, run.failed) == ("red", ("tests/test_sums.py::test_a",))
 
 
-def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports():
+def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports(monkeypatch):
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
     conftest = "import pytest\nfrom kata.sums import double\n"
     conftest += "@pytest.fixture\ndef four():\n    return double(2)\n"
     more = {"test": "def test_it(four):\n    assert four == 4\n", "conftest.py": conftest}
@@ -137,7 +138,8 @@ def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports():
     assert "SyntaxError" in runs[2].output
 
 
-def test_a_change_of_configuration_is_obeyed_and_a_broken_one_is_explained():
+def test_a_change_of_configuration_is_obeyed_and_a_broken_one_is_explained(monkeypatch):
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")  # For xdist, and its -n.
     choosy = '[tool.pytest.ini_options]\naddopts = "-k nothing -n 2"\n'
     with Runner() as runner:
         runs = [runner.run(tree(**{"pyproject.toml": text})) for text in ("", choosy, "[oops")]
