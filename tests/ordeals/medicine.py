@@ -1,11 +1,12 @@
 """Our own medicine: mutate the pure modules of the dojo, against their quick tests."""
 
+import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kata.dojo.folder import read_folder, write_tree
 from kata.dojo.tree import under
-from tests.commands import KATA, ROOT, run
+from tests.commands import KATA, ROOT
 
 PURE = [
     *["tree", "text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],
@@ -14,12 +15,8 @@ PURE = [
 ]
 TESTS = [
     *["steps/test_diffs", "steps/test_stepfile", "steps/test_history", "steps/test_targets"],
-    *[
-        "steps/test_definitions",
-        "practice/test_turns",
-        "practice/test_retro",
-        "practice/test_ledger",
-    ],
+    *["steps/test_definitions", "practice/test_turns", "practice/test_retro"],
+    "practice/test_ledger",
 ]
 SOURCES = [f"kata/dojo/{module}.py" for module in PURE]
 SETTINGS = f"""\
@@ -37,5 +34,5 @@ def undergo():
             read_folder(ROOT), "kata/__init__", "kata/dojo/", "tests/dojo/", "tests/sample"
         )
         write_tree(Path(scratch), {**ours, "tests/__init__.py": "", "pyproject.toml": SETTINGS})
-        done = run(*KATA, "mutate", scratch)
+        done = subprocess.run([*KATA, "mutate", scratch], capture_output=True, text=True)
     yield f"FAILED {done.stderr}" if done.returncode else done.stdout

@@ -57,15 +57,12 @@ def dojo(tmp_path):
 
 
 def test_a_change_in_the_third_step_reaches_the_last_the_code_and_wild(dojo, tmp_path):
-    code, tests, mark = "kata/poker/notes.py", "tests/poker/test_cards.py", "# All the way.\n"
+    path, mark = "kata/poker/__init__.py", "# All the way.\n"
     kata("--steps", dojo / "steps", "edit", "poker/3", tmp_path / "fix")
-    marked = POKER.steps[2].tree[tests].replace("worth_nine():\n", f"worth_nine():\n    {mark}")
-    write_tree(tmp_path / "fix", {code: mark, tests: marked})
+    write_tree(tmp_path / "fix", {path: mark + POKER.steps[2].tree[path]})
     assert "steps/poker/03-" in kata("record", "--yes", cwd=tmp_path / "fix").stdout
     poker, wild = (Library(dojo / "steps").kata(name).tree for name in ("poker", "wild"))
-    for tree in (poker, wild, read_folder(dojo)):
-        assert mark in tree[code]
-        assert mark in tree[tests]
+    assert poker[path] == wild[path] == (dojo / path).read_text() == mark + POKER.tree[path]
 
 
 def test_a_conflicting_change_in_the_third_step_is_given_up_and_then_seen_through(dojo, practice):
