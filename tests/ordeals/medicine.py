@@ -14,9 +14,9 @@ PURE = [
     *["practice/turns", "practice/people", "practice/retro", "practice/ledger"],
 ]
 TESTS = [
-    *["steps/test_diffs", "steps/test_stepfile", "steps/test_history", "steps/test_targets"],
-    *["steps/test_definitions", "practice/test_turns", "practice/test_retro"],
-    "practice/test_ledger",
+    *["test_tree", "test_text", "steps/test_diffs", "steps/test_stepfile", "steps/test_model"],
+    *["steps/test_history", "steps/test_targets", "steps/test_definitions"],
+    *["practice/test_turns", "practice/test_people", "practice/test_retro", "practice/test_ledger"],
 ]
 SOURCES = [f"kata/dojo/{module}.py" for module in PURE]
 SETTINGS = f"""\

@@ -1,6 +1,7 @@
 import pytest
 
-from kata.dojo.practice.ledger import Entry, latest, message, read_entry
+from kata.dojo.git import Git
+from kata.dojo.practice.ledger import Entry, entries, latest, message, read_entry
 from kata.dojo.practice.people import person
 from kata.dojo.runner.verdict import Failure, Run, Trouble
 
@@ -10,6 +11,7 @@ FAILURE = Failure("b", "AssertionError", "")
 def test_an_entry_reads_back_from_its_message():
     entry = Entry("red", "a: pair", "Why.\n\nKata: not a trailer", {"Step": "A pair"})
     text = message(entry, [person("Bo <bo@x>")])
+    assert text.startswith("red: a: pair\n\nWhy.")
     assert text.endswith("\n\nKata-Move: red\nKata-Step: A pair\nCo-authored-by: Bo <bo@x>\n")
     assert read_entry(text) == entry
 
@@ -50,3 +52,19 @@ def test_the_latest_entry_with_a_fact_or_else_the_first():
         Entry("d", ""),
     ]
     assert (latest(history, "X").kind, latest(history, "Y").kind) == ("c", "a")
+
+
+def test_entries_come_oldest_first_and_leave_out_what_a_merge_brought_in(tmp_path):
+    git = Git(tmp_path).with_env(
+        GIT_AUTHOR_NAME="Bo One", GIT_AUTHOR_EMAIL="bo@x", GIT_AUTHOR_DATE="@1000000000 +0000"
+    )
+    git("init")
+    tree, red = git("write-tree"), Entry("red", "a pair", "  Why.", {"Failed": "1"})
+    first = git("commit-tree", tree, stdin=message(red, []))
+    aside = git("commit-tree", tree, "-m", "aside")
+    merge = git("commit-tree", tree, "-m", "merge", "-p", first, "-p", aside)
+    (tmp_path / merge).touch()  # A file that git could take for the revision.
+    assert entries(git, merge) == [
+        entry._replace(author="Bo One", time=1_000_000_000, hash=name)
+        for entry, name in [(red, first), (Entry("", "merge"), merge)]
+    ]

@@ -1,3 +1,5 @@
+import pytest
+
 from kata.dojo.practice import retro
 from kata.dojo.practice.ledger import Entry
 
@@ -38,3 +40,21 @@ def test_turns_moves_and_time_are_counted_by_person():
 
 def test_hints_since_the_last_commit_count_too():
     assert retro.hints_used(HISTORY, unreported=1) == 4
+
+
+def test_a_cycle_starts_at_its_first_red():
+    second_red = Entry("red", "", "", FAILING, "Bo", 1090)
+    assert list(retro.cycles([HISTORY[1], second_red, HISTORY[4]])) == [70]
+
+
+def test_a_partners_slow_clock_makes_no_time_run_backwards():
+    red, green = HISTORY[1], HISTORY[4]._replace(time=900)
+    assert retro.timeline([red, green]) == [(0, 0, "green", "Bo", "at 100")]
+    assert list(retro.cycles([red, green])) == [0]
+
+
+@pytest.mark.parametrize(("kind", "phase"), [("red", FAILING), ("green", PASSING)])
+def test_a_move_that_was_never_checked_comes_before_the_command_that_took_it_in(kind, phase):
+    command = Entry("next", "", "", {"Includes": f"{kind}: a: b", "By": "Bo"}, "Ada", 7)
+    move = Entry(kind, "a: b", "", phase, "Bo", 7)
+    assert list(retro.unfolded([HISTORY[0], command])) == [HISTORY[0], move, command]

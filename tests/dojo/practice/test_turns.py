@@ -4,12 +4,13 @@ import pytest
 
 from kata.dojo.errors import Refusal
 from kata.dojo.practice import turns
-from kata.dojo.practice.people import lookup, person
+from kata.dojo.practice.people import person
 from kata.dojo.practice.state import Challenge, Role, State, read_state, render_state
 
 ADA, BO, CY = map(person, ["Ada", "Bo", "Cy"])
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 CLOCKED = State("fizz", people=(ADA, BO, CY), driver="Bo", turn_minutes=5, turn_began=NOON)
+PING_PONG = CLOCKED._replace(turn_minutes=0, turn_began=None)
 
 
 def later(minutes):
@@ -34,16 +35,30 @@ def test_someone_elses_leaving_disturbs_neither_the_turn_nor_its_clock():
     assert (turns.driver(state, later(7)), turns.seconds_left(state, later(7))) == (CY, 180)
 
 
-def test_a_person_answers_to_name_mail_or_a_first_name_of_their_own():
-    people = [person("Ada King <a@x>"), person("Bo One"), person("Bo Two")]
-    names = ("ada", "A@X", "Bo Two", "Bo")
-    assert [lookup(people, name) for name in names] == [people[0], people[0], people[2], None]
+def test_with_no_clock_a_red_passes_the_turn_and_time_does_not():
+    assert turns.after_red(PING_PONG, later(60)) == PING_PONG._replace(driver="Cy")
+    assert turns.seconds_left(PING_PONG, NOON) is None
+    assert [turns.turns_gone(state, later(11)) for state in (PING_PONG, CLOCKED)] == [0, 2]
 
 
-@pytest.mark.parametrize("text", ["", "<a@x>", "Ada <", "Ada\nKata-Move: x", "..."])
-def test_what_is_no_person_is_refused(text):
-    with pytest.raises(Refusal, match="is not a person"):
-        person(text)
+def test_until_someone_is_named_and_the_clock_is_started_the_first_person_drives():
+    state = CLOCKED._replace(driver="", turn_began=None)
+    assert (turns.driver(state, later(9)), turns.seconds_left(state, later(9))) == (ADA, 300)
+
+
+def test_a_newcomer_sits_last_and_disturbs_neither_the_turn_nor_its_clock():
+    state = turns.add(CLOCKED, dee := person("Dee"), later(7))
+    assert state == CLOCKED._replace(people=(ADA, BO, CY, dee), driver="Cy", turn_began=later(5))
+
+
+def test_a_driver_who_leaves_hands_a_whole_turn_to_the_next():
+    state = turns.drop(CLOCKED, "Bo", later(2))
+    assert state == CLOCKED._replace(people=(ADA, CY), driver="Cy", turn_began=later(2))
+
+
+def test_the_first_to_come_drives_and_the_last_to_go_leaves_nobody():
+    alone = turns.add(State("fizz"), ADA, NOON)
+    assert (alone.driver, turns.drop(alone, "Ada", NOON)) == ("Ada", State("fizz"))
 
 
 def test_the_state_reads_back_as_written():

@@ -36,6 +36,7 @@ def test_a_test_is_touched_by_a_change_to_it_or_to_what_it_uses(old, new, touche
 def test_a_whole_file_is_touched_by_any_change_in_it():
     assert is_touched(FILE, {}, {FILE: SOURCE})
     assert not is_touched(FILE, {FILE: SOURCE}, {FILE: SOURCE})
+    assert not is_touched(FILE, {FILE: SOURCE}, {})
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@ import pytest
 
 from kata.dojo.steps.diffs import BadDiff, apply, diff
 
+NUMBERS = "".join(f"{number}\n" for number in range(20))
+
 
 def test_only_three_lines_of_context_are_shown_and_an_empty_one_has_no_space():
     before = {"a": "1\n2\n3\n\n5\n6\n7\n8\n9\n"}
@@ -25,13 +27,39 @@ def test_a_new_file_and_a_removed_one_are_written_as_git_writes_them():
 
 
 def test_a_diff_pasted_from_git_applies():
-    lines = ["diff --git a/a b/a", "index 1..2 100644", "--- a/a", "+++ b/a", "@@ -1 +1 @@ def f"]
+    lines = [
+        "",
+        "diff --git a/a b/a",
+        "index 1..2 100644",
+        "--- a/a",
+        "+++ b/a",
+        "@@ -1 +1 @@ def f",
+    ]
     assert apply([*lines, "-1", "+2"], {"a": "1\n"}) == {"a": "2\n"}
 
 
 def test_context_that_lost_its_trailing_spaces_still_applies_and_keeps_them():
     lines = ["--- a/a", "+++ b/a", "@@ -1 +1,2 @@", " 1", "+2"]
     assert apply(lines, {"a": "1  \n"}) == {"a": "1  \n2\n"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"k/a": "1\n"}, {"k/a": "1\n", "k/b": "2\n"}),
+        ({"a": "1\n2"}, {"a": "one\n2"}),
+        ({"a": "1\n2"}, {"a": "1\n3"}),
+        ({"a": NUMBERS}, {"a": f"first\n{NUMBERS}last\n"}),
+    ],
+    ids=["a neighbour", "unended context", "an unended change", "two hunks"],
+)
+def test_a_diff_leads_from_one_tree_to_the_other(before, after):
+    assert apply(diff(before, after), before) == after
+
+
+def test_a_line_that_a_long_file_repeats_is_still_context():
+    before, after = ({"a": f"{word}\n" + "x\n" * 300 + f"{word}\n"} for word in ("old", "new"))
+    assert "-x" not in diff(before, after)
 
 
 def creating(path):

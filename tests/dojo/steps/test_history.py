@@ -1,5 +1,6 @@
 from kata.dojo.steps.history import Commit, Tag, fast_import, to_commits, to_steps
 from kata.dojo.steps.journal import journal
+from kata.dojo.steps.model import About
 from tests.sample import FIZZ_KATA
 
 
@@ -14,6 +15,11 @@ def test_the_journal_gives_each_step_its_tag_its_lesson_its_test_and_its_moves()
         "1. One is one\n\n[`fizz/01-one`](steps/fizz/01-one.md)\n\nWhat 01-one teaches.\n\n"
         "- **Red:** one is one (`test_one_is_one`)\n- **Green:** fake it\n\n"
     )
+
+
+def test_the_journal_opens_by_saying_what_wrote_it_and_how_to_read_it():
+    mark, title, preface = journal([], "steps").split("\n\n")
+    assert ("`kata journal`" in mark, title, "**Red**" in preface) == (True, "# Journal", True)
 
 
 def test_the_stream_for_git_has_fixed_names_and_dates_and_only_what_changed():
@@ -43,3 +49,13 @@ def test_history_starts_from_the_katas_start():
     assert to_commits(FIZZ_KATA)[0] == Commit(
         "start: Fizz\n\nCounting, with a twist.\n", FIZZ_KATA.start
     )
+
+
+def test_a_folder_goes_before_a_file_takes_its_name():
+    stream = fast_import("ref", [Commit("", {"a/b": ""}), Commit("", {"a": ""})])
+    assert b"D a/b\nM 100644 inline a\n" in stream
+
+
+def test_a_message_with_no_body_is_one_line():
+    untold = FIZZ_KATA._replace(about=About("fizz", "Fizz"))
+    assert to_commits(untold)[0].message == "start: Fizz\n"

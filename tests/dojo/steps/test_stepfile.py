@@ -1,6 +1,7 @@
 import pytest
 
 from kata.dojo.errors import Refusal
+from kata.dojo.steps.markdown import fenced
 from kata.dojo.steps.model import Kind, Move, Step
 from kata.dojo.steps.stepfile import read_moves, read_outline, render
 from tests.sample import FIZZ_KATA
@@ -39,6 +40,30 @@ def test_an_introduction_may_hold_a_fenced_heading_and_follow_empty_lines():
     assert outline[1:3] == ("Title", intro)
 
 
+def test_a_fence_is_closed_only_by_a_bare_one_of_its_own_kind():
+    words = "~~~\n```\n## Red: no\n~~~ no\n## Red: nor this\n~~~"
+    assert [move.text for move in moves_of(f"# T\n## Pin: it\n{words}\n{DIFF}")] == [words]
+
+
+def test_a_diffs_fence_is_one_longer_than_the_longest_inside_it():
+    assert fenced("diff", ["+`a`", " ```"]) == "````diff\n+`a`\n ```\n````"
+
+
+def test_each_move_starts_where_the_last_one_ended():
+    step = FIZZ_KATA.steps[1]
+    assert tuple(read_moves("f", render(step), step.tag, step.moves[0].before, ("",))) == step.moves
+
+
+def test_a_move_may_not_touch_a_folder_that_is_not_its_katas():
+    with pytest.raises(Refusal, match="the path a is outside kata/k/"):
+        list(read_moves("f.md", f"# T\n## Pin: it\n{DIFF}", "k/01-a", {}, ("kata/k/",)))
+
+
+def test_an_outline_without_a_title_names_its_file():
+    with pytest.raises(Refusal, match=r"^f\.md, line 1: the file must start with a title"):
+        read_outline("f.md", "T", "k/01-a")
+
+
 def test_words_after_the_diff_are_kept():
     [move] = moves_of(f"# T\n## Pin: it\nBefore.\n{DIFF}After.\n")
     assert move.text == "Before.\n\nAfter."
@@ -52,6 +77,7 @@ def test_words_after_the_diff_are_kept():
         ("\n# T\n", "f.md, line 2: this step has no move"),
         (f"# T\n\n{DIFF}", "f.md, line 3: a move starts with"),
         (f"# T\n## Pin: it\n{DIFF}\n```\n", "f.md, line 10: this fenced block is never closed"),
+        ("# T\n~~~\n", "f.md, line 2: this fenced block is never closed"),
         ("# T\n## Pink: it\n", "f.md, line 2, in 'Pink: it': bad heading"),
         ("# T\n## Pin: it\n", "f.md, line 2, in 'Pin: it': this move has no"),
         (f"# T\n## Pin: it\n{DIFF}## Pin: it\n", "f.md, line 9, in 'Pin: it': two moves have"),

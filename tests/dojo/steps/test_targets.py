@@ -2,7 +2,7 @@ import pytest
 
 from kata.dojo.errors import Refusal
 from kata.dojo.steps.model import Step
-from kata.dojo.steps.targets import select
+from kata.dojo.steps.targets import find, kata_name, select
 from tests.sample import FIZZ_KATA
 
 
@@ -18,10 +18,12 @@ from tests.sample import FIZZ_KATA
         ("fizz/1..2", [1, 2]),
         ("fizz/numbers..", [2, 3]),
         ("fizz/..2", [1, 2]),
+        ("fizz/2..2", [2]),
     ],
 )
 def test_a_step_has_several_names(target, numbers):
     assert [step.number for step in select(FIZZ_KATA.steps, target)] == numbers
+    assert kata_name(target) == "fizz"
 
 
 def test_an_exact_name_wins_over_a_part_of_one():
@@ -41,3 +43,11 @@ def test_an_exact_name_wins_over_a_part_of_one():
 def test_an_unknown_step_names_the_nearest(target, message):
     with pytest.raises(Refusal, match=message):
         select(FIZZ_KATA.steps, target)
+
+
+def test_a_kata_may_have_one_step_or_none():
+    assert select(FIZZ_KATA.steps[:1], "fizz/1") == [FIZZ_KATA.steps[0]]
+    with pytest.raises(Refusal, match="fizz has no steps yet"):
+        select((), "fizz")
+    with pytest.raises(Refusal, match="There are none here"):
+        find((), "1")

@@ -1,0 +1,9 @@
+from tests.sample import CODE, FIZZ, FIZZ_KATA, TIDY
+
+
+def test_a_step_and_a_kata_stand_where_their_last_move_left_them():
+    assert (FIZZ_KATA.steps[1].tree[CODE], FIZZ_KATA.tree[CODE]) == (TIDY, FIZZ)
+
+
+def test_a_kata_with_no_steps_stands_at_its_start():
+    assert FIZZ_KATA._replace(steps=()).tree == FIZZ_KATA.start
