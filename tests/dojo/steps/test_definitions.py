@@ -57,3 +57,8 @@ def test_tests_assertions_and_imports_are_read_from_test_files_alone():
     tree = {FILE: SOURCE, "kata/k/a.py": SOURCE, "tests/a.txt": SOURCE, "tests/test_b.py": "def ("}
     assert new_tests({FILE: "def test_direct(): 0"}, tree) == ["test_by_fixture", "test_inner"]
     assert (assertions(tree), imported_names(tree)) == (3, ["kata.k.f"])
+
+
+def test_reading_a_learners_file_prints_none_of_pythons_warnings(recwarn):
+    assert new_tests({}, {FILE: r"def test_it(): assert '\d'"}) == ["test_it"]
+    assert not recwarn

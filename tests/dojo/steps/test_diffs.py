@@ -48,10 +48,10 @@ def test_context_that_lost_its_trailing_spaces_still_applies_and_keeps_them():
     [
         ({"k/a": "1\n"}, {"k/a": "1\n", "k/b": "2\n"}),
         ({"a": "1\n2"}, {"a": "one\n2"}),
-        ({"a": "1\n2"}, {"a": "1\n3"}),
+        ({"a": "1\n2"}, {"a": "1\n2\n"}),
         ({"a": NUMBERS}, {"a": f"first\n{NUMBERS}last\n"}),
     ],
-    ids=["a neighbour", "unended context", "an unended change", "two hunks"],
+    ids=["a neighbour", "unended context", "a line that gains its end", "two hunks"],
 )
 def test_a_diff_leads_from_one_tree_to_the_other(before, after):
     assert apply(diff(before, after), before) == after
