@@ -1,6 +1,7 @@
 """Who takes part."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,20 +30,20 @@ def person(text: str) -> Person:
 
 
 def distinct(people: Sequence[Person]) -> tuple[Person, ...]:
-    names = [each.name.casefold() for each in people]
+    names = [_plain(each.name) for each in people]
     for each in people:
-        if names.count(each.name.casefold()) > 1:
+        if names.count(_plain(each.name)) > 1:
             raise Refusal(f"two people are called {each.name}. Give one a longer name.")
     return tuple(people)
 
 
 def lookup(people: Sequence[Person], name: str) -> Person | None:
     """By name, by mail, by both, or by a first name that only one of them has."""
-    wanted = name.strip().casefold()
+    wanted = _plain(name)
     for each in people:
-        if wanted in (each.name.casefold(), each.mail.casefold(), str(each).casefold()):
+        if wanted in (_plain(each.name), _plain(each.mail), _plain(str(each))):
             return each
-    by_first_name = [each for each in people if each.name.casefold().split()[0] == wanted]
+    by_first_name = [each for each in people if _plain(each.name).split()[0] == wanted]
     return by_first_name[0] if len(by_first_name) == 1 else None
 
 
@@ -50,3 +51,8 @@ def find(people: Sequence[Person], name: str) -> Person:
     if found := lookup(people, name):
         return found
     raise unknown("person", name, (each.name for each in people))
+
+
+def _plain(name: str) -> str:
+    """The same for every way to type it: in any case, and with accents joined on or apart."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()

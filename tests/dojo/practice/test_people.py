@@ -28,3 +28,8 @@ def test_two_people_may_not_share_a_name():
 def test_an_unknown_name_is_offered_the_nearest():
     with pytest.raises(Refusal, match=r"no person 'Adda'\. Nearest: Ada$"):
         find([person("Ada"), person("Bo")], "Adda")
+
+
+@pytest.mark.parametrize("typed", ["Zoe\u0308 Li", "Zoë\u00a0Li", "zoe\u0308"])
+def test_a_name_is_the_same_however_its_accents_and_spaces_are_typed(typed):
+    assert lookup([zoe := person("Zoë Li")], typed) == zoe
