@@ -1,6 +1,6 @@
 """Recording a change to an early move. It is kept as a draft until every move verifies."""
 
-from kata.dojo.authoring.draft import Draft, fingerprint
+from kata.dojo.authoring.draft import Draft
 from kata.dojo.authoring.material import material
 from kata.dojo.authoring.rebase import WAYS_ON, Rebase
 from kata.dojo.authoring.release import OffColour, Onlooker, release
@@ -42,14 +42,13 @@ def _current_draft(session: Session, rebase: Rebase) -> Draft | None:
     if not session.notes.get("draft"):
         return None
     draft = Draft(*session.notes["draft"])
-    for name, made_from in draft.made_from.items():
-        if made_from != fingerprint(_recorded(session, name)):
-            rebase.end()
-            give_up(session.again())
-            raise No(
-                f"the steps of {name} have changed since this record began, so it was given up. "
-                "The folder is back at your change: run `kata record` again."
-            )
+    if stale := [name for name in draft.trees if not draft.fits(_recorded(session, name))]:
+        rebase.end()
+        give_up(session.again())
+        raise No(
+            f"the steps of {stale[0]} have changed since this record began, so it was given up. "
+            "The folder is back at your change: run `kata record` again."
+        )
     return draft
 
 

@@ -26,6 +26,12 @@ class Draft(NamedTuple):
         )
         return kata._replace(steps=to_steps([start, *redone]))
 
+    def fits(self, recorded: Kata) -> bool:
+        """Is the kata as the draft found it, or as a record that was cut short left it?"""
+        name = recorded.about.name
+        is_published = own_trees(recorded) == self.trees[name]
+        return is_published or fingerprint(recorded) == self.made_from[name]
+
     def revised(self, recorded: Kata, at: int, trees: Sequence[Tree]) -> "Draft":
         """With these trees for the kata's moves from this one on."""
         name, owned = recorded.about.name, own_trees(self.applied(recorded))

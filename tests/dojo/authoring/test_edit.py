@@ -102,6 +102,20 @@ def test_an_edit_recorded_during_a_conflict_is_not_reverted(in_conflict, steps):
     assert in_conflict.read(CODE) == CLASH
 
 
+def test_a_record_cut_short_just_after_the_steps_is_finished_by_the_next(
+    practice, steps, dojo, monkeypatch
+):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("kata.dojo.authoring.publish.write_whole", interrupt)
+        practice.edit(steps, FAKING).write(CODE, documented(FAKE)).record()
+    assert Library(steps).kata("fizz").tree[CODE] == documented(FIZZ) != (dojo / CODE).read_text()
+    practice.record()
+    assert (dojo / CODE).read_text() == documented(FIZZ)
+
+
 def test_words_written_while_record_asks_are_not_overwritten(practice, steps):
     file = steps / "fizz/03-fizz.md"
 
