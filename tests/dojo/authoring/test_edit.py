@@ -108,9 +108,10 @@ def test_a_record_cut_short_just_after_the_steps_is_finished_by_the_next(
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr("kata.dojo.authoring.publish.write_whole", interrupt)
-        practice.edit(steps, FAKING).write(CODE, documented(FAKE)).record()
+        with pytest.raises(KeyboardInterrupt):
+            practice.edit(steps, FAKING).write(CODE, documented(FAKE)).record()
     assert Library(steps).kata("fizz").tree[CODE] == documented(FIZZ) != (dojo / CODE).read_text()
     practice.record()
     assert (dojo / CODE).read_text() == documented(FIZZ)
