@@ -56,13 +56,27 @@ def dojo(tmp_path):
     return folder
 
 
-def test_a_change_in_the_third_step_reaches_the_last_the_code_and_wild(dojo, tmp_path):
-    path, mark = "kata/poker/__init__.py", "# All the way.\n"
-    kata("--steps", dojo / "steps", "edit", "poker/3", tmp_path / "fix")
-    write_tree(tmp_path / "fix", {path: mark + POKER.steps[2].tree[path]})
-    assert "steps/poker/03-" in kata("record", "--yes", cwd=tmp_path / "fix").stdout
+@pytest.mark.parametrize(
+    ("move", "path", "before"),
+    [
+        ([], "kata/poker/__init__.py", '"""Poker'),
+        (["--move", "5"], "tests/poker/test_cards.py", "def test_a_nine_is_worth_nine"),
+    ],
+    ids=["code", "test"],
+)
+def test_a_change_in_the_third_step_reaches_the_last_the_code_and_wild(
+    dojo, tmp_path, move, path, before
+):
+    def marked(text):
+        assert before in text
+        return text.replace(before, f"# All the way.\n{before}")
+
+    fix = tmp_path / "fix"
+    kata("--steps", dojo / "steps", "edit", "poker/3", fix, *move)
+    write_tree(fix, {path: marked((fix / path).read_text())})
+    assert "steps/poker/03-" in kata("record", "--yes", cwd=fix).stdout
     poker, wild = (Library(dojo / "steps").kata(name).tree for name in ("poker", "wild"))
-    assert poker[path] == wild[path] == (dojo / path).read_text() == mark + POKER.tree[path]
+    assert poker[path] == wild[path] == (dojo / path).read_text() == marked(POKER.tree[path])
 
 
 def test_a_conflicting_change_in_the_third_step_is_given_up_and_then_seen_through(dojo, practice):
