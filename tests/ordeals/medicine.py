@@ -1,12 +1,11 @@
 """Our own medicine: mutate the pure modules of the dojo, against their quick tests."""
 
-import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kata.dojo.folder import read_folder, write_tree
 from kata.dojo.tree import under
-from tests.commands import KATA, ROOT
+from tests.commands import KATA, ROOT, run
 
 PURE = [
     *["tree", "text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],
@@ -34,5 +33,5 @@ def undergo():
             read_folder(ROOT), "kata/__init__", "kata/dojo/", "tests/dojo/", "tests/sample"
         )
         write_tree(Path(scratch), {**ours, "tests/__init__.py": "", "pyproject.toml": SETTINGS})
-        done = subprocess.run([*KATA, "mutate", scratch], capture_output=True, text=True)
+        done = run(*KATA, "mutate", scratch)
     yield f"FAILED {done.stderr}" if done.returncode else done.stdout
