@@ -50,7 +50,7 @@ def join_command(steps: str | None, url: str | None, folder: Path | None, name: 
 
     \b
     Examples:
-      kata join ../shared-practice.git my-poker --as Bo
+      kata join practice.git my-poker --as Bo
       kata join
     """
     if name:
