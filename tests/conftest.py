@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from kata.dojo.runner.runner import Runner
+from kata.dojo.shell.runner.runner import Runner
 from tests.practice import Practice
 from tests.sample import write_steps
 

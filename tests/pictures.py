@@ -11,7 +11,7 @@ from pathlib import Path
 import pexpect
 import pyte
 
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.library import Library
 from kata.dojo.steps.targets import kata_name, select
 from tests.browser import chromium, find_chromium, watched
 from tests.commands import KATA, ROOT, kata

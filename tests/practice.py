@@ -1,16 +1,16 @@
 """A practice folder for tests: real git and real pytest, with one warm runner for all of them."""
 
-from kata.dojo.authoring.record import record
-from kata.dojo.authoring.release import Onlooker
-from kata.dojo.folder import write_tree
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
 from kata.dojo.practice.partner import placed
 from kata.dojo.practice.people import person
 from kata.dojo.practice.session import opened
 from kata.dojo.practice.start import start
 from kata.dojo.practice.state import Role, State, read_state
-from kata.dojo.runner.verdict import Run
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.recording.record import record
+from kata.dojo.shell.recording.release import Onlooker
 from kata.dojo.steps.targets import find
 from tests.commands import git
 

@@ -1,6 +1,6 @@
 """A small steps folder: the kata `fizz`, its card `buzz`, and `loud`, which builds on it."""
 
-from kata.dojo.folder import write_tree
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.about import render_about
 from kata.dojo.steps.model import About, Kata, Kind, Move, Step
 from kata.dojo.steps.scaffold import scaffold

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import click
 
-from kata.dojo.errors import Refusal
-from kata.dojo.steps.library import Library
+from kata.dojo.core.errors import Refusal
+from kata.dojo.shell.library import Library
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kata.dojo.errors import unknown
+from kata.dojo.core.errors import unknown
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

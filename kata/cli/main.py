@@ -8,41 +8,50 @@ import click
 
 from kata.cli.lazy import LazyGroup, Menu
 from kata.cli.output import warn
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 
 MENU: Menu = {
     "Read": {
-        "list": ("kata.cli.listing", "List the katas, their steps and their feature cards."),
-        "replay": ("kata.cli.replay", "Watch a kata grow, with every test really running."),
-        "tags": ("kata.cli.read", "Write every step into this repository as a git tag."),
-        "verify": ("kata.cli.read", "Run every move and hold it to its colour."),
-        "site": ("kata.cli.site", "Write the replay as static web pages."),
+        "list": (
+            "kata.cli.commands.listing",
+            "List the katas, their steps and their feature cards.",
+        ),
+        "replay": (
+            "kata.cli.commands.replay",
+            "Watch a kata grow, with every test really running.",
+        ),
+        "tags": ("kata.cli.commands.read", "Write every step into this repository as a git tag."),
+        "verify": ("kata.cli.commands.read", "Run every move and hold it to its colour."),
+        "site": ("kata.cli.commands.site", "Write the replay as static web pages."),
     },
     "Practise": {
-        "start": ("kata.cli.start", "Make a practice folder."),
-        "next": ("kata.cli.partner", "Let the recorded partner make the next move."),
-        "check": ("kata.cli.practise", "Run the tests, name the move and commit it."),
-        "watch": ("kata.cli.watch", "Give a verdict on every save."),
-        "hint": ("kata.cli.partner", "Give one more hint."),
-        "compare": ("kata.cli.partner", "Show your code beside the recorded code."),
-        "skip": ("kata.cli.partner", "Take the recorded answer."),
-        "challenge": ("kata.cli.practise", "Find a mutant of your newest lines that survives."),
-        "undo": ("kata.cli.practise", "Take back the last command."),
-        "retro": ("kata.cli.retro", "Look back on the practice."),
+        "start": ("kata.cli.commands.start", "Make a practice folder."),
+        "next": ("kata.cli.commands.partner", "Let the recorded partner make the next move."),
+        "check": ("kata.cli.commands.practise", "Run the tests, name the move and commit it."),
+        "watch": ("kata.cli.commands.watch", "Give a verdict on every save."),
+        "hint": ("kata.cli.commands.partner", "Give one more hint."),
+        "compare": ("kata.cli.commands.partner", "Show your code beside the recorded code."),
+        "skip": ("kata.cli.commands.partner", "Take the recorded answer."),
+        "challenge": (
+            "kata.cli.commands.practise",
+            "Find a mutant of your newest lines that survives.",
+        ),
+        "undo": ("kata.cli.commands.practise", "Take back the last command."),
+        "retro": ("kata.cli.commands.retro", "Look back on the practice."),
     },
     "Pair": {
-        "people": ("kata.cli.pair", "See or change who takes part and who drives."),
-        "handoff": ("kata.cli.pair", "Commit the work and push it to your partner."),
-        "join": ("kata.cli.pair", "Clone a practice, or take its latest hand-over."),
+        "people": ("kata.cli.commands.pair", "See or change who takes part and who drives."),
+        "handoff": ("kata.cli.commands.pair", "Commit the work and push it to your partner."),
+        "join": ("kata.cli.commands.pair", "Clone a practice, or take its latest hand-over."),
     },
     "Mutate": {
-        "mutate": ("kata.cli.mutate", "Find the mistakes that the tests would miss."),
+        "mutate": ("kata.cli.commands.mutate", "Find the mistakes that the tests would miss."),
     },
     "Write a kata": {
-        "new": ("kata.cli.author", "Start an empty kata."),
-        "edit": ("kata.cli.author", "Open a recorded move for a change."),
-        "record": ("kata.cli.author", "Write a practice folder's work as step files."),
-        "journal": ("kata.cli.author", "Write JOURNAL.md from the step files."),
+        "new": ("kata.cli.commands.author", "Start an empty kata."),
+        "edit": ("kata.cli.commands.author", "Open a recorded move for a change."),
+        "record": ("kata.cli.commands.author", "Write a practice folder's work as step files."),
+        "journal": ("kata.cli.commands.author", "Write JOURNAL.md from the step files."),
     },
     "Solve": {
         "run": ("kata.cli.solve", "Run a finished kata on your own input."),

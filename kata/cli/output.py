@@ -2,7 +2,7 @@
 
 import sys
 
-from kata.dojo.text import harmless
+from kata.dojo.core.text import harmless
 
 
 def say(text: str = "") -> None:

@@ -9,14 +9,14 @@ from typing import NoReturn
 import click
 from rich.console import RenderableType
 
-from kata.cli import views
-from kata.cli.side_by_side import SideBySide
+from kata.cli.views import screen as views
+from kata.cli.views.side_by_side import SideBySide
+from kata.dojo.core.text import minutes
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice import turns
 from kata.dojo.practice.session import Diff, Reply, Session, opened
 from kata.dojo.practice.state import State
-from kata.dojo.runner.runner import Runner
-from kata.dojo.runner.verdict import Run
-from kata.dojo.text import minutes
+from kata.dojo.shell.runner.runner import Runner
 
 
 @contextmanager

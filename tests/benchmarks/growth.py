@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kata.dojo.folder import write_tree
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.about import render_about
 from kata.dojo.steps.model import About, Kind
 from kata.dojo.steps.stepfile import render

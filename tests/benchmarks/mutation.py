@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kata.dojo import system
-from kata.dojo.folder import write_tree
-from kata.dojo.mutation.survey import survey
-from kata.dojo.mutation.targets import step_subjects
-from kata.dojo.runner.pool import MOST_RUNNERS, Pool
-from kata.dojo.steps.library import Library
+from kata.dojo.shell import system
+from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.mutating.survey import survey
+from kata.dojo.shell.mutating.targets import step_subjects
+from kata.dojo.shell.runner.pool import MOST_RUNNERS, Pool
 from tests.benchmarks.growth import LINEAR
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, environment, timed
 from tests.dojo.mutation.stock import stock_and_ours
@@ -24,10 +24,10 @@ COLD_SECONDS = 20
 # All that `kata mutate poker` does, but it judges only the mutants with the ids that it is given.
 JUST_THESE = """
 import sys
-import kata.cli.mutate
-from kata.dojo.mutation.survey import judged, mutants_of
-from kata.dojo.mutation.targets import Library, step_subjects
-from kata.dojo.runner.pool import Pool
+import kata.cli.commands.mutate
+from kata.dojo.shell.mutating.survey import judged, mutants_of
+from kata.dojo.shell.mutating.targets import Library, step_subjects
+from kata.dojo.shell.runner.pool import Pool
 poker = step_subjects(Library(), "poker")[-1]._replace(excuses=())
 with Pool() as pool:
     pool.warm_up(poker.tree)

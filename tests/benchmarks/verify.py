@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kata.dojo.folder import write_tree
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.library import Library
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, best_of, timed
 
 

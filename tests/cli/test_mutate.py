@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from kata.cli.mutation_views import summary
-from kata.cli.views import Screen
-from kata.dojo.folder import read_folder, write_tree
+from kata.cli.views.mutation import summary
+from kata.cli.views.screen import Screen
+from kata.dojo.shell.disk import read_folder, write_tree
 from tests.commands import KATA, ROOT, alive, eventually, kata, posix_only, run
 from tests.dojo.mutation.samples import CODE, DOUBLE, every_fate, project
 from tests.terminal import Terminal

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kata.dojo.git import Git
+from kata.dojo.shell.store.git import Git
 from tests.commands import KATA, git, kata, posix_only
 from tests.sample import FIZZ_KATA, LOUD_KATA
 

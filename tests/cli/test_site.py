@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from kata.dojo.folder import read_folder, write_tree
+from kata.dojo.shell.disk import read_folder, write_tree
 from tests import sample
 from tests.commands import kata
 

@@ -6,7 +6,7 @@ from urllib.request import url2pathname
 
 import pytest
 
-from kata.dojo.folder import write_tree
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.about import render_about
 from kata.dojo.steps.model import About, Kind
 from kata.dojo.steps.stepfile import render

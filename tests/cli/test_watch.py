@@ -2,9 +2,9 @@
 
 import subprocess
 
-from kata.dojo.git import Git
 from kata.dojo.practice import points
 from kata.dojo.practice.repository import Repository
+from kata.dojo.shell.store.git import Git
 from tests.commands import KATA, eventually, kata
 from tests.practice import ADA, BO
 from tests.sample import CLUMSY, CODE, FAKE, TIDY

@@ -15,10 +15,10 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 def parsers():
     """Each parser, as a function of a file's bytes, with its seeds."""
     from kata.cli.main import kata
+    from kata.dojo.core.text import decode
     from kata.dojo.practice.state import State, read_state, render_state
     from kata.dojo.steps.diffs import BadDiff, apply, diff
     from kata.dojo.steps.stepfile import read_moves, render
-    from kata.dojo.text import decode
     from tests.sample import FIZZ_KATA
 
     step = FIZZ_KATA.steps[1]
@@ -64,7 +64,7 @@ def fuzz(name):
         import kata.cli.solve.cube
         import kata.cli.solve.poker
         import kata.cli.solve.wild  # noqa: F401
-        from kata.dojo.errors import Refusal
+        from kata.dojo.core.errors import Refusal
 
         parse, seed = parsers()[name]
 

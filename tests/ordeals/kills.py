@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from tests.commands import KATA
 from tests.ordeals.scenes import SCENES, stage
 

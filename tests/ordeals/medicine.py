@@ -3,18 +3,24 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kata.dojo.folder import read_folder, write_tree
-from kata.dojo.tree import under
+from kata.dojo.core.tree import under
+from kata.dojo.shell.disk import read_folder, write_tree
 from tests.commands import KATA, ROOT, run
 
 PURE = [
-    *["tree", "text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],
-    *["steps/history", "steps/targets", "steps/journal", "steps/definitions"],
+    *["core/tree", "core/text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],
+    *["steps/history", "steps/targets", "steps/journal", "core/definitions"],
     *["practice/turns", "practice/people", "practice/retro", "practice/ledger"],
 ]
 TESTS = [
-    *["test_tree", "test_text", "steps/test_diffs", "steps/test_stepfile", "steps/test_model"],
-    *["steps/test_history", "steps/test_targets", "steps/test_definitions"],
+    *[
+        "core/test_tree",
+        "core/test_text",
+        "steps/test_diffs",
+        "steps/test_stepfile",
+        "steps/test_model",
+    ],
+    *["steps/test_history", "steps/test_targets", "core/test_definitions"],
     *["practice/test_turns", "practice/test_people", "practice/test_retro", "practice/test_ledger"],
 ]
 SOURCES = [f"kata/dojo/{module}.py" for module in PURE]

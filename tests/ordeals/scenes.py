@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from kata.dojo.folder import write_tree
-from kata.dojo.git import Git
+from kata.dojo.core.tree import under
 from kata.dojo.practice.state import FILE, read_state
-from kata.dojo.runner.runner import Runner
+from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.journal import journal
-from kata.dojo.steps.library import Library
-from kata.dojo.tree import under
 from tests.commands import KATA, git, kata, run
 from tests.practice import Practice
 from tests.sample import BUZZ, CODE, FAKE, FIZZ_KATA, LOUD_KATA, TESTS, THREE, TIDY, write_steps

@@ -10,7 +10,7 @@ import click
 import pytest
 
 from kata.cli.main import kata as tool
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.library import Library
 from tests.commands import ROOT, posix_only, run
 from tests.project.console import disagreements, examples, path_with
 

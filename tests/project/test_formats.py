@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kata.dojo.practice import ledger, partner
 from kata.dojo.practice.state import read_state
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.library import Library
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 COMMIT_1 = "red: two\n\nWhy.\n\nKata-Move: red\nKata-Passed: 1\nKata-Phase: failing\n"

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from kata.dojo.folder import read_folder, write_tree
+from kata.dojo.shell.disk import read_folder, write_tree
 from tests.commands import ROOT, git, posix_only, run
 from tests.project.console import disagreements
 

@@ -5,12 +5,12 @@ from functools import cache
 
 import pytest
 
-from kata.dojo.folder import read_folder, write_tree
+from kata.dojo.core.tree import under
+from kata.dojo.shell.disk import read_folder, write_tree
+from kata.dojo.shell.library import Library
 from kata.dojo.steps.colours import unwritten
 from kata.dojo.steps.journal import journal
-from kata.dojo.steps.library import Library
 from kata.dojo.steps.model import Kind
-from kata.dojo.tree import under
 from tests.commands import ROOT, git, kata, run
 
 SHIPPED = Library()

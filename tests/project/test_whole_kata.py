@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from kata.dojo.folder import read_folder, write_tree
+from kata.dojo.core.definitions import imported_names
+from kata.dojo.core.tree import under
 from kata.dojo.practice.pairing import next_move
 from kata.dojo.practice.state import Role
-from kata.dojo.steps.definitions import imported_names
-from kata.dojo.steps.library import SHIPPED, Library
+from kata.dojo.shell.disk import read_folder, write_tree
+from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.steps.model import Kind
-from kata.dojo.tree import under
 from tests.commands import KATA, ROOT, kata, run
 from tests.practice import said, verdict
 

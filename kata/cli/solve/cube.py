@@ -9,7 +9,7 @@ from kata.cli.output import say, warn
 from kata.cli.solve.reader import read
 from kata.cli.solve.two_parts import JSON_OPTION, PART_OPTION, say_answers
 from kata.cube import Pose, flat, fold, folded, parse, password, trail, walk
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 
 PARTS = {1: flat, 2: folded}
 FACINGS = ("right", "down", "left", "up")

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
-from kata.dojo.errors import Refusal
-from kata.dojo.text import decode
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.text import decode
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import click
 
 from kata.cli.output import say, say_json, warn
 from kata.cli.solve.reader import card_lines, each, read
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.poker.cards import FACES, SUITS, Card
 from kata.poker.rankings import Ranking
 from kata.wild import hand

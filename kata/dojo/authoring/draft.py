@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
+from kata.dojo.core.tree import Tree, graft, under
 from kata.dojo.steps.history import to_commits, to_steps
 from kata.dojo.steps.model import Kata
-from kata.dojo.tree import Tree, graft, under
 
 
 class Draft(NamedTuple):

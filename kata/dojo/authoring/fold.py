@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from kata.dojo.errors import No
+from kata.dojo.core.errors import No
+from kata.dojo.core.tree import Tree, graft, under
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.naming import Footing, checks_more, name_move
-from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.colours import red_fault
 from kata.dojo.steps.model import Kind, Move
-from kata.dojo.tree import Tree, graft, under
 
 Judge = Callable[[Tree], Run]
 TESTS = "tests/"

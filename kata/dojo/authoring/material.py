@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from kata.dojo.errors import Refusal
-from kata.dojo.steps.library import LARGEST_FILE
-from kata.dojo.steps.model import Kata
-from kata.dojo.text import decode
-from kata.dojo.tree import Tree, graft, path_fault, to_bytes, under
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.text import decode
+from kata.dojo.core.tree import Tree, graft, path_fault, to_bytes, under
+from kata.dojo.steps.model import LARGEST_FILE, Kata
 
 
 def material(kata: Kata, tree: Tree) -> Tree:

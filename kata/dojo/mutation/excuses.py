@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.steps.about import FORMAT, TYPES, read_toml
-from kata.dojo.tree import Tree
 
 FILE = "kata.toml"
 NEEDED = {"file", "old", "new", "reason"}

@@ -9,7 +9,7 @@ import libcst as cst
 from libcst.metadata import CodePosition, MetadataWrapper, PositionProvider
 from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.mutation.excuses import by_pragma
 from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, shared_ends
 from kata.dojo.mutation.operators import operators_for

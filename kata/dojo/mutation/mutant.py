@@ -6,7 +6,7 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
-from kata.dojo.tree import Tree
+from kata.dojo.core.tree import Tree
 
 MODULE_LEVEL = "(module)"
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.result import Fate, Result
-from kata.dojo.tree import Tree
 
 
 class Tally(NamedTuple):

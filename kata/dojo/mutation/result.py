@@ -3,9 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from kata.dojo.core.tree import is_test
+from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.runner.verdict import Failure, Run, Trouble
-from kata.dojo.tree import is_test
 
 # What `assert`, `pytest.raises` and a doctest raise when they are disappointed.
 DISAPPOINTMENTS = {"AssertionError", "Failed", "DocTestFailure", "MultipleDoctestFailures"}

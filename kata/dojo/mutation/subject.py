@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from typing import Any, NamedTuple
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.text import decode
+from kata.dojo.core.tree import Tree, is_test, to_bytes
 from kata.dojo.mutation import excuses
 from kata.dojo.mutation.excuses import Excuse, read_excuses
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.text import decode
-from kata.dojo.tree import Tree, is_test, to_bytes
 
 PYPROJECT = "pyproject.toml"
 PRACTICE = "practice.toml"

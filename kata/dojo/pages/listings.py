@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
+from kata.dojo.core.tree import Tree, changed
 from kata.dojo.pages.render import highlighted
 from kata.dojo.steps.diffs import CONTEXT, lines_of
-from kata.dojo.tree import Tree, changed
 
 Fate = Literal["kept", "added", "removed"]
 

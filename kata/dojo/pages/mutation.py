@@ -7,11 +7,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 from toolz import groupby
 
+from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Hunk, shared_ends
 from kata.dojo.mutation.report import Report, Tally, by_function, tally
 from kata.dojo.mutation.result import Fate, Result
 from kata.dojo.pages.render import highlighted, render
-from kata.dojo.tree import Tree
 
 LABELS = {
     Fate.SURVIVED: "Survived",

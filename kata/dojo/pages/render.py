@@ -2,9 +2,9 @@
 
 import re
 from functools import cache, lru_cache
-from pathlib import Path
+from posixpath import splitext
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
@@ -12,9 +12,9 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
 
-from kata.dojo.text import counted, harmless
+from kata.dojo.core.text import counted, harmless
 
-TEMPLATES = Path(__file__).parent / "templates"
+TEMPLATES = PackageLoader("kata.dojo.pages")
 CLASSES = {  # Of base.css, for each family of tokens. The narrowest family wins.
     String.Doc: "c",
     Comment: "c",
@@ -37,13 +37,13 @@ def render(template: str, **values: object) -> str:
 
 def asset(name: str) -> Markup:
     """A stylesheet or script of templates/, to put inside a page or beside it."""
-    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
+    return Markup(TEMPLATES.get_source(_environment(), name)[0])
 
 
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=TEMPLATES,
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_spelt_out,
@@ -105,7 +105,7 @@ def highlighted(code: str, path: str = "code.py") -> tuple[Markup, ...]:
     >>> highlighted("x < 1\n")
     (Markup('x &lt; <span class="n">1</span>'),)
     """
-    lines = _lines(code, _lexer(Path(path).suffix))
+    lines = _lines(code, _lexer(splitext(path)[1]))
     return tuple(map(Markup, lines if lines[-1] else lines[:-1]))
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kata.dojo.core.tree import Tree, under
+from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.report import Report
 from kata.dojo.pages.dialogue import speeches
 from kata.dojo.pages.listings import changes, listing
 from kata.dojo.pages.mutation import mutation_page
 from kata.dojo.pages.render import asset, render
-from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.cards import Card
 from kata.dojo.steps.model import About, Kata, Kind, Move, Step, written
-from kata.dojo.tree import Tree, under
 
 ASSETS = {"site.css": ("base.css", "site.css"), "site.js": ("site.js",)}
 

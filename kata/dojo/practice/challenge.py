@@ -2,17 +2,17 @@
 
 from difflib import SequenceMatcher
 
+from kata.dojo.core.text import counted
+from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.mutation.survey import mutants_of
-from kata.dojo.mutation.targets import tree_subject
-from kata.dojo.mutation.trial import judged
 from kata.dojo.practice import turns
 from kata.dojo.practice.check import judge
 from kata.dojo.practice.ledger import FAILING, Entry
 from kata.dojo.practice.session import Diff, Reply, Session
 from kata.dojo.practice.state import Challenge
-from kata.dojo.text import counted
-from kata.dojo.tree import Tree
+from kata.dojo.shell.mutating.survey import mutants_of
+from kata.dojo.shell.mutating.targets import tree_subject
+from kata.dojo.shell.mutating.trial import judged
 
 
 def challenge(session: Session) -> Reply:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice import partner, turns
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.naming import NOTE, WIP, Naming, blames_a_test, name_move, without_new_code
 from kata.dojo.practice.session import Reply, Session
 from kata.dojo.practice.standing import standing
 from kata.dojo.practice.state import Role, State
-from kata.dojo.runner.verdict import Run
 from kata.dojo.steps.cards import Card
 from kata.dojo.steps.markdown import fenced
 from kata.dojo.steps.model import Kind

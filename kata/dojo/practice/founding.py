@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kata.dojo.errors import Refusal
-from kata.dojo.git import Git
+from kata.dojo.core.errors import Refusal
 from kata.dojo.practice.repository import Repository
 from kata.dojo.practice.state import FILE
-from kata.dojo.steps.library import SHIPPED, Library
+from kata.dojo.shell.library import SHIPPED, Library
+from kata.dojo.shell.store.git import Git
 
 BRANCH = "main"
 

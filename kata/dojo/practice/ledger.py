@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from kata.dojo.git import Git
+from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice.people import Person
-from kata.dojo.runner.verdict import Run, Trouble
+from kata.dojo.shell.store.git import Git
 
 TRAILERS = re.compile(r"(?:^|\n\n)((?:(?:Kata-\w+|Co-authored-by): .*\n?)+)$")
 FAILING, PASSING = "failing", "passing"

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from kata.dojo.runner.verdict import Run
-from kata.dojo.steps.definitions import assertions, is_touched, new_tests
+from kata.dojo.core.definitions import assertions, is_touched, new_tests
+from kata.dojo.core.tree import Tree, changed, is_test
+from kata.dojo.core.verdict import Run
 from kata.dojo.steps.diffs import diff
 from kata.dojo.steps.model import Kind
-from kata.dojo.tree import Tree, changed, is_test
 
 WIP = "wip"  # Neither a failing test nor a passing suite: work in progress.
 NOTE = "note"  # Neither code nor tests changed.

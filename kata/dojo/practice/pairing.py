@@ -1,10 +1,10 @@
 """Practice with the recorded partner: `next`, `skip`, `hint` and `compare`."""
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.tree import changed, under
 from kata.dojo.practice import driving, hints, navigating, partner
 from kata.dojo.practice.session import Diff, Reply, Session
 from kata.dojo.practice.state import Role
-from kata.dojo.tree import changed, under
 
 
 def next_move(session: Session) -> Reply:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from toolz import unique
 
+from kata.dojo.core.definitions import imported_names, new_tests
+from kata.dojo.core.tree import Tree, under
 from kata.dojo.practice.state import State
-from kata.dojo.steps.definitions import imported_names, new_tests
 from kata.dojo.steps.model import Kata, Kind, Move
 from kata.dojo.steps.targets import find
-from kata.dojo.tree import Tree, under
 
 
 class Landing(NamedTuple):

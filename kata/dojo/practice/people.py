@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kata.dojo.errors import Refusal, unknown
+from kata.dojo.core.errors import Refusal, unknown
 
 NO_MAIL = "@kata-dojo.invalid"
 

@@ -1,9 +1,9 @@
 """The points that `kata undo` can go back to: snapshots, on a chain of commits of their own."""
 
-from kata.dojo.git import DOJO_MAIL, DOJO_NAME
 from kata.dojo.practice.ledger import Entry, entries, message
 from kata.dojo.practice.people import Person
 from kata.dojo.practice.repository import Repository
+from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
 
 CHAIN = "refs/kata/undo"
 BEFORE, SAVE = "before", "save"  # Before a command; a save that `kata watch` saw.

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from kata.dojo.errors import No, Refusal
-from kata.dojo.git import Git, GitFailed
+from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice import ledger, points, turns
 from kata.dojo.practice.check import judge
 from kata.dojo.practice.company import regroup
@@ -13,8 +13,8 @@ from kata.dojo.practice.people import lookup, person
 from kata.dojo.practice.session import Reply, Session
 from kata.dojo.practice.start import prepare_ide
 from kata.dojo.practice.state import FILE, State, read_state
-from kata.dojo.runner.verdict import Run
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.store.git import Git, GitFailed
 
 THEIRS = f"refs/remotes/origin/{BRANCH}"
 TOO_LATE = (

@@ -13,12 +13,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from kata.dojo import system
-from kata.dojo.errors import Refusal
-from kata.dojo.folder import files_in, make_room, write_whole
-from kata.dojo.git import Git, GitFailed
+from kata.dojo.core.errors import Refusal
 from kata.dojo.practice.people import Person
 from kata.dojo.practice.state import FILE
+from kata.dojo.shell import system
+from kata.dojo.shell.disk import files_in, make_room, write_whole
+from kata.dojo.shell.store.git import Git, GitFailed
 
 UNFINISHED = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 

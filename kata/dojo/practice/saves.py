@@ -7,9 +7,9 @@ from pathlib import Path
 
 import watchfiles
 
-from kata.dojo.folder import CLUTTER
 from kata.dojo.practice import points
 from kata.dojo.practice.repository import Repository
+from kata.dojo.shell.disk import CLUTTER
 
 QUIET_MS = 4  # A burst of changes is over once this long has passed without another.
 

@@ -7,21 +7,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from kata.dojo.errors import Refusal
-from kata.dojo.folder import read_folder
-from kata.dojo.git import Git
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.tree import Tree, changed, under
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice import ledger, partner, points, turns
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.naming import Footing
 from kata.dojo.practice.people import Person, lookup, person
 from kata.dojo.practice.repository import Repository
 from kata.dojo.practice.state import FILE, State, read_state, render_state
-from kata.dojo.runner.runner import USUAL, Options, Runner
-from kata.dojo.runner.verdict import Run
+from kata.dojo.shell.disk import read_folder
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.runner.runner import USUAL, Options, Runner
+from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.cards import Card, read_card
-from kata.dojo.steps.library import Library
 from kata.dojo.steps.model import Kata
-from kata.dojo.tree import Tree, changed, under
 
 CARD_FILE = "FEATURE.md"
 NOBODY = person("Learner")

@@ -4,16 +4,16 @@ import json
 import sys
 from pathlib import Path
 
-from kata.dojo.folder import write_whole
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice import ledger
 from kata.dojo.practice.founding import founding
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.session import NOBODY, git_user
 from kata.dojo.practice.state import FILE, State, render_state
-from kata.dojo.runner.runner import Runner
-from kata.dojo.runner.verdict import Run
-from kata.dojo.steps.library import Library
-from kata.dojo.tree import Tree
+from kata.dojo.shell.disk import write_whole
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.runner.runner import Runner
 
 README = """\
 # Practice: {kata}

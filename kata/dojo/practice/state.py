@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.practice.people import Person, distinct, lookup, person
 from kata.dojo.steps.about import is_kata_name, read_toml
 

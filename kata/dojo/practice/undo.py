@@ -1,11 +1,11 @@
 """`undo`: commit an earlier tree. What it replaces is kept too, so an undo can be undone."""
 
-from kata.dojo.errors import No, Refusal
+from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.tree import changed
 from kata.dojo.practice import points
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.session import Reply, Session
 from kata.dojo.practice.state import FILE, read_state
-from kata.dojo.tree import changed
 
 
 def undo(session: Session, number: int | None = None) -> Reply:

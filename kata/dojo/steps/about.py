@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from keyword import iskeyword
 from typing import Any
 
-from kata.dojo.errors import Refusal, unknown
+from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.steps.model import About
 
 FORMAT = 1  # Of kata.toml, and of the step files and cards beside it.

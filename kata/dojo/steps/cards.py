@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.tree import Tree
 from kata.dojo.steps.markdown import prose, sections
-from kata.dojo.tree import Tree
 
 
 class Card(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from toolz import groupby
 
-from kata.dojo.runner.pool import Pool
-from kata.dojo.runner.runner import Runner
-from kata.dojo.runner.verdict import Run
-from kata.dojo.steps.definitions import is_touched
+from kata.dojo.core.definitions import is_touched
+from kata.dojo.core.tree import changed, is_test
+from kata.dojo.core.verdict import Run
+from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner.runner import Runner
 from kata.dojo.steps.model import PLACEHOLDER, Kind, Move, Step
-from kata.dojo.tree import changed, is_test
 
 
 def fault(move: Move, run: Run, follows_red: bool, ends_step: bool) -> str | None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kata.dojo.git import DOJO_MAIL, DOJO_NAME
+from kata.dojo.core.tree import Tree, changed, to_bytes
 from kata.dojo.steps.model import Kata, Kind, Move, Step
-from kata.dojo.tree import Tree, changed, to_bytes
 
+DOJO_NAME, DOJO_MAIL = "kata-dojo", "dojo@kata-dojo.invalid"
 EPOCH = 946_684_800  # 1 January 2000. Each commit is a minute after its parent.
 
 

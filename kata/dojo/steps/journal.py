@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kata.dojo.steps.definitions import new_tests
+from kata.dojo.core.definitions import new_tests
 from kata.dojo.steps.model import Kata, Move, Step, written
 
 MARK = "<!-- Written by `kata journal` from the step files. Edit those, not this. -->"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 
 FENCE = re.compile(r"(`{3,}|~{3,})([^`]*)")
 

@@ -4,8 +4,10 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from kata.dojo.tree import Tree
+from kata.dojo.core.tree import Tree
 
+SLUG = "[a-z0-9]+(?:[-_][a-z0-9]+)*"
+LARGEST_FILE = 2**20  # Of a step file, a card or a kata.toml.
 HINT = re.compile(r"^> ?Hint: *(.*(?:\n>(?! ?Hint:).*)*)\n?", re.MULTILINE)
 PLACEHOLDER = re.compile(r"<!-- *to write:.*?-->")
 

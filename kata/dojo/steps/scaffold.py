@@ -1,7 +1,7 @@
 """The tree that a kata starts from: enough for bare pytest, mutmut and an IDE."""
 
+from kata.dojo.core.tree import Tree
 from kata.dojo.steps.model import About
-from kata.dojo.tree import Tree
 
 PYPROJECT = """\
 [project]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.tree import Tree
 from kata.dojo.steps.diffs import BadDiff, apply, diff
 from kata.dojo.steps.markdown import Section, fenced, prose, sections
 from kata.dojo.steps.model import Kind, Move, Step
-from kata.dojo.tree import Tree
 
 HEADING = re.compile(r"## (Red|Green|Refactor|Pin): +(\S.*)")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kata.dojo.errors import Refusal, unknown
+from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.steps.model import Step
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from kata.dojo.folder import write_tree
+from kata.dojo.core.tree import under
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.journal import journal
-from kata.dojo.tree import under
 from tests.sample import FIZZ_KATA, LOUD_KATA
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from kata.dojo.authoring.amend import give_up
-from kata.dojo.errors import No, Refusal
-from kata.dojo.folder import read_folder
-from kata.dojo.steps.library import Library
+from kata.dojo.core.errors import No, Refusal
+from kata.dojo.shell.disk import read_folder
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.recording.amend import give_up
 from tests.commands import kata
 from tests.sample import CODE, FAKE, FIZZ, FIZZ_KATA, SHOUT, SHOUT_TEST, TESTS, THREE, TIDY, TWO
 
@@ -109,7 +109,7 @@ def test_a_record_cut_short_just_after_the_steps_is_finished_by_the_next(
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("kata.dojo.authoring.publish.write_whole", interrupt)
+        patch.setattr("kata.dojo.shell.recording.publish.write_whole", interrupt)
         with pytest.raises(KeyboardInterrupt):
             practice.edit(steps, FAKING).write(CODE, documented(FAKE)).record()
     assert Library(steps).kata("fizz").tree[CODE] == documented(FIZZ) != (dojo / CODE).read_text()

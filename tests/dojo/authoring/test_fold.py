@@ -4,7 +4,7 @@ import pytest
 
 from kata.dojo.authoring.chapters import extended
 from kata.dojo.authoring.fold import Version, fold
-from kata.dojo.errors import No
+from kata.dojo.core.errors import No
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.steps.colours import unwritten
 from tests.sample import CLUMSY, CODE, FAKE, FIZZ, FIZZ_KATA, FOUR, ONE, TESTS, THREE, TIDY, TWO

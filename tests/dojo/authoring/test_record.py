@@ -2,10 +2,10 @@
 
 import pytest
 
-from kata.dojo.errors import No, Refusal
-from kata.dojo.folder import read_folder
+from kata.dojo.core.errors import No, Refusal
 from kata.dojo.practice.state import Role
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.disk import read_folder
+from kata.dojo.shell.library import Library
 from tests.commands import git, kata, posix_only
 from tests.sample import BUZZ, CARD, CODE, FIZZ, TESTS, THREE
 

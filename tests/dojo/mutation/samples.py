@@ -5,8 +5,8 @@ from textwrap import dedent
 from kata.dojo.mutation.report import Report, Tally, tally
 from kata.dojo.mutation.result import Fate, Result
 from kata.dojo.mutation.subject import subject_of
-from kata.dojo.mutation.survey import mutants_of
-from kata.dojo.mutation.trial import judged
+from kata.dojo.shell.mutating.survey import mutants_of
+from kata.dojo.shell.mutating.trial import judged
 
 CODE, TESTS = "src/sums.py", "tests/test_sums.py"
 PYPROJECT = '[tool.mutmut]\nsource_paths = ["src"]\n'

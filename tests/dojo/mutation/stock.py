@@ -4,7 +4,7 @@ import re
 from contextlib import chdir
 from importlib import import_module
 
-from kata.dojo.mutation.survey import mutants_of
+from kata.dojo.shell.mutating.survey import mutants_of
 
 MOVED = "mutmut's internals have moved: mend kata/dojo/mutation, or keep the pin as it was"
 

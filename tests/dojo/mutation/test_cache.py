@@ -2,11 +2,11 @@
 
 import pytest
 
-from kata.dojo.mutation import cache
-from kata.dojo.mutation.cache import Cache
 from kata.dojo.mutation.subject import subject_of
-from kata.dojo.mutation.survey import survey
-from kata.dojo.runner.runner import Runner
+from kata.dojo.shell.mutating import cache
+from kata.dojo.shell.mutating.cache import Cache
+from kata.dojo.shell.mutating.survey import survey
+from kata.dojo.shell.runner.runner import Runner
 from tests.dojo.mutation.samples import DOUBLE, project, verdict
 
 TRIPLE = "return 3 * n"

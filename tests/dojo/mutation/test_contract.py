@@ -2,10 +2,10 @@
 
 import pytest
 
-from kata.dojo.folder import write_tree
-from kata.dojo.mutation.survey import mutants_of
-from kata.dojo.mutation.targets import step_subjects
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.mutating.survey import mutants_of
+from kata.dojo.shell.mutating.targets import step_subjects
 from tests.dojo.mutation.stock import MOVED, internal, stock_and_ours
 
 cst = pytest.importorskip("libcst", reason="mutmut is not installed here")

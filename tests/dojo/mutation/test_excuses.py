@@ -2,10 +2,10 @@
 
 import pytest
 
-from kata.dojo.errors import Refusal
-from kata.dojo.mutation.survey import mutants_of
-from kata.dojo.mutation.targets import step_subjects, tree_subject
-from kata.dojo.steps.library import Library
+from kata.dojo.core.errors import Refusal
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.mutating.survey import mutants_of
+from kata.dojo.shell.mutating.targets import step_subjects, tree_subject
 from tests.dojo.mutation.samples import SIZE, changes
 from tests.sample import CODE, FIZZ_KATA, TIDY
 

@@ -4,9 +4,9 @@ import ast
 
 import pytest
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.mutation.subject import subject_of
-from kata.dojo.mutation.survey import mutants_of
+from kata.dojo.shell.mutating.survey import mutants_of
 from tests.dojo.mutation.samples import CODE, DOUBLE, changes, project
 
 

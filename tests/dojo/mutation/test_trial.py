@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.mutation.subject import subject_of
-from kata.dojo.mutation.survey import mutants_of, survey
-from kata.dojo.mutation.trial import judged
-from kata.dojo.runner.pool import Pool
-from kata.dojo.runner.runner import Runner
+from kata.dojo.shell.mutating.survey import mutants_of, survey
+from kata.dojo.shell.mutating.trial import judged
+from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner.runner import Runner
 from tests.commands import posix_only
 from tests.dojo.mutation.samples import DOUBLE, SIZE, TESTS, project, verdict
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.practice.company import regroup
 from tests.practice import ADA, BO, CY
 from tests.sample import CODE, FOUR, TESTS, THREE, TIDY, TWO

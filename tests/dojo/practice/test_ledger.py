@@ -1,9 +1,9 @@
 import pytest
 
-from kata.dojo.git import Git
+from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.practice.ledger import Entry, entries, latest, message, read_entry
 from kata.dojo.practice.people import person
-from kata.dojo.runner.verdict import Failure, Run, Trouble
+from kata.dojo.shell.store.git import Git
 
 FAILURE = Failure("b", "AssertionError", "")
 

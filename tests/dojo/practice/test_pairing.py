@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.errors import No, Refusal
+from kata.dojo.core.errors import No, Refusal
 from kata.dojo.practice import retro
 from kata.dojo.practice.pairing import compare, hint, next_move, skip
 from kata.dojo.practice.state import Role

@@ -1,6 +1,6 @@
 import pytest
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.practice.people import distinct, find, lookup, person
 
 

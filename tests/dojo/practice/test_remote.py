@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kata.dojo.errors import No, Refusal
+from kata.dojo.core.errors import No, Refusal
 from kata.dojo.practice.remote import catch_up, clone, handoff, introduce
 from kata.dojo.practice.undo import undo
-from kata.dojo.steps.library import Library
+from kata.dojo.shell.library import Library
 from tests.commands import KATA, git, run
 from tests.practice import ADA, BO, Practice
 from tests.sample import CLUMSY, CODE, FIZZ, TESTS, THREE, TIDY, TWO

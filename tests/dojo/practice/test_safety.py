@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kata.dojo.errors import No, Refusal
+from kata.dojo.core.errors import No, Refusal
 from kata.dojo.practice.pairing import next_move, skip
 from kata.dojo.practice.undo import undo
 from tests.commands import KATA, kata, posix_only, run

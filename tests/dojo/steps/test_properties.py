@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.steps.diffs import BadDiff, apply, diff
 from kata.dojo.steps.stepfile import read_moves, render
 from tests.sample import FIZZ_KATA

@@ -1,6 +1,6 @@
 import pytest
 
-from kata.dojo.errors import Refusal
+from kata.dojo.core.errors import Refusal
 from kata.dojo.steps.markdown import fenced
 from kata.dojo.steps.model import Kind, Move, Step
 from kata.dojo.steps.stepfile import read_moves, read_outline, render

@@ -1,0 +1,1 @@
+"""Each command reads its flags, asks the dojo, and shows the answer."""

@@ -1,0 +1,157 @@
+"""`kata new`, `edit`, `record` and `journal`: writing a kata."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from kata.cli import completion
+from kata.cli.output import say
+from kata.cli.replies import practice
+from kata.cli.views import screen as views
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.text import counted
+from kata.dojo.practice.founding import hold_empty
+from kata.dojo.practice.partner import placed
+from kata.dojo.practice.repository import Repository
+from kata.dojo.practice.start import start
+from kata.dojo.practice.state import Role, State
+from kata.dojo.shell.disk import write_whole
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.recording.amend import give_up
+from kata.dojo.shell.recording.publish import JOURNAL, Edition, hold_writable, journal_beside
+from kata.dojo.shell.recording.rebase import Rebase
+from kata.dojo.shell.recording.record import record
+from kata.dojo.shell.recording.release import Onlooker
+from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.steps.about import is_kata_name, render_about
+from kata.dojo.steps.model import About
+from kata.dojo.steps.targets import kata_name, select
+
+FOLDER = click.Path(path_type=Path)
+
+
+@click.command("new")
+@click.argument("kata")
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--title", help="The kata's title. [default: its name]")
+@click.option("--summary", default="", help="One sentence on what it teaches.")
+@click.option("--builds-on", metavar="KATA", help="Start from another kata's finished files.")
+@click.pass_obj
+def new_command(
+    steps: str | None,
+    kata: str,
+    folder: Path,
+    title: str | None,
+    summary: str,
+    builds_on: str | None,
+) -> None:
+    """Start an empty kata in the practice folder DIR.
+
+    \b
+    Example:
+      kata --steps my-steps new roman roman-work --title "Roman numerals"
+    """
+    library = Library(steps)
+    hold_writable(library)
+    if not is_kata_name(kata):
+        raise Refusal(f"{kata!r} cannot name a Python package. Use lower case, as in fizz_buzz.")
+    if library.has(kata) and library.outline(kata):
+        raise Refusal(f"{kata} has steps already. Go on from its last with `kata start --at`.")
+    about = About(kata, title or kata.replace("_", " ").capitalize(), summary, builds_on)
+    about = library.about(kata) if library.has(kata) else about
+    tree = library.start(about)
+    hold_empty(folder)
+    if not library.has(kata):
+        write_whole(library.home(kata) / "kata.toml", render_about(about))
+    with Runner() as runner:
+        start(folder.absolute(), library, tree, State(kata, Role.AUTHOR), runner)
+    views.Screen().show(
+        views.words(
+            f"In `{folder}`, write tests in `{about.tests}` and code in `{about.code}`. "
+            "Run `kata check` after each red, green and refactoring, then `kata record`."
+        )
+    )
+
+
+@click.command("edit")
+@click.argument("step", shell_complete=completion.targets)
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--move", "number", type=int, metavar="N", help="Its Nth move. [default: its last]")
+@click.pass_obj
+def edit_command(steps: str | None, step: str, folder: Path, number: int | None) -> None:
+    """Open a recorded move in the practice folder DIR, for a change to its code or tests.
+
+    `kata record` there carries the change through every later step. To change only words,
+    edit the step file.
+
+    \b
+    Example:
+      kata edit poker/3 fix --move 1
+    """
+    library = Library(steps)
+    chosen = select(library.kata(kata_name(step)).steps, step)[-1]
+    if number is not None and not 1 <= number <= len(chosen.moves):
+        raise Refusal(f"{chosen.tag} has {counted(len(chosen.moves), 'move')}, so no {number}.")
+    move = chosen.moves[(number or 0) - 1]
+    state = placed(State(chosen.kata, Role.EDITOR), move)
+    with Runner() as runner:
+        run = start(folder.absolute(), library, move.tree, state, runner)
+    advice = f"`{folder}` is at {move.label}. Make your change there, then run `kata record`."
+    views.Screen().show(views.verdict_line(run), views.words(advice))
+
+
+@click.command("record")
+@click.option("--yes", is_flag=True, help="Write without asking.")
+@click.option("--mend", is_flag=True, help="Go to a later move that an edit spoils, to mend it.")
+@click.option("--abort", is_flag=True, help="Give up a record that stopped at a later move.")
+def record_command(yes: bool, mend: bool, abort: bool) -> None:
+    """Write this practice folder's work into the steps folder.
+
+    Nothing is written until every move verifies. After a conflict, resolve it and record again.
+
+    \b
+    Example:
+      kata record --yes
+    """
+    screen = views.Screen()
+
+    def agrees(change: Edition) -> bool:
+        if yes:
+            return True
+        screen.show(views.changes(*change))
+        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+            raise Refusal("nothing was written: there is no terminal to ask in. Add --yes.")
+        return click.confirm("Write this?")
+
+    repository = Repository.around(Path.cwd())
+    with repository.held():
+        rebase = Rebase(repository)
+        if abort or not rebase.awaits_the_user:  # A record may have been killed.
+            rebase.end()
+    with practice() as session:
+        if abort:
+            give_up(session)
+            say("Given up. The folder is back at your change, and the steps are as they were.")
+        else:
+            screen.show(*map(views.words, record(session, Onlooker(views.progress, agrees), mend)))
+
+
+@click.command("journal")
+@click.pass_obj
+def journal_command(steps: str | None) -> None:
+    """Write JOURNAL.md beside the steps folder, from the step files.
+
+    `kata record` keeps it current; run this after you change a title or a heading by hand.
+    """
+    library = Library(steps)
+    hold_writable(library)
+    file = library.folder.parent / JOURNAL
+    library.katas()
+    if not file.exists():
+        file.touch()
+    _, after = journal_beside(library, library)
+    if not after:
+        raise Refusal(f"{file} was not written by kata, so it stays. Move it away first.")
+    write_whole(file, after[JOURNAL])
+    say(f"Wrote {file}")

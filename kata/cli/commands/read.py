@@ -1,0 +1,89 @@
+"""`kata tags` and `kata verify`."""
+
+from pathlib import Path
+
+import click
+
+from kata.cli import completion
+from kata.cli.output import say, warn
+from kata.cli.views.screen import progress
+from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.text import counted
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.store.git import Git
+from kata.dojo.shell.store.tags import write_tags
+from kata.dojo.steps.colours import unwritten, verify
+from kata.dojo.steps.model import Move
+from kata.dojo.steps.targets import kata_name, select
+
+
+@click.command("tags")
+@click.pass_obj
+def tags_command(steps: str | None) -> None:
+    """Write every step into this repository as a git tag.
+
+    No branch, index or file is touched, and a tag of your own is never moved.
+
+    \b
+    Example:
+      kata tags && git tag --list 'poker/*'
+    """
+    written, current, foreign = write_tags(Library(steps), Git(Path.cwd()))
+    for tag in foreign:
+        warn(f"kata: left your own tag {tag} alone. Delete it to get the step's tag instead.")
+    say(f"{counted(len(written), 'tag')} written, {len(current)} already current.")
+
+
+@click.command("verify")
+@click.argument("kata", required=False, shell_complete=completion.targets)
+@click.pass_obj
+def verify_command(steps: str | None, kata: str | None) -> None:
+    """Run every move of KATA, or of all katas, and hold it to its colour.
+
+    \b
+    Example:
+      kata verify poker
+    """
+    library = Library(steps)
+    targets = [kata] if kata else [about.name for about in library.abouts()]
+    if not targets:
+        raise Refusal(f"there is no kata in {library.folder} to verify.")
+    with Pool() as pool:
+        faults = sum(_verify(library, target, pool) for target in targets)
+    if faults:
+        raise No(f"{counted(faults, 'move')} off colour.")
+
+
+def _verify(library: Library, target: str, pool: Pool) -> int:
+    """Report on one kata, and count its faults. A broken move often spoils the diffs after it."""
+    name = kata_name(target)
+    moves, unreadable = _readable(library, name)
+    if target != name:
+        tags = {step.tag for step in select(library.outline(name), target)}
+        moves = [move for move in moves if move.tag in tags]
+    checked = progress(verify(moves, pool, whole=not unreadable), len(moves), f"Verifying {target}")
+    faults = [f"{move.label}: {fault}." for move, fault in checked if fault]
+    if unreadable and not faults:
+        raise unreadable
+    if faults:
+        say("\n".join([*faults, str(unreadable)] if unreadable else faults))
+        return len(faults)
+    for step in library.kata(name).steps:
+        if places := unwritten(step):
+            warn(f"warning: {step.tag} has {counted(places, 'place')} marked 'to write'.")
+    for file in library.strays(name):
+        warn(f"warning: {name}/{file} is not a step, since its name starts with no number.")
+    steps = counted(len({move.tag for move in moves}), "step")
+    say(f"{target}: {steps}, {counted(len(moves), 'move')}, each true to its colour.")
+    return 0
+
+
+def _readable(library: Library, name: str) -> tuple[list[Move], Refusal | None]:
+    moves: list[Move] = []
+    try:
+        for move in library.moves(name):
+            moves.append(move)
+    except Refusal as refusal:
+        return moves, refusal
+    return moves, None

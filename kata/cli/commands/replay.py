@@ -1,0 +1,153 @@
+"""`kata replay`: each move's dialogue, its diff, and a real run of its tests."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+
+import click
+from rich.console import RenderableType
+from rich.rule import Rule
+from rich.text import Text
+
+from kata.cli import completion
+from kata.cli.output import say_json, warn
+from kata.cli.views import screen as views
+from kata.dojo.core.verdict import Run
+from kata.dojo.shell import system
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.steps.colours import play
+from kata.dojo.steps.model import Move, Step, written
+from kata.dojo.steps.targets import kata_name, select
+
+ON, BACK, OUT = "on", "back", "out"
+LEAVING = {"b": BACK, "left": BACK, "backspace": BACK, "q": OUT, "escape": OUT, "\x04": OUT}
+MOVING = dict.fromkeys(("enter", "space", "n", "right"), ON) | LEAVING
+GUESSING = {"r": "red", "g": "green"} | LEAVING
+
+
+@click.command("replay")
+@click.argument("target", shell_complete=completion.targets)
+@click.option("--guess", is_flag=True, help="Ask red or green before each run.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print [{tag, move, verdict, passed, failed}]."
+)
+@click.pass_obj
+def replay_command(steps: str | None, target: str, guess: bool, as_json: bool) -> None:
+    """Watch a kata grow, a move at a time, with every test really running.
+
+    In a terminal, Enter goes on, b goes back and q quits. Piped, it prints straight through.
+
+    \b
+    Examples:
+      kata replay poker
+      kata replay poker/pair --guess
+      kata replay poker/3..7
+    """
+    chosen = select(Library(steps).kata(kata_name(target)).steps, target)
+    screen = views.Screen()
+    if not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        with Runner() as runner, system.keyboard() as keys:
+            Tour(screen, runner, keys, guess).give(chosen)
+        return
+    if guess:
+        warn("kata: --guess needs a terminal, so this prints straight through.")
+    stops = _stops(chosen)
+    with Pool() as pool:
+        played = play([move for _, move in stops], pool)
+        if as_json:
+            say_json([_row(move, run) for move, run in played])
+            return
+        for (step, _), (move, run) in zip(stops, played, strict=True):
+            screen.show(*_scene(step, move), views.outcome(run))
+
+
+def _stops(steps: Sequence[Step]) -> list[tuple[Step, Move]]:
+    return [(step, move) for step in steps for move in step.moves]
+
+
+def _row(move: Move, run: Run) -> dict[str, str | int]:
+    return {"tag": move.tag, "move": move.kind, "heading": move.heading, **run.figures()}
+
+
+def _scene(step: Step, move: Move, secret: bool = False) -> Iterator[RenderableType]:
+    """A move up to its run. When its colour is a secret, so are the words that give it away."""
+    number = step.moves.index(move) + 1
+    place = f"{step.tag} · move {number} of {len(step.moves)}"
+    yield Rule(views.plain(place, "bold"), align="left", style="dim")
+    if number == 1:
+        yield views.inline(step.title, "bold underline")
+        yield views.words(written(step.intro))
+    if not secret:
+        yield from _talk(move)
+    yield views.changes(move.before, move.tree)
+
+
+def _talk(move: Move) -> Iterator[RenderableType]:
+    yield views.headline(move.kind, move.heading)
+    yield views.words(move.dialogue)
+
+
+class Tour:
+    """The replay in a terminal."""
+
+    def __init__(self, screen: views.Screen, runner: Runner, keys: Iterator[str], guess: bool):
+        self.screen, self.runner, self.keys, self.guess = screen, runner, keys, guess
+        self.guesses: dict[int, bool] = {}
+        self.room = screen.height - 1  # Lines to go until the reader must be asked.
+
+    def give(self, steps: Sequence[Step]) -> None:
+        stops, at = _stops(steps), 0
+        while at < len(stops) and (way := self.visit(at, *stops[at])) != OUT:
+            at = at + 1 if way == ON else max(at - 1, 0)
+        if self.guesses:
+            score = f"You guessed {sum(self.guesses.values())} of {len(self.guesses)} right."
+            self.screen.show(views.plain(score, "bold"))
+        self.screen.show(views.words(_farewell(steps, stops[at][0] if at < len(stops) else None)))
+
+    def visit(self, at: int, step: Step, move: Move) -> str:
+        self.runner.warm_up(move.tree)
+        secret = self.guess and at not in self.guesses
+        way = self.page(*_scene(step, move, secret))
+        if way == ON and secret:
+            way = self.ask("Red or green?  r red · g green · b back · q quit", GUESSING)
+        if way in (BACK, OUT):
+            return way
+        run = self.runner.run(move.tree)
+        reveal: list[RenderableType] = []
+        if secret:
+            self.guesses[at] = run.green == (way == "green")
+            reveal = [views.plain("Right." if self.guesses[at] else "Wrong.", "bold"), *_talk(move)]
+        way = self.page(*reveal, views.outcome(run))
+        return self.ask("Enter go on · b back · q quit", MOVING) if way == ON else way
+
+    def page(self, *parts: RenderableType) -> str:
+        """Show the parts, and wait for a key before anything unread would scroll away."""
+        for part in filter(None, parts):
+            lines = [*self.screen.lines(part), Text()]
+            if self.room < len(lines) < self.screen.height:  # Keep it in one piece.
+                self.room = 0
+            for line in lines:
+                if (
+                    not self.room
+                    and (way := self.ask("Enter more · b back · q quit", MOVING)) != ON
+                ):
+                    return way
+                self.screen.print(line, soft_wrap=True)
+                self.room -= 1
+        return ON
+
+    def ask(self, prompt: str, answers: Mapping[str, str]) -> str:
+        self.screen.print(Text(prompt, "dim"), end="")
+        self.room = self.screen.height - 1
+        try:
+            return next((answers[key] for key in self.keys if key in answers), OUT)
+        finally:
+            self.screen.file.write("\r" + " " * len(prompt) + "\r")
+
+
+def _farewell(steps: Sequence[Step], stopped_at: Step | None) -> str:
+    last = steps[-1]
+    if stopped_at:
+        return f"Go on later with `kata replay {last.kata}/{stopped_at.number}..`"
+    return f"That was {last.tag}. Your turn: `kata start {last.kata} my-{last.kata}`"

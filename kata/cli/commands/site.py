@@ -1,0 +1,85 @@
+"""`kata site`: the replay as static pages."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from kata.cli.output import say, warn
+from kata.cli.views.screen import progress
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.text import counted
+from kata.dojo.pages.site import Chapter, Scene, paths, site
+from kata.dojo.shell.library import SHIPPED, Library
+from kata.dojo.shell.manifest import hold_free, write_site
+from kata.dojo.shell.mutating.survey import survey
+from kata.dojo.shell.mutating.targets import step_subjects
+from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.steps.colours import play
+from kata.dojo.steps.model import Kata
+
+
+@click.command("site")
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--no-mutation", is_flag=True, help="Leave out the mutation reports, which are slow.")
+@click.pass_obj
+def site_command(steps: str | None, folder: Path, no_mutation: bool) -> None:
+    """Write every kata into DIR as web pages, with every test really running.
+
+    The pages need no server. A file that this command did not write is never overwritten.
+
+    \b
+    Examples:
+      kata site public
+      kata --steps my-steps site public --no-mutation
+    """
+    library = Library(steps)
+    chapters = [_outline(library, kata) for kata in library.katas()]
+    if not chapters:
+        raise Refusal(f"there is no kata in {library.folder} to make a site of. See `kata new`.")
+    hold_free(folder, paths(chapters, reports=not no_mutation))
+    folder.mkdir(parents=True, exist_ok=True)  # If it cannot be, say so before the long wait.
+    with Pool() as pool:
+        chapters = [_played(chapter, pool) for chapter in chapters]
+        if not no_mutation:
+            chapters = [_mutated(library, chapter, pool) for chapter in chapters]
+    files = site(chapters, _command(library))
+    write_site(folder, files)
+    pages = counted(sum(path.endswith(".html") for path in files), "page")
+    say(f"Wrote {pages}. Open {(folder / 'index.html').resolve().as_uri()}")
+
+
+def _outline(library: Library, kata: Kata) -> Chapter:
+    name = kata.about.name
+    return Chapter(kata, [library.card(name, card) for card in library.card_names(name)])
+
+
+def _played(chapter: Chapter, pool: Pool) -> Chapter:
+    name, moves = chapter.kata.about.name, chapter.kata.moves
+    played = progress(play(moves, pool), len(moves), f"Running {name}")
+    scenes = [Scene(move, run) for move, run in played]
+    for move, run in (scene for scene in scenes if scene.off_colour):
+        warn(f"warning: {move.tag}, '{move.subject}' is shown as {run.verdict}: {run.summary}.")
+    say(f"{name}: ran {counted(len(moves), 'move')}.")
+    return chapter._replace(scenes=scenes)
+
+
+def _mutated(library: Library, chapter: Chapter, pool: Pool) -> Chapter:
+    """A kata that cannot be mutated still has its pages."""
+    name = chapter.kata.about.name
+    if not chapter.kata.steps:
+        return chapter
+    try:
+        report = survey(step_subjects(library, name)[-1], pool, progress)
+    except Refusal as refusal:
+        warn(f"warning: {name} has no mutation report: {refusal}")
+        return chapter._replace(no_report=str(refusal))
+    say(f"{name}: killed {report.tally.killed} of {counted(report.tally.judged, 'mutant')}.")
+    return chapter._replace(report=report)
+
+
+def _command(library: Library) -> str:
+    """What a reader types, with a copy of the steps folder, to practise these katas."""
+    if library.folder.resolve() == SHIPPED.resolve():
+        return "kata"
+    return shlex.join(["kata", "--steps", library.folder.resolve().name])

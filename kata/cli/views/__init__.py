@@ -1,0 +1,1 @@
+"""Values as words and colours in a terminal."""

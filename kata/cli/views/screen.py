@@ -1,0 +1,170 @@
+"""How dialogue, diffs and verdicts look in a terminal. Users' text is never read as markup."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from kata.dojo.core.text import harmless
+from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.verdict import Failure, Run, Trouble
+from kata.dojo.steps.diffs import NOWHERE, diff
+from kata.dojo.steps.markdown import blocks
+
+T = TypeVar("T")
+
+WIDEST = 104
+COLOURS = {"red": "red", "green": "green", "amber": "yellow", "refactor": "blue", "pin": "cyan"}
+DIFF_STYLES = {"+": "green", "-": "red", "@": "dim", "\\": "dim"}
+INLINE = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|(?<![\w*])\*(\w[^*]*)\*")
+VOICES = {"Navigator:": "bold magenta", "Driver:": "bold blue"}
+OWN_LINE = re.compile(r"\*\*\w+:\*\*|[-*] |\d+\. |[|#>]|    ")
+
+
+class Screen(Console):
+    def __init__(self) -> None:
+        super().__init__(markup=False, highlight=False, emoji=False)
+
+    def show(self, *parts: RenderableType) -> None:
+        """Print the parts with an empty line after each, and no spaces at the ends of lines."""
+        for part in filter(None, parts):
+            for line in self.lines(part):
+                self.print(line, soft_wrap=True)
+            self.print()
+
+    def lines(self, part: RenderableType) -> list[Text]:
+        options = self.options.update_width(min(self.width, WIDEST) if self.is_terminal else WIDEST)
+        rendered = self.render_lines(part, options, pad=False)
+        lines = [Text.assemble(*((s.text, s.style or "") for s in line)) for line in rendered]
+        for line in lines:
+            line.rstrip()
+        return lines
+
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(harmless(text), style, overflow="fold")
+
+
+def badge(word: str) -> Text:
+    return Text(f" {word.upper()} ", f"bold reverse {COLOURS.get(word, 'default')}")
+
+
+def headline(kind: str, heading: str) -> Text:
+    label = Text(f"{kind.title()}: ", f"bold {COLOURS.get(kind, 'default')}")
+    return Text.assemble(label, inline(heading, "bold"))
+
+
+def inline(text: str, style: str = "") -> Text:
+    """One line of Markdown, with its `code`, **bold** and *stress*."""
+    pieces = INLINE.split(text)
+    styles = ("", "cyan", "bold", "italic")
+    return Text(style=style, overflow="fold").join(
+        plain(piece, VOICES.get(piece, styles[index % 4]) if index % 4 else "")
+        for index, piece in enumerate(pieces)
+        if piece
+    )
+
+
+def words(markdown: str) -> RenderableType:
+    """Dialogue and other prose, wrapped afresh to fit the screen."""
+    return Group(*_paragraphs(markdown.split("\n"))) if markdown else ""
+
+
+def _paragraphs(lines: list[str]) -> Iterator[RenderableType]:
+    at = 0
+    for block in blocks(lines):
+        yield from map(inline, _unwrapped(lines[at : block.opens]))
+        yield indented(plain("\n".join(lines[block.opens + 1 : block.closes]), "cyan"))
+        at = block.closes + 1
+    yield from map(inline, _unwrapped(lines[at:]))
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    joined: list[str] = []
+    for line in lines:
+        if line and joined and joined[-1] and not OWN_LINE.match(line):
+            joined[-1] += f" {line.strip()}"
+        else:
+            joined.append(line)
+    return joined
+
+
+def indented(part: RenderableType) -> RenderableType:
+    return Padding(part, (0, 0, 0, 2), expand=False)
+
+
+def changes(before: Tree, after: Tree) -> RenderableType:
+    """The coloured diff, under a heading for each file."""
+    files = (_file_changes(path, before, after) for path in changed(before, after))
+    return Group(*(line for file in files for line in file))
+
+
+def _file_changes(path: str, before: Tree, after: Tree) -> Iterator[Text]:
+    old, new, *body = diff(
+        *({path: tree[path]} if path in tree else {} for tree in (before, after))
+    )
+    note = " (new)" if old.endswith(NOWHERE) else " (removed)" if new.endswith(NOWHERE) else ""
+    yield plain(path + note, "bold underline")
+    yield from map(diff_line, body)
+
+
+def diff_line(line: str) -> Text:
+    return plain(line, DIFF_STYLES.get(line[:1], ""))
+
+
+def verdict_line(run: Run) -> Text:
+    return Text.assemble(badge(run.verdict), " ", plain(run.summary))
+
+
+def outcome(run: Run) -> RenderableType:
+    return Group(*filter(None, [verdict_line(run), details(run)]))
+
+
+def details(run: Run) -> RenderableType:
+    """The first failure, and what the code printed."""
+    lines = list(_failure(run.failures[0])) if run.failures else []
+    if run.output.strip() and run.trouble is not Trouble.FLOOD:
+        lines += [Text("printed:", "dim"), plain(_clipped(run.output), "dim")]
+    if run.trouble is Trouble.TIME:
+        lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
+    if run.trouble is Trouble.OUTSIDE:
+        lines += [Text("Is this folder's own package, or its __init__.py, missing?")]
+    return indented(Group(*lines)) if lines else ""
+
+
+def _failure(failure: Failure) -> Iterator[Text]:
+    file, _, test = failure.test.partition("::")
+    yield Text.assemble(
+        plain(f"{test}  " if test else "", "bold"), plain(failure.place or file, "dim")
+    )
+    if failure.source:
+        yield plain(_clipped(failure.source))
+    is_assert = failure.error == "AssertionError" and failure.message.startswith("assert")
+    message = (
+        failure.message if is_assert else f"{failure.error}: {failure.message}".removesuffix(": ")
+    )
+    yield plain(_clipped(message), "red")
+
+
+def _clipped(text: str, most_lines: int = 12) -> str:
+    lines = [line if len(line) <= 300 else f"{line[:300]}…" for line in text.rstrip().split("\n")]
+    return "\n".join(lines if len(lines) <= most_lines else [*lines[:most_lines], "…"])
+
+
+def progress(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
+    """The items, with a bar on standard error while they come, if someone is watching."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield from items
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        yield from bar.track(items, total, description=harmless(doing))

@@ -1,0 +1,92 @@
+"""Trees on disk."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kata.dojo.core.tree import Tree, to_bytes, to_text
+from kata.dojo.shell.store.git import Git, GitFailed, NoGit
+
+CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
+
+
+def read_folder(root: Path) -> Tree:
+    """A folder's tree, without what git ignores, caches and virtual environments."""
+    return dict(_read(root, files_in(root)))
+
+
+def files_in(root: Path) -> list[str]:
+    try:
+        listed = Git(root).items("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    except (GitFailed, NoGit):
+        listed = []
+    paths = sorted(set(listed or _walk(root)))
+    # Git may still list a file that is gone, or is now a folder, or now lies beyond a link.
+    links = {path for path in paths if os.path.islink(root / path)}
+    left_out = (*_environments(paths), *(f"{link}/" for link in links))
+    return [
+        path
+        for path in paths
+        if (path in links or os.path.isfile(root / path))
+        and not path.startswith(left_out)
+        and CLUTTER.isdisjoint(path.split("/"))
+    ]
+
+
+def _environments(paths: Iterable[str]) -> Iterator[str]:
+    for path in paths:
+        if path == "pyvenv.cfg":
+            yield from ("pyvenv.cfg", "bin/", "include/", "lib/", "lib64", "Scripts/", "Lib/")
+        elif path.endswith("/pyvenv.cfg"):
+            yield path.removesuffix("pyvenv.cfg")
+
+
+def _walk(root: Path) -> Iterator[str]:
+    for folder, folders, files in os.walk(root):
+        folders[:] = [
+            name
+            for name in folders
+            if name not in CLUTTER and not Path(folder, name, "pyvenv.cfg").exists()
+        ]
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in files)
+
+
+def _read(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for path in paths:
+        try:
+            if (root / path).is_file():
+                yield path, to_text((root / path).read_bytes())
+        except FileNotFoundError:  # An editor is saving by rename.
+            continue
+
+
+def write_tree(root: Path, tree: Tree) -> None:
+    for path, text in tree.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(to_bytes(text))
+
+
+def make_room(root: Path, path: str) -> bool:
+    """Clear the way for a new file, unless something of the user's stands in it."""
+    file = root / path
+    above = [root / folder for folder in Path(path).parents[:-1]]
+    if any(each.is_symlink() or each.is_file() for each in (file, *above)):
+        return False
+    if file.is_dir():
+        held = (each.relative_to(file).parts for each in file.rglob("*") if not each.is_dir())
+        if any(".git" in parts or CLUTTER.isdisjoint(parts) for parts in held):
+            return False
+        shutil.rmtree(file)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return True
+
+
+def write_whole(file: Path, text: str) -> None:
+    """Write a file so that a kill or a full disk leaves the old one or the new one, not half."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".kata-") as scratch:
+        draft = Path(scratch, "draft")
+        draft.write_bytes(to_bytes(text))
+        draft.replace(file)

@@ -1,0 +1,133 @@
+"""A steps folder on disk, and the katas in it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from kata.dojo.core.errors import Refusal, unknown
+from kata.dojo.core.text import decode
+from kata.dojo.core.tree import Tree
+from kata.dojo.steps.about import is_kata_name, read_about
+from kata.dojo.steps.cards import Card, read_card
+from kata.dojo.steps.model import LARGEST_FILE, SLUG, About, Kata, Move, Step
+from kata.dojo.steps.scaffold import scaffold
+from kata.dojo.steps.stepfile import read_moves, read_outline
+
+PACKAGE = Path(__file__).parents[2]
+INSTALLED = PACKAGE / "_steps"  # Where a wheel has them; a checkout has them beside the package.
+SHIPPED = INSTALLED if INSTALLED.is_dir() else PACKAGE.parent / "steps"
+
+STEP_FILE = re.compile(rf"([0-9]+)-{SLUG}\.md")
+
+
+class Library:
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = Path(folder).absolute() if folder else SHIPPED
+        self._katas: dict[str, Kata] = {}
+
+    def names(self) -> list[str]:
+        if not self.folder.is_dir():
+            raise Refusal(f"there is no steps folder {self.folder}. Check --steps or KATA_STEPS.")
+        found = (path.name.removeprefix(".old-") for path in self.folder.iterdir())
+        return sorted({name for name in found if self.has(name)})
+
+    def has(self, name: str) -> bool:
+        return is_kata_name(name) and (self.home(name) / "kata.toml").exists()
+
+    def home(self, name: str) -> Path:
+        """A kata's folder. `record` swaps it whole; if killed halfway, the old one still counts."""
+        home, old = self.folder / name, self.folder / f".old-{name}"
+        return old if old.exists() and not home.exists() else home
+
+    def abouts(self) -> list[About]:
+        return sorted(map(self.about, self.names()), key=lambda about: about.order)
+
+    def about(self, name: str) -> About:
+        if not self.has(name):
+            elsewhere = " (for a kata of your own, name --steps)" * (self.folder == SHIPPED)
+            raise Refusal(f"{unknown('kata', name, self.names())}{elsewhere}")
+        return read_about(*self.read(name, "kata.toml"), name)
+
+    def outline(self, name: str) -> list[Step]:
+        """The kata's steps without their moves, which is quick."""
+        return [read_outline(*self._step_file(tag), tag) for tag in self._tags(name)]
+
+    def kata(self, name: str) -> Kata:
+        if name not in self._katas:
+            moves = list(self.moves(name))
+            steps = tuple(
+                step._replace(moves=tuple(move for move in moves if move.tag == step.tag))
+                for step in self.outline(name)
+            )
+            self._katas[name] = Kata(self.about(name), self.start(self.about(name)), steps)
+        return self._katas[name]
+
+    def katas(self) -> list[Kata]:
+        return [self.kata(about.name) for about in self.abouts()]
+
+    def moves(self, name: str) -> Iterator[Move]:
+        """The kata's moves, up to the first that cannot be read."""
+        about = self.about(name)
+        tree = self.start(about)
+        for tag in self._tags(name):
+            for move in read_moves(*self._step_file(tag), tag, tree, about.folders):
+                tree = move.tree
+                yield move
+
+    def start(self, about: About) -> Tree:
+        bases = self.bases(about)
+        return scaffold(about, bases[-1].tree if bases else {})
+
+    def bases(self, about: About) -> list[Kata]:
+        """The katas that this one builds on, the earliest first. They may be shipped ones."""
+        names = [about.name]
+        while base := about.builds_on:
+            if base in names:
+                raise Refusal(f"builds_on goes round in a circle: {' -> '.join([*names, base])}.")
+            names.append(base)
+            about = self.holder(base).about(base)
+        return [self.holder(name).kata(name) for name in reversed(names[1:])]
+
+    def holder(self, name: str) -> "Library":
+        """This library, unless only the shipped one has the kata."""
+        return Library() if not self.has(name) and Library().has(name) else self
+
+    def strays(self, name: str) -> list[str]:
+        """Markdown files in a kata's folder that are not named as steps are."""
+        files = (file.name for file in self.home(name).glob("[!0-9]*.md"))
+        return sorted(file for file in files if file != "README.md")
+
+    def card_names(self, name: str) -> list[str]:
+        files = (self.home(name) / "next").glob("*.md")
+        return sorted(file.stem for file in files if re.fullmatch(SLUG, file.stem))
+
+    def card(self, name: str, card: str) -> Card:
+        if card not in self.card_names(name):
+            raise unknown(f"{name} feature card", card, self.card_names(name))
+        return read_card(*self.read(name, f"next/{card}.md"), name, card)
+
+    def read(self, name: str, path: str) -> tuple[str, str]:
+        """One of a kata's files: its name for messages, and its text."""
+        file, shown = self.home(name) / path, f"{self.folder.name}/{name}/{path}"
+        if file.parent.is_symlink():
+            raise Refusal(f"{shown.rpartition('/')[0]} is a link. Put the folder itself there.")
+        if file.is_symlink() or not file.is_file():
+            raise Refusal(f"{shown} is a link, or not a file. Put a plain file there.")
+        if file.stat().st_size > LARGEST_FILE:
+            raise Refusal(f"{shown} is larger than 1 MB. Split it, or leave the data out.")
+        return shown, decode(file.read_bytes(), shown)
+
+    def _step_file(self, tag: str) -> tuple[str, str]:
+        name, step = tag.split("/")
+        return self.read(name, f"{step}.md")
+
+    def _tags(self, name: str) -> list[str]:
+        tags: dict[int, str] = {}
+        for file in sorted(self.home(name).glob("[0-9]*.md")):
+            shown = f"{self.folder.name}/{name}/{file.name}"
+            if not (match := STEP_FILE.fullmatch(file.name)):
+                raise Refusal(f"{shown}: name a step file as 04-two-pair.md is named.")
+            if int(match[1]) in tags:
+                raise Refusal(f"{shown} has the number of {tags[int(match[1])]}. Renumber one.")
+            tags[int(match[1])] = f"{name}/{file.stem}"
+        return [tags[number] for number in sorted(tags)]

@@ -1,0 +1,1 @@
+"""Judging mutants: their runs, and the cache of what is known."""

@@ -1,0 +1,1 @@
+"""Writing a practice's work into a steps folder."""

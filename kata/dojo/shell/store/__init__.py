@@ -1,0 +1,1 @@
+"""What is kept in git: a practice's commits, its points and notes, and the katas' tags."""
