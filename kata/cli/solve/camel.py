@@ -6,9 +6,10 @@ import click
 
 from kata.camel import PART_1, PART_2, Play, Rules, hand_type, parse, ranked, solve
 from kata.cli.output import say, warn
-from kata.cli.solve.reader import card_lines, each, read
+from kata.cli.solve.reader import MOST_EXPLAINED, card_lines, each, read
 from kata.cli.solve.two_parts import JSON_OPTION, PART_OPTION, say_answers
 
+MOST_PLAYS = 1_000_000
 PARTS = {1: PART_1, 2: PART_2}
 COLUMNS = {"place": ">", "hand": "<", "plays as": "<", "type": "<", "bid": ">", "wins": ">"}
 
@@ -27,7 +28,7 @@ def camel_command(file: str | None, part: int | None, as_json: bool, explain: bo
     Example:
       printf 'KTJJT 220\\nKK677 28\\n' | kata run camel --explain
     """
-    plays = each(parse, card_lines(read(file)))
+    plays = each(parse, card_lines(read(file), MOST_EXPLAINED if explain else MOST_PLAYS))
     answers = {number: solve(plays, PARTS[number]) for number in ([part] if part else PARTS)}
     if explain:
         show = warn if as_json else say

@@ -9,8 +9,11 @@ from kata.cli.output import say, warn
 from kata.cli.solve.reader import read
 from kata.cli.solve.two_parts import JSON_OPTION, PART_OPTION, say_answers
 from kata.cube import Pose, flat, fold, folded, parse, password, trail, walk
+from kata.cube.path import moves
 from kata.dojo.core.errors import Refusal
 
+LIMIT_MB, EXPLAINED_MB = 16, 2
+MOST_EFFORT = 10_000_000
 PARTS = {1: flat, 2: folded}
 FACINGS = ("right", "down", "left", "up")
 SIDES = ("right", "bottom", "left", "top")
@@ -31,10 +34,7 @@ def cube_command(file: str | None, part: int | None, as_json: bool, explain: boo
     Example:
       printf ' .\\n....\\n .\\n\\n2R1\\n' | kata run cube --explain
     """
-    try:
-        board, path = parse(read(file))
-    except ValueError as error:
-        raise Refusal(str(error)) from None
+    board, path = understood(read(file, EXPLAINED_MB if explain else LIMIT_MB))
     asked = [part] if part else list(PARTS)
     no_cube = why_no_cube(board) if 2 in asked else None
     ends = {n: walk(board, path, PARTS[n]) for n in asked if n == 1 or not no_cube}
@@ -46,6 +46,22 @@ def cube_command(file: str | None, part: int | None, as_json: bool, explain: boo
         sys.stdout.flush()  # Part 1 comes first, even where both streams go to one file.
         way_out = "Mend the board, or use --part 1 for the flat walk alone."
         raise Refusal(f"part 2 needs a cube, but {no_cube}. {way_out}")
+
+
+def understood(notes: str) -> tuple[Sequence[str], str]:
+    try:
+        board, path = parse(notes)
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+    if effort(board, path) > MOST_EFFORT:
+        raise Refusal(f"on this board the path could cover over {MOST_EFFORT:,} tiles. Shorten it.")
+    return board, path
+
+
+def effort(board: Sequence[str], path: str) -> int:
+    """About how many tiles the walk may look at. It skips whole laps, so no distance costs much."""
+    longest_side = max(len(board), *map(len, board))
+    return sum(min(move, longest_side) for move in moves(path) if isinstance(move, int))
 
 
 def why_no_cube(board: Sequence[str]) -> str | None:

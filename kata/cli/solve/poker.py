@@ -1,13 +1,14 @@
 """`kata run poker` and `kata run holdem`: labels and winners, a deal at a time."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator
 
 import click
 from toolz import partition_all
 
 from kata.cli.output import say, warn
-from kata.cli.solve.reader import card_lines, each, read
+from kata.cli.solve.reader import MOST_EXPLAINED, MOST_LINES, card_lines, each, read
 from kata.poker import best, player, report, strength, winners
 from kata.poker.cards import CARD, distinct, show, words
 from kata.poker.hands import Hand, group, parse, promote_flush, promote_straight, rank, sort
@@ -15,6 +16,7 @@ from kata.poker.holdem import Player
 
 END_OF_DEAL = "---"
 LINES_A_WRITE = 1000
+MOST_RECORDS = 1_000_000
 
 Deal = list[Player]
 
@@ -38,7 +40,7 @@ def poker_command(file: str | None, as_json: bool, explain: bool) -> None:
     Example:
       echo "Ah 2c 3d 4s 5h" | kata run poker --explain
     """
-    present(read_deals(file, five_card_player), as_json, explain)
+    present(read_deals(file, five_card_player, most_lines(as_json, explain)), as_json, explain)
 
 
 @click.command("holdem")
@@ -55,7 +57,7 @@ def holdem_command(file: str | None, as_json: bool, explain: bool) -> None:
     Example:
       printf 'Kc 9s Ks Kd 9d 3c 6d\\n9h 5s\\n' | kata run holdem
     """
-    present(read_deals(file, player), as_json, explain)
+    present(read_deals(file, player, most_lines(as_json, explain)), as_json, explain)
 
 
 def five_card_player(text: str) -> Player:
@@ -63,11 +65,17 @@ def five_card_player(text: str) -> Player:
     return Player(text, strength(text))
 
 
-def read_deals(file: str | None, seat: Callable[[str], Player]) -> list[Deal]:
+def most_lines(as_json: bool, explain: bool) -> int:
+    if explain:
+        return MOST_EXPLAINED
+    return MOST_RECORDS if as_json else MOST_LINES
+
+
+def read_deals(file: str | None, seat: Callable[[str], Player], most: int) -> list[Deal]:
     """A deal before the first ---, and one after each, even if it is empty."""
     deals: list[Deal] = [[]]
-    seats = each(lambda text: None if text == END_OF_DEAL else seat(text), card_lines(read(file)))
-    for seated in seats:
+    lines = card_lines(read(file), most)
+    for seated in each(lambda text: None if text == END_OF_DEAL else seat(text), lines):
         if seated:
             deals[-1].append(seated)
         else:
@@ -80,7 +88,15 @@ def present(deals: list[Deal], as_json: bool, explain: bool) -> None:
         for lines in partition_all(LINES_A_WRITE, transcript(deals, explain)):
             (warn if as_json else say)("\n".join(lines))
     if as_json:
-        say("[" + ",\n ".join(map(json.dumps, records(deals))) + "]")
+        sys.stdout.writelines(json_array(records(deals)))
+
+
+def json_array(items: Iterable[object]) -> Iterator[str]:
+    """An item a line, in pieces, so that the whole is never in memory."""
+    yield "["
+    for number, item in enumerate(items):
+        yield (",\n " if number else "") + json.dumps(item)
+    yield "]\n"
 
 
 def transcript(deals: Iterable[Deal], explain: bool) -> Iterator[str]:

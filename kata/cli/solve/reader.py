@@ -1,7 +1,9 @@
 """The one reader of input for every program under `kata run`."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from kata.dojo.core.errors import Refusal
@@ -9,8 +11,12 @@ from kata.dojo.core.text import decode
 
 T = TypeVar("T")
 
+# Within these limits, and its own, a program needs under 1 GB of memory.
 LIMIT_MB = 64
-LIMIT = LIMIT_MB * 2**20
+LONGEST_LINE = 1_000_000
+MOST_LINES = 3_000_000  # Room for every hand of five cards.
+MOST_EXPLAINED = 100_000
+SPLIT = "Split the input."
 
 
 class Line(NamedTuple):
@@ -18,26 +24,40 @@ class Line(NamedTuple):
     text: str
 
 
-def read(file: str | None) -> str:
+def read(file: str | None, megabytes: int = LIMIT_MB) -> str:
     """All of FILE, or of standard input, however it was saved."""
+    limit = megabytes * 2**20
     if file is None or file == "-":
-        name, data = "standard input", sys.stdin.buffer.read(LIMIT + 1) if sys.stdin else b""
+        name, data = "standard input", sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
     else:
         with open(file, "rb") as stream:
-            name, data = file, stream.read(LIMIT + 1)
-    if len(data) > LIMIT:
-        raise Refusal(f"{name} is larger than {LIMIT_MB} MB. Split it into smaller files.")
-    return decode(data, name)
+            name, data = file, stream.read(limit + 1)
+    if len(data) > limit:
+        raise Refusal(f"{name} is larger than {megabytes} MB, the most that this command takes.")
+    return within_limits(decode(data, name), name)
 
 
-def card_lines(text: str) -> list[Line]:
+def within_limits(text: str, name: str) -> str:
+    if text.count("\n") > MOST_LINES:
+        raise Refusal(f"{name} has more than {MOST_LINES:,} lines. {SPLIT}")
+    if too_long := re.search(f"^.{{{LONGEST_LINE + 1}}}", text, re.MULTILINE):
+        number = text.count("\n", 0, too_long.start()) + 1
+        raise Refusal(f"line {number} is longer than {LONGEST_LINE:,} characters. Shorten it.")
+    return text
+
+
+def card_lines(text: str, most: int = MOST_LINES) -> list[Line]:
     r"""The lines that count in a card game: trimmed, without empty ones and comments.
 
     >>> card_lines("# Friday\n\n As Kd \n")
     [Line(number=3, text='As Kd')]
     """
     trimmed = (line.strip() for line in text.split("\n"))
-    return [Line(n, line) for n, line in enumerate(trimmed, 1) if line and line[0] != "#"]
+    lines = (Line(n, line) for n, line in enumerate(trimmed, 1) if line and line[0] != "#")
+    taken = list(islice(lines, most))
+    if extra := next(lines, None):
+        raise Refusal(f"line {extra.number}: this command takes at most {most:,} lines. {SPLIT}")
+    return taken
 
 
 def each(understand: Callable[[str], T], lines: Iterable[Line]) -> list[T]:

@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from kata.cli.output import say, say_json, warn
-from kata.cli.solve.reader import card_lines, each, read
+from kata.cli.solve.reader import MOST_EXPLAINED, card_lines, each, read
 from kata.dojo.core.errors import Refusal
 from kata.poker.cards import FACES, SUITS, Card
 from kata.poker.rankings import Ranking
@@ -17,6 +17,7 @@ from kata.wild.grids import Grid
 from kata.wild.hands import Hand
 from kata.wild.questions import QUESTIONS
 
+MOST_HANDS = 200_000
 SUITED = {Ranking.FLUSH, Ranking.STRAIGHT_FLUSH}
 
 
@@ -41,7 +42,8 @@ def wild_command(file: str | None, wild: tuple[str, ...], as_json: bool, explain
       echo "4C 7H 9H TH O" | kata run wild --wild fours --explain
     """
     check_words(wild)
-    hands = each(partial(hand, wild=wild), card_lines(read(file)))
+    lines = card_lines(read(file), MOST_EXPLAINED if explain else MOST_HANDS)
+    hands = each(partial(hand, wild=wild), lines)
     for dealt in hands:
         if not as_json:
             say(report(dealt))
