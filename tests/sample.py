@@ -1,8 +1,12 @@
-"""A small steps folder: the kata `fizz`, its card `buzz`, and `loud`, which builds on it."""
+"""A small steps folder: the kata `fizz`, its card `buzz`, and `loud`, which builds on it.
+
+`fares` starts from given code, and is written only for the tests that ask for it.
+"""
 
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.about import render_about
-from kata.dojo.steps.model import About, Kata, Kind, Move, Step
+from kata.dojo.steps.given import render_given
+from kata.dojo.steps.model import About, Given, Kata, Kind, Move, Step
 from kata.dojo.steps.scaffold import scaffold
 from kata.dojo.steps.stepfile import render
 
@@ -72,9 +76,19 @@ LOUD_STORY = {
     ]
 }
 
+FARES, FARES_TESTS = "kata/fares/__init__.py", "tests/fares/test_fare.py"
+OLD_FARES = "def fare(age):\n    if age < 18:\n        return 5\n    return 9\n"
+NEW_FARES = "def fare(age):\n    return 5 if age < 18 else 9\n"
+CHILD = "from kata.fares import fare\n\n\ndef test_a_child():\n    assert fare(17) == 5\n"
+FARES_GIVEN = Given("The old fares", "Nobody remembers why.", {FARES: OLD_FARES})
+FARES_STORY = {
+    ("01-pin", "Pin it"): [(Kind.PIN, "a child", FARES_TESTS, CHILD)],
+    ("02-tidy", "Tidy it"): [(Kind.REFACTOR, "one expression", FARES, NEW_FARES)],
+}
 
-def told(about, story, base):
-    start = tree = scaffold(about, base)
+
+def told(about, story, base, given=None):
+    start = tree = {**scaffold(about, base), **(given.files if given else {})}
     steps = []
     for (name, title), changes in story.items():
         tag, moves = f"{about.name}/{name}", []
@@ -84,17 +98,26 @@ def told(about, story, base):
                 words += f"\n\n> Hint: Look at the test.\n\n> Hint: Try to {heading}."
             moves.append(Move(tag, kind, heading, words, tree, tree := {**tree, path: text}))
         steps.append(Step(tag, title, f"What {name} teaches.", tuple(moves)))
-    return Kata(about, start, tuple(steps))
+    return Kata(about, start, tuple(steps), given)
 
 
 FIZZ_KATA = told(About("fizz", "Fizz", "Counting, with a twist."), FIZZ_STORY, {})
 LOUD_KATA = told(About("loud", "Loud", "The same, louder.", "fizz"), LOUD_STORY, FIZZ_KATA.tree)
+FARES_KATA = told(About("fares", "Fares", given=True), FARES_STORY, {}, FARES_GIVEN)
+
+
+def write_kata(folder, kata):
+    """Write one kata into this steps folder, and return the folder."""
+    write_tree(folder, {f"{step.tag}.md": render(step) for step in kata.steps})
+    write_tree(folder / kata.about.name, {"kata.toml": render_about(kata.about)})
+    if kata.given:
+        write_tree(folder / kata.about.name, {"given.md": render_given(kata.given)})
+    return folder
 
 
 def write_steps(folder):
     """Write the sample into this steps folder, and return it."""
     for kata in (FIZZ_KATA, LOUD_KATA):
-        write_tree(folder, {f"{step.tag}.md": render(step) for step in kata.steps})
-        write_tree(folder, {f"{kata.about.name}/kata.toml": render_about(kata.about)})
+        write_kata(folder, kata)
     write_tree(folder, {"fizz/next/buzz.md": CARD})
     return folder

@@ -11,13 +11,14 @@ from rich.text import Text
 from kata.cli import completion
 from kata.cli.output import say_json, warn
 from kata.cli.views import screen as views
+from kata.cli.views.given import in_full
 from kata.dojo.core.verdict import Run
 from kata.dojo.shell import system
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 from kata.dojo.steps.colours import play
-from kata.dojo.steps.model import Move, Step, written
+from kata.dojo.steps.model import Kata, Move, Step, written
 from kata.dojo.steps.targets import kata_name, select
 
 ON, BACK, OUT = "on", "back", "out"
@@ -44,14 +45,17 @@ def replay_command(steps: str | None, target: str, guess: bool, as_json: bool) -
       kata replay poker/pair --guess
       kata replay poker/3..7
     """
-    chosen = select(Library(steps).kata(kata_name(target)).steps, target)
+    kata = Library(steps).kata(kata_name(target))
+    chosen = select(kata.steps, target)
+    opening = [] if as_json else _opening(kata, chosen[0])
     screen = views.Screen()
     if not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         with Runner() as runner, system.keyboard() as keys:
-            Tour(screen, runner, keys, guess).give(chosen)
+            Tour(screen, runner, keys, guess).give(chosen, opening)
         return
     if guess:
         warn("kata: --guess needs a terminal, so this prints straight through.")
+    screen.show(*opening)
     stops = _stops(chosen)
     with Pool() as pool:
         played = play([move for _, move in stops], pool)
@@ -60,6 +64,14 @@ def replay_command(steps: str | None, target: str, guess: bool, as_json: bool) -
             return
         for (step, _), (move, run) in zip(stops, played, strict=True):
             screen.show(*_scene(step, move), views.outcome(run))
+
+
+def _opening(kata: Kata, first: Step) -> list[RenderableType]:
+    """A replay from the beginning shows any given code, and what its tests say."""
+    if not kata.given or first != kata.steps[0]:
+        return []
+    with Runner() as runner:
+        return [*in_full(kata.about.name, kata.given), views.outcome(runner.run(kata.start))]
 
 
 def _stops(steps: Sequence[Step]) -> list[tuple[Step, Move]]:
@@ -96,9 +108,10 @@ class Tour:
         self.guesses: dict[int, bool] = {}
         self.room = screen.height - 1  # Lines to go until the reader must be asked.
 
-    def give(self, steps: Sequence[Step]) -> None:
+    def give(self, steps: Sequence[Step], opening: Sequence[RenderableType] = ()) -> None:
         stops, at = _stops(steps), 0
-        while at < len(stops) and (way := self.visit(at, *stops[at])) != OUT:
+        way = self.page(*opening)
+        while way != OUT and at < len(stops) and (way := self.visit(at, *stops[at])) != OUT:
             at = at + 1 if way == ON else max(at - 1, 0)
         if self.guesses:
             score = f"You guessed {sum(self.guesses.values())} of {len(self.guesses)} right."

@@ -69,7 +69,8 @@ def _pages(chapters: Sequence[Chapter]) -> Iterator[tuple[str, str, dict[str, ob
         for before, step, after in zip([None, *steps], steps, [*steps[1:], None], strict=False):
             scenes = [scene for scene in chapter.scenes if scene.move.tag == step.tag]
             place = {"about": about, "steps": steps, "before": before, "after": after}
-            yield f"{step.tag}.html", "step.html", {"step": step, "scenes": scenes, **place}
+            shown = {"step": step, "scenes": scenes, "given": chapter.kata.given}
+            yield f"{step.tag}.html", "step.html", {**shown, **place}
 
 
 def shelves(about: About, step: Step) -> dict[str, list[str]]:

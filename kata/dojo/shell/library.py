@@ -7,9 +7,10 @@ from pathlib import Path
 from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
+from kata.dojo.steps import given
 from kata.dojo.steps.about import is_kata_name, read_about
 from kata.dojo.steps.cards import Card, read_card
-from kata.dojo.steps.model import LARGEST_FILE, SLUG, About, Kata, Move, Step
+from kata.dojo.steps.model import LARGEST_FILE, SLUG, About, Given, Kata, Move, Step
 from kata.dojo.steps.scaffold import scaffold
 from kata.dojo.steps.stepfile import read_moves, read_outline
 
@@ -59,7 +60,8 @@ class Library:
                 step._replace(moves=tuple(move for move in moves if move.tag == step.tag))
                 for step in self.outline(name)
             )
-            self._katas[name] = Kata(self.about(name), self.start(self.about(name)), steps)
+            about = self.about(name)
+            self._katas[name] = Kata(about, self.start(about), steps, self.given(about))
         return self._katas[name]
 
     def katas(self) -> list[Kata]:
@@ -75,8 +77,11 @@ class Library:
                 yield move
 
     def start(self, about: About) -> Tree:
-        bases = self.bases(about)
-        return scaffold(about, bases[-1].tree if bases else {})
+        bases, code = self.bases(about), self.given(about)
+        return {**scaffold(about, bases[-1].tree if bases else {}), **(code.files if code else {})}
+
+    def given(self, about: About) -> Given | None:
+        return given.read_given(*self.read(about.name, given.FILE), about) if about.given else None
 
     def bases(self, about: About) -> list[Kata]:
         """The katas that this one builds on, the earliest first. They may be shipped ones."""
@@ -95,7 +100,8 @@ class Library:
     def strays(self, name: str) -> list[str]:
         """Markdown files in a kata's folder that are not named as steps are."""
         files = (file.name for file in self.home(name).glob("[!0-9]*.md"))
-        return sorted(file for file in files if file != "README.md")
+        expected = {"README.md", given.FILE} if self.about(name).given else {"README.md"}
+        return sorted(set(files) - expected)
 
     def card_names(self, name: str) -> list[str]:
         files = (self.home(name) / "next").glob("*.md")

@@ -9,8 +9,15 @@ from typing import Any
 from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.steps.model import About
 
-FORMAT = 1  # Of kata.toml, and of the step files and cards beside it.
-TYPES = {"title": str, "summary": str, "builds_on": str, "order": int, "equivalent": list}
+FORMAT = 2  # Of kata.toml, and of the step files and cards beside it.
+TYPES = {
+    "title": str,
+    "summary": str,
+    "builds_on": str,
+    "order": int,
+    "equivalent": list,
+    "given": bool,
+}
 
 
 def is_kata_name(name: str) -> bool:
@@ -45,7 +52,10 @@ def read_about(file: str, text: str, name: str) -> About:
 
 
 def render_about(about: About) -> str:
+    """In the oldest format that can say it, so that older releases read all that they can."""
     import tomlkit
 
     said = {"title": about.title, "summary": about.summary, "builds_on": about.builds_on}
-    return tomlkit.dumps({"format": FORMAT} | {k: v for k, v in said.items() if v is not None})
+    first = {key: value for key, value in said.items() if value is not None}
+    newer = {"given": True} if about.given else {}
+    return tomlkit.dumps({"format": FORMAT if newer else 1, **first, **newer})

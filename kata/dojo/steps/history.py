@@ -23,11 +23,16 @@ class Commit(NamedTuple):
 
 def to_commits(kata: Kata) -> list[Commit]:
     """The kata's start, then a commit for each move. A step's last move has its tag."""
-    commits = [Commit(_message(f"start: {kata.about.title}", kata.about.summary), kata.start)]
+    commits = [Commit(_message(f"start: {kata.about.title}", _opening(kata)), kata.start)]
     for step in kata.steps:
         commits += [Commit(_message(move.subject, move.text), move.tree) for move in step.moves]
         commits[-1] = commits[-1]._replace(tag=Tag(step.tag, _message(step.title, step.intro)))
     return commits
+
+
+def _opening(kata: Kata) -> str:
+    given = (f"Given: {kata.given.title}", kata.given.words) if kata.given else ()
+    return "\n\n".join(filter(None, [kata.about.summary, *given]))
 
 
 def to_steps(commits: Sequence[Commit]) -> tuple[Step, ...]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kata.dojo.core.definitions import new_tests
-from kata.dojo.steps.model import Kata, Move, Step, written
+from kata.dojo.steps.given import FILE as GIVEN
+from kata.dojo.steps.model import Given, Kata, Move, Step, written
 
 MARK = "<!-- Written by `kata journal` from the step files. Edit those, not this. -->"
 PREFACE = """\
@@ -20,8 +21,16 @@ def journal(katas: Sequence[Kata], steps_folder: str) -> str:
 def _story(kata: Kata, steps_folder: str) -> Iterator[str]:
     yield f"## {kata.about.title}"
     yield kata.about.summary
+    if kata.given:
+        yield from _given(kata.given, f"{steps_folder}/{kata.about.name}/{GIVEN}")
     for step in kata.steps:
         yield from _chapter(step, steps_folder)
+
+
+def _given(given: Given, file: str) -> Iterator[str]:
+    yield f"### Given: {given.title}"
+    yield f"[{', '.join(f'`{path}`' for path in given.files)}]({file.replace(' ', '%20')})"
+    yield written(given.words)
 
 
 def _chapter(step: Step, steps_folder: str) -> Iterator[str]:

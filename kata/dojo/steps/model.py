@@ -77,6 +77,7 @@ class About(NamedTuple):
     summary: str = ""
     builds_on: str | None = None
     order: int = 100  # Its place in lists of katas.
+    given: bool = False  # Whether it starts from the code in its given.md.
 
     @property
     def code(self) -> str:
@@ -92,10 +93,19 @@ class About(NamedTuple):
         return self.code, self.tests
 
 
+class Given(NamedTuple):
+    """Code, with or without tests, that is there before the first move."""
+
+    title: str
+    words: str
+    files: Tree
+
+
 class Kata(NamedTuple):
     about: About
     start: Tree
     steps: tuple[Step, ...]
+    given: Given | None = None  # Its files are in the start.
 
     @property
     def moves(self) -> list[Move]:
