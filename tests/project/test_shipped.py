@@ -11,6 +11,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.steps.colours import unwritten
 from kata.dojo.steps.journal import journal
 from kata.dojo.steps.model import Kind
+from kata.dojo.steps.syllabus import syllabus
 from tests.commands import ROOT, git, kata, run
 
 SHIPPED = Library()
@@ -37,6 +38,10 @@ def test_the_last_step_is_what_main_has(name):
 
 def test_the_journal_is_current():
     assert main()["JOURNAL.md"] == journal(SHIPPED.katas(), "steps"), "run `kata journal`"
+
+
+def test_the_syllabus_is_current():
+    assert main()["steps/README.md"] == syllabus(SHIPPED.katas()), "run `kata journal`"
 
 
 def test_every_released_tag_keeps_its_name():

@@ -19,7 +19,13 @@ from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.disk import write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.recording.amend import give_up
-from kata.dojo.shell.recording.publish import JOURNAL, Edition, hold_writable, journal_beside
+from kata.dojo.shell.recording.publish import (
+    JOURNAL,
+    SYLLABUS,
+    Edition,
+    hold_writable,
+    journal_beside,
+)
 from kata.dojo.shell.recording.rebase import Rebase
 from kata.dojo.shell.recording.record import record
 from kata.dojo.shell.recording.release import Onlooker
@@ -142,16 +148,21 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
 def journal_command(steps: str | None) -> None:
     """Write JOURNAL.md beside the steps folder, from the step files.
 
-    `kata record` keeps it current; run this after you change a title or a heading by hand.
+    If steps mark their ideas, README.md in the steps folder says which kata teaches which.
+    `kata record` keeps both current; run this after you change a title or a heading by hand.
     """
     library = Library(steps)
     hold_writable(library)
     file = library.folder.parent / JOURNAL
-    library.katas()
-    if not file.exists():
-        file.touch()
+    has_ideas = any(step.ideas for kata in library.katas() for step in kata.steps)
+    pages = [file, library.folder / SYLLABUS] if has_ideas else [file]
+    for page in pages:
+        if not page.exists():
+            page.touch()
     _, after = journal_beside(library, library)
-    if not after:
-        raise Refusal(f"{file} was not written by kata, so it stays. Move it away first.")
-    write_whole(file, after[JOURNAL])
-    say(f"Wrote {file}")
+    texts = {library.folder.parent / path: text for path, text in after.items()}
+    for page, text in texts.items():
+        write_whole(page, text)
+        say(f"Wrote {page}")
+    if foreign := [page for page in pages if page not in texts]:
+        raise Refusal(f"{foreign[0]} was not written by kata, so it stays. Move it away first.")

@@ -58,6 +58,7 @@ def verify_command(steps: str | None, kata: str | None) -> None:
 def _verify(library: Library, target: str, pool: Pool) -> int:
     """Report on one kata, and count its faults. A broken move often spoils the diffs after it."""
     name = kata_name(target)
+    library.hold_runnable(name)
     moves, unreadable = _readable(library, name)
     if target != name:
         tags = {step.tag for step in select(library.outline(name), target)}

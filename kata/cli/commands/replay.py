@@ -18,7 +18,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 from kata.dojo.steps.colours import play
-from kata.dojo.steps.model import Kata, Move, Step, written
+from kata.dojo.steps.model import Kata, Move, Step
 from kata.dojo.steps.targets import kata_name, select
 
 ON, BACK, OUT = "on", "back", "out"
@@ -45,7 +45,9 @@ def replay_command(steps: str | None, target: str, guess: bool, as_json: bool) -
       kata replay poker/pair --guess
       kata replay poker/3..7
     """
-    kata = Library(steps).kata(kata_name(target))
+    library, name = Library(steps), kata_name(target)
+    library.hold_runnable(name)
+    kata = library.kata(name)
     chosen = select(kata.steps, target)
     opening = [] if as_json else _opening(kata, chosen[0])
     screen = views.Screen()
@@ -89,7 +91,7 @@ def _scene(step: Step, move: Move, secret: bool = False) -> Iterator[RenderableT
     yield Rule(views.plain(place, "bold"), align="left", style="dim")
     if number == 1:
         yield views.inline(step.title, "bold underline")
-        yield views.words(written(step.intro))
+        yield views.words(step.opening)
     if not secret:
         yield from _talk(move)
     yield views.changes(move.before, move.tree)

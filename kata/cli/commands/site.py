@@ -51,6 +51,7 @@ def site_command(steps: str | None, folder: Path, no_mutation: bool) -> None:
 
 def _outline(library: Library, kata: Kata) -> Chapter:
     name = kata.about.name
+    library.hold_runnable(name)
     return Chapter(kata, [library.card(name, card) for card in library.card_names(name)])
 
 

@@ -9,7 +9,7 @@ from kata.dojo.practice.check import with_unchecked_move
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.partner import Landing
 from kata.dojo.practice.session import Diff, Reply, Session
-from kata.dojo.steps.model import Kata, Kind, Move, written
+from kata.dojo.steps.model import Kata, Kind, Move
 
 
 def next_test(session: Session) -> Reply:
@@ -35,7 +35,7 @@ def next_test(session: Session) -> Reply:
 def _opening(kata: Kata, move: Move) -> Iterator[str]:
     for step in kata.steps:
         if move is step.moves[0]:
-            yield f"**{step.tag}: {step.title}.** {written(step.intro)}"
+            yield f"**{step.tag}: {step.title}.** {step.opening}"
 
 
 def _told(kata: Kata, move: Move) -> Iterator[str | Diff]:

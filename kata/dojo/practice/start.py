@@ -19,7 +19,7 @@ README = """\
 # Practice: {kata}
 
 Your code goes in `kata/{kata}/`, and your own tests in files of your own under `tests/{kata}/`.
-Plain `pytest` runs them, with any Python that has pytest and toolz.
+Plain `pytest` runs them, with any Python that has the packages in `pyproject.toml`.
 
 | command | does |
 |---|---|
@@ -43,6 +43,7 @@ def start(
     remote: str | None = None,
 ) -> Run:
     """Make the folder, and say how its tests stand."""
+    library.hold_runnable(state.kata)
     files = {
         **tree,
         FILE: render_state(state),

@@ -7,6 +7,7 @@ from pathlib import Path
 from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
+from kata.dojo.shell.packages import hold_installed
 from kata.dojo.steps import given
 from kata.dojo.steps.about import is_kata_name, read_about
 from kata.dojo.steps.cards import Card, read_card
@@ -78,10 +79,18 @@ class Library:
 
     def start(self, about: About) -> Tree:
         bases, code = self.bases(about), self.given(about)
-        return {**scaffold(about, bases[-1].tree if bases else {}), **(code.files if code else {})}
+        needs = (need for each in (*(base.about for base in bases), about) for need in each.needs)
+        empty = scaffold(about._replace(needs=tuple(needs)), bases[-1].tree if bases else {})
+        return {**empty, **(code.files if code else {})}
 
     def given(self, about: About) -> Given | None:
         return given.read_given(*self.read(about.name, given.FILE), about) if about.given else None
+
+    def hold_runnable(self, name: str) -> None:
+        """Refuse a kata that needs a package which is absent, or builds on one that does."""
+        about = self.about(name)
+        for each in (about, *(base.about for base in self.bases(about))):
+            hold_installed(each)
 
     def bases(self, about: About) -> list[Kata]:
         """The katas that this one builds on, the earliest first. They may be shipped ones."""

@@ -17,7 +17,9 @@ TYPES = {
     "order": int,
     "equivalent": list,
     "given": bool,
+    "needs": list,
 }
+PACKAGE = re.compile("[A-Za-z0-9][A-Za-z0-9._-]*")
 
 
 def is_kata_name(name: str) -> bool:
@@ -48,7 +50,15 @@ def read_toml(file: str, text: str, newest: int, types: Mapping[str, Any]) -> di
 def read_about(file: str, text: str, name: str) -> About:
     table = read_toml(file, text, FORMAT, TYPES)
     said = {key: table[key] for key in About._fields if table.get(key, "") != ""}
+    said["needs"] = _packages(file, table.get("needs", []))
     return About(name, title=name)._replace(**said)
+
+
+def _packages(file: str, needs: list[object]) -> tuple[str, ...]:
+    for need in needs:
+        if not (isinstance(need, str) and PACKAGE.fullmatch(need)):
+            raise Refusal(f'{file}: needs cannot hold {need!r}. Give bare names, as in ["numpy"].')
+    return tuple(map(str, needs))
 
 
 def render_about(about: About) -> str:
@@ -57,5 +67,5 @@ def render_about(about: About) -> str:
 
     said = {"title": about.title, "summary": about.summary, "builds_on": about.builds_on}
     first = {key: value for key, value in said.items() if value is not None}
-    newer = {"given": True} if about.given else {}
+    newer = {key: value for key in ("given", "needs") if (value := getattr(about, key))}
     return tomlkit.dumps({"format": FORMAT if newer else 1, **first, **newer})

@@ -36,7 +36,7 @@ def _given(given: Given, file: str) -> Iterator[str]:
 def _chapter(step: Step, steps_folder: str) -> Iterator[str]:
     yield f"### {step.number}. {step.title}"
     yield f"[`{step.tag}`]({steps_folder.replace(' ', '%20')}/{step.tag}.md)"
-    yield written(step.intro)
+    yield step.opening
     yield "\n".join(map(_line, step.moves))
 
 

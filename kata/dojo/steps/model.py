@@ -9,6 +9,7 @@ from kata.dojo.core.tree import Tree
 SLUG = "[a-z0-9]+(?:[-_][a-z0-9]+)*"
 LARGEST_FILE = 2**20  # Of a step file, a card or a kata.toml.
 HINT = re.compile(r"^> ?Hint: *(.*(?:\n>(?! ?Hint:).*)*)\n?", re.MULTILINE)
+IDEA = re.compile(r"^> ?Idea: *(\S.*)\n?", re.MULTILINE)
 PLACEHOLDER = re.compile(r"<!-- *to write:.*?-->")
 
 
@@ -65,6 +66,17 @@ class Step(NamedTuple):
         return self.tag.partition("/")[2].partition("-")[2]
 
     @property
+    def ideas(self) -> list[str]:
+        return [idea.strip() for idea in IDEA.findall(self.intro)]
+
+    @property
+    def opening(self) -> str:
+        """The intro as a reader sees it, with its ideas gathered into a last line."""
+        label = "Idea" if len(self.ideas) == 1 else "Ideas"
+        ideas = f"**{label}:** {'; '.join(self.ideas)}" if self.ideas else ""
+        return f"{written(IDEA.sub('', self.intro))}\n\n{ideas}".strip()
+
+    @property
     def tree(self) -> Tree:
         return self.moves[-1].tree
 
@@ -78,6 +90,7 @@ class About(NamedTuple):
     builds_on: str | None = None
     order: int = 100  # Its place in lists of katas.
     given: bool = False  # Whether it starts from the code in its given.md.
+    needs: tuple[str, ...] = ()  # Packages, as pip names them.
 
     @property
     def code(self) -> str:

@@ -8,7 +8,7 @@ PYPROJECT = """\
 name = "kata-practice"
 version = "0"
 requires-python = ">=3.11"
-dependencies = ["pytest", "toolz"]
+dependencies = [{packages}]
 
 [tool.pytest.ini_options]
 testpaths = ["tests"]
@@ -42,6 +42,11 @@ def scaffold(about: About, base: Tree) -> Tree:
     """Empty packages for the kata's code and tests, on top of the kata that it builds on."""
     packages = {f"{folder}__init__.py": "" for folder in ("kata/", "tests/", *about.folders)}
     based_on = {"/".join(path.split("/")[:2]) for path in base if path.startswith("kata/")}
-    others = ", ".join(f'"{path}"' for path in sorted({"kata/__init__.py", *based_on}))
-    pyproject = PYPROJECT.format(name=about.name, others=others)
+    others = _listed({"kata/__init__.py", *based_on})
+    needs = _listed({"pytest", "toolz", *about.needs})
+    pyproject = PYPROJECT.format(name=about.name, others=others, packages=needs)
     return {**base, **packages, "pyproject.toml": pyproject, ".gitignore": GITIGNORE}
+
+
+def _listed(names: set[str]) -> str:
+    return ", ".join(f'"{name}"' for name in sorted(names))

@@ -23,6 +23,7 @@ from kata.dojo.steps.targets import kata_name, select
 def step_subjects(library: Library, target: str) -> list[Subject]:
     """One for each step of the target. The kata's excuses bind only its last step."""
     kata = library.kata(kata_name(target))
+    library.hold_runnable(kata.about.name)
     return [
         subject_of(step.tag, step.tree, _excuses(library, kata.about.name, step is kata.steps[-1]))
         for step in select(kata.steps, target)

@@ -2,8 +2,9 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +15,10 @@ from kata.dojo.shell.library import INSTALLED, Library
 from kata.dojo.steps.journal import MARK, journal
 from kata.dojo.steps.model import Kata
 from kata.dojo.steps.stepfile import render
+from kata.dojo.steps.syllabus import syllabus
 
-JOURNAL = "JOURNAL.md"
+JOURNAL = "JOURNAL.md"  # Beside the steps folder.
+SYLLABUS = "README.md"  # Inside it.
 
 
 class Edition(NamedTuple):
@@ -89,12 +92,16 @@ def _code_beside(library: Library, kata: Kata, ours: Sequence[Tree]) -> Edition:
 
 
 def journal_beside(library: Library, katas: Library) -> Edition:
-    """Only a journal that the tool wrote, or an empty one, is ever written."""
-    file = library.folder.parent / JOURNAL
-    old = to_text(file.read_bytes()) if file.is_file() else None
-    if old is None or not (old.startswith(MARK) or not old.strip()):
-        return Edition({}, {})
-    return Edition({JOURNAL: old}, {JOURNAL: journal(katas.katas(), library.folder.name)})
+    """The journal and the syllabus, but only where the tool wrote them or they are empty."""
+    steps = library.folder.name
+    pages: dict[str, Callable[[Sequence[Kata]], str]] = {
+        JOURNAL: partial(journal, steps_folder=steps),
+        f"{steps}/{SYLLABUS}": syllabus,
+    }
+    files = {path: library.folder.parent / path for path in pages}
+    found = {path: to_text(file.read_bytes()) for path, file in files.items() if file.is_file()}
+    ours = {path: old for path, old in found.items() if old.startswith(MARK) or not old.strip()}
+    return Edition(ours, {path: pages[path](katas.katas()) for path in ours})
 
 
 def publish(library: Library, stage: Library, names: Sequence[str], change: Edition) -> None:

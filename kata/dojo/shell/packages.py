@@ -1,0 +1,19 @@
+"""Whether the packages that a kata needs are installed."""
+
+import shlex
+import sys
+
+from kata.dojo.core.errors import Refusal
+from kata.dojo.steps.model import About
+
+
+def hold_installed(about: About) -> None:
+    if absent := [package for package in about.needs if not _is_installed(package)]:
+        install = shlex.join([sys.executable, "-m", "pip", "install", *absent])
+        raise Refusal(f"{about.name} needs {' and '.join(absent)}. Install with: {install}")
+
+
+def _is_installed(package: str) -> bool:
+    from importlib.metadata import distributions  # It is slow to import, and few katas need it.
+
+    return any(True for _ in distributions(name=package))
