@@ -43,7 +43,7 @@ def test_a_distance_counts_for_no_more_than_the_boards_longest_side():
     ("words", "text", "limit"),
     [
         ("poker --explain", "x\n" * 100_001, "100,000 lines"),
-        ("wild", "x\n" * 200_001, "200,000 lines"),
+        ("wild", "x\n" * 100_001, "100,000 lines"),
         ("camel --explain", "x\n" * 100_001, "100,000 lines"),
         ("cube", "." * 10_000 + "\n\n" + "9999R" * 1001, "10,000,000 tiles"),
     ],

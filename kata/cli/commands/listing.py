@@ -1,11 +1,21 @@
 """`kata list`. It has a module to itself so that it starts quickly."""
 
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
 import click
 
 from kata.cli import completion
 from kata.cli.output import say, say_json
 from kata.dojo.shell.library import Library
 from kata.dojo.steps.model import About
+
+
+class Row(NamedTuple):
+    heading: str  # That it stands under, if any.
+    name: str
+    title: str
 
 
 @click.command("list")
@@ -30,9 +40,19 @@ def list_command(steps: str | None, kata: str | None, as_json: bool) -> None:
 
 
 def _listing(library: Library, about: About) -> str:
-    cards = [library.card(about.name, card) for card in library.card_names(about.name)]
-    rows = [(step.tag, step.title) for step in library.outline(about.name)]
-    rows += [(f"--feature {card.name}", card.title) for card in cards]
-    width = max((len(name) for name, _ in rows), default=0)
-    table = (f"  {name:{width}}  {title}" for name, title in rows)
-    return "\n".join([f"{about.name}: {about.title}", *table])
+    rows = list(_rows(library, about))
+    width = max((len(row.name) for row in rows), default=0)
+    lines = [f"{about.name}: {about.title}"]
+    for heading, group in groupby(rows, lambda row: row.heading):
+        lines += [f" {heading}"] if heading else []
+        lines += (f"  {row.name:{width}}  {row.title}" for row in group)
+    return "\n".join(lines)
+
+
+def _rows(library: Library, about: About) -> Iterator[Row]:
+    for step in library.outline(about.name):
+        part = about.part_of(step)
+        yield Row(part.name if part else "", step.tag, step.title)
+    for name in library.card_names(about.name):
+        heading = "Feature cards" if about.parts else ""
+        yield Row(heading, f"--feature {name}", library.card(about.name, name).title)

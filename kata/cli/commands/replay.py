@@ -12,6 +12,7 @@ from kata.cli import completion
 from kata.cli.output import say_json, warn
 from kata.cli.views import screen as views
 from kata.cli.views.given import in_full
+from kata.cli.views.parts import part_closing, part_opening
 from kata.dojo.core.verdict import Run
 from kata.dojo.shell import system
 from kata.dojo.shell.library import Library
@@ -53,7 +54,7 @@ def replay_command(steps: str | None, target: str, guess: bool, as_json: bool) -
     screen = views.Screen()
     if not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         with Runner() as runner, system.keyboard() as keys:
-            Tour(screen, runner, keys, guess).give(chosen, opening)
+            Tour(kata, screen, runner, keys, guess).give(chosen, opening)
         return
     if guess:
         warn("kata: --guess needs a terminal, so this prints straight through.")
@@ -65,7 +66,7 @@ def replay_command(steps: str | None, target: str, guess: bool, as_json: bool) -
             say_json([_row(move, run) for move, run in played])
             return
         for (step, _), (move, run) in zip(stops, played, strict=True):
-            screen.show(*_scene(step, move), views.outcome(run))
+            screen.show(*_scene(kata, step, move), *_ending(kata, step, move, run))
 
 
 def _opening(kata: Kata, first: Step) -> list[RenderableType]:
@@ -84,17 +85,24 @@ def _row(move: Move, run: Run) -> dict[str, str | int]:
     return {"tag": move.tag, "move": move.kind, "heading": move.heading, **run.figures()}
 
 
-def _scene(step: Step, move: Move, secret: bool = False) -> Iterator[RenderableType]:
+def _scene(kata: Kata, step: Step, move: Move, secret: bool = False) -> Iterator[RenderableType]:
     """A move up to its run. When its colour is a secret, so are the words that give it away."""
     number = step.moves.index(move) + 1
     place = f"{step.tag} · move {number} of {len(step.moves)}"
     yield Rule(views.plain(place, "bold"), align="left", style="dim")
     if number == 1:
+        yield views.words(part_opening(kata, step))
         yield views.inline(step.title, "bold underline")
         yield views.words(step.opening)
     if not secret:
         yield from _talk(move)
     yield views.changes(move.before, move.tree)
+
+
+def _ending(kata: Kata, step: Step, move: Move, run: Run) -> Iterator[RenderableType]:
+    yield views.outcome(run)
+    if move is step.moves[-1]:
+        yield views.words(part_closing(kata, step))
 
 
 def _talk(move: Move) -> Iterator[RenderableType]:
@@ -105,8 +113,11 @@ def _talk(move: Move) -> Iterator[RenderableType]:
 class Tour:
     """The replay in a terminal."""
 
-    def __init__(self, screen: views.Screen, runner: Runner, keys: Iterator[str], guess: bool):
-        self.screen, self.runner, self.keys, self.guess = screen, runner, keys, guess
+    def __init__(
+        self, kata: Kata, screen: views.Screen, runner: Runner, keys: Iterator[str], guess: bool
+    ):
+        self.kata, self.screen, self.runner = kata, screen, runner
+        self.keys, self.guess = keys, guess
         self.guesses: dict[int, bool] = {}
         self.room = screen.height - 1  # Lines to go until the reader must be asked.
 
@@ -123,7 +134,7 @@ class Tour:
     def visit(self, at: int, step: Step, move: Move) -> str:
         self.runner.warm_up(move.tree)
         secret = self.guess and at not in self.guesses
-        way = self.page(*_scene(step, move, secret))
+        way = self.page(*_scene(self.kata, step, move, secret))
         if way == ON and secret:
             way = self.ask("Red or green?  r red · g green · b back · q quit", GUESSING)
         if way in (BACK, OUT):
@@ -133,7 +144,7 @@ class Tour:
         if secret:
             self.guesses[at] = run.green == (way == "green")
             reveal = [views.plain("Right." if self.guesses[at] else "Wrong.", "bold"), *_talk(move)]
-        way = self.page(*reveal, views.outcome(run))
+        way = self.page(*reveal, *_ending(self.kata, step, move, run))
         return self.ask("Enter go on · b back · q quit", MOVING) if way == ON else way
 
     def page(self, *parts: RenderableType) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from kata.cli.output import say, say_json, warn
-from kata.cli.solve.reader import MOST_EXPLAINED, card_lines, each, read
+from kata.cli.solve.reader import card_lines, each, read
 from kata.dojo.core.errors import Refusal
 from kata.poker.cards import FACES, SUITS, Card
 from kata.poker.rankings import Ranking
@@ -17,7 +17,7 @@ from kata.wild.grids import Grid
 from kata.wild.hands import Hand
 from kata.wild.questions import QUESTIONS
 
-MOST_HANDS = 200_000
+MOST_HANDS = 100_000
 SUITED = {Ranking.FLUSH, Ranking.STRAIGHT_FLUSH}
 
 
@@ -42,8 +42,7 @@ def wild_command(file: str | None, wild: tuple[str, ...], as_json: bool, explain
       echo "4C 7H 9H TH O" | kata run wild --wild fours --explain
     """
     check_words(wild)
-    lines = card_lines(read(file), MOST_EXPLAINED if explain else MOST_HANDS)
-    hands = each(partial(hand, wild=wild), lines)
+    hands = each(partial(hand, wild=wild), card_lines(read(file), MOST_HANDS))
     for dealt in hands:
         if not as_json:
             say(report(dealt))

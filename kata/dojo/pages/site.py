@@ -70,7 +70,8 @@ def _pages(chapters: Sequence[Chapter]) -> Iterator[tuple[str, str, dict[str, ob
             scenes = [scene for scene in chapter.scenes if scene.move.tag == step.tag]
             place = {"about": about, "steps": steps, "before": before, "after": after}
             shown = {"step": step, "scenes": scenes, "given": chapter.kata.given}
-            yield f"{step.tag}.html", "step.html", {**shown, **place}
+            part = {"part": about.part_of(step), "ends_part": chapter.kata.part_ended_by(step)}
+            yield f"{step.tag}.html", "step.html", {**shown, **place, **part}
 
 
 def shelves(about: About, step: Step) -> dict[str, list[str]]:

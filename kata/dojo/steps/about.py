@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from itertools import pairwise
 from keyword import iskeyword
 from typing import Any
 
 from kata.dojo.core.errors import Refusal, unknown
-from kata.dojo.steps.model import About
+from kata.dojo.steps.model import About, Part
 
 FORMAT = 2  # Of kata.toml, and of the step files and cards beside it.
 TYPES = {
@@ -18,6 +19,7 @@ TYPES = {
     "equivalent": list,
     "given": bool,
     "needs": list,
+    "part": list,
 }
 PACKAGE = re.compile("[A-Za-z0-9][A-Za-z0-9._-]*")
 
@@ -51,6 +53,7 @@ def read_about(file: str, text: str, name: str) -> About:
     table = read_toml(file, text, FORMAT, TYPES)
     said = {key: table[key] for key in About._fields if table.get(key, "") != ""}
     said["needs"] = _packages(file, table.get("needs", []))
+    said["parts"] = _parts(file, table.get("part", []))
     return About(name, title=name)._replace(**said)
 
 
@@ -59,6 +62,26 @@ def _packages(file: str, needs: list[object]) -> tuple[str, ...]:
         if not (isinstance(need, str) and PACKAGE.fullmatch(need)):
             raise Refusal(f'{file}: needs cannot hold {need!r}. Give bare names, as in ["numpy"].')
     return tuple(map(str, needs))
+
+
+def _parts(file: str, tables: list[object]) -> tuple[Part, ...]:
+    parts = tuple(_part(file, number, table) for number, table in enumerate(tables, 1))
+    for one, later in pairwise(parts):
+        if later.first <= one.first:
+            raise Refusal(f"{file}: part {later.number} must begin after part {one.number}.")
+    return parts
+
+
+def _part(file: str, number: int, table: object) -> Part:
+    match table:
+        case {"title": str(title), "first": int(first), **rest} if not rest:
+            return Part(number, title, first)
+        case {"title": str(title), "first": int(first), "closing": str(words), **rest} if not rest:
+            return Part(number, title, first, words.strip())
+    raise Refusal(
+        f"{file}: part {number} needs a title and, as first, a step's number. "
+        "It may have closing words, and nothing else. See docs/formats.md."
+    )
 
 
 def render_about(about: About) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
 from kata.dojo.core.tree import Tree
@@ -81,6 +82,19 @@ class Step(NamedTuple):
         return self.moves[-1].tree
 
 
+class Part(NamedTuple):
+    """Some steps in a row, after which one could stop."""
+
+    number: int
+    title: str
+    first: int  # The number of its first step.
+    closing: str = ""  # What has been done by its end, in Markdown.
+
+    @property
+    def name(self) -> str:
+        return f"Part {self.number}: {self.title}"
+
+
 class About(NamedTuple):
     """What a kata's kata.toml says."""
 
@@ -91,6 +105,7 @@ class About(NamedTuple):
     order: int = 100  # Its place in lists of katas.
     given: bool = False  # Whether it starts from the code in its given.md.
     needs: tuple[str, ...] = ()  # Packages, as pip names them.
+    parts: tuple[Part, ...] = ()
 
     @property
     def code(self) -> str:
@@ -104,6 +119,9 @@ class About(NamedTuple):
     def folders(self) -> tuple[str, str]:
         """What the kata owns."""
         return self.code, self.tests
+
+    def part_of(self, step: Step) -> Part | None:
+        return max((part for part in self.parts if part.first <= step.number), default=None)
 
 
 class Given(NamedTuple):
@@ -128,6 +146,22 @@ class Kata(NamedTuple):
     def tree(self) -> Tree:
         """The finished kata."""
         return self.steps[-1].tree if self.steps else self.start
+
+    def steps_by_part(self) -> dict[Part | None, list[Step]]:
+        return {part: list(steps) for part, steps in groupby(self.steps, self.about.part_of)}
+
+    def part_opened_by(self, step: Step) -> Part | None:
+        part = self.about.part_of(step)
+        return part if step == self.steps_by_part()[part][0] else None
+
+    def part_ended_by(self, step: Step) -> Part | None:
+        part = self.about.part_of(step)
+        return part if step == self.steps_by_part()[part][-1] else None
+
+
+def judges_learners(path: str) -> bool:
+    """Tests of the recording's own sentences stay with it. A learner words things their own way."""
+    return not re.fullmatch(r"test_.*_wording\.py", path.rpartition("/")[2])
 
 
 def written(text: str) -> str:
