@@ -1,5 +1,6 @@
 """The sample's site in Chromium. `visit` fails a test on any console error or outside request."""
 
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -61,17 +62,40 @@ def write_odd_kata(steps):
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a site #1")
     write_odd_kata(sample.write_steps(folder / "steps"))
-    kata("--steps", folder / "steps", "site", folder / "site", "--no-mutation")
+    kata(
+        "--steps", folder / "steps", "site", folder / "site", "--source", "git+https://a.invalid/b"
+    )
     return folder / "site"
 
 
 def press(page, key, arrives_at):
-    page.keyboard.press(key)
+    """The right arrow may need a few presses, since it first shows the rest of a move."""
+    for _ in range(5):
+        scrolled = page.evaluate("window.leaving = false, scrollY")
+        page.evaluate("navigation.onnavigate = () => { window.leaving = true }")
+        page.keyboard.press(key)
+        if not has_only_scrolled(page, scrolled):
+            break
     page.wait_for_url(lambda url: url.endswith(arrives_at))
+    page.wait_for_load_state()
+
+
+def has_only_scrolled(page, since):
+    from playwright.sync_api import Error
+
+    try:
+        return page.evaluate(f"window.leaving === false && scrollY > {since}")
+    except Error:  # The page is being left.
+        return False
 
 
 def is_at_the_top(page, selector):
     return -1 < page.locator(selector).bounding_box()["y"] < page.viewport_size["height"] / 2
+
+
+def is_in_view(page, selector):
+    box = page.locator(selector).bounding_box()
+    return box["y"] > -1 and box["y"] + box["height"] < page.viewport_size["height"] + 1
 
 
 def test_a_page_that_reaches_out_or_breaks_is_caught(browser, tmp_path):
@@ -165,6 +189,168 @@ def test_a_link_to_a_move_works_while_guessing_and_a_missing_name_counts_as_red(
     page.locator("#move-1").get_by_role("button", name="Red").click()
     assert page.inner_text(":focus").split()[0] == "Right."
     assert page.text_content("#move-1 .badge") == "amber"
+
+
+def guessing(site, name):
+    return f"{(site / name).as_uri()}?guess"
+
+
+def answer(page, *colours):
+    for colour in colours:
+        page.locator(".question:visible").first.get_by_role("button", name=colour).click()
+
+
+def marks(page):
+    return [mark.split()[0] for mark in page.locator(".mark:visible").all_inner_texts()]
+
+
+def reload(page):
+    page.reload()
+
+
+def leave_and_come_back(page):
+    page.get_by_role("link", name="Next step").click()
+    page.wait_for_url("**/03-fizz.html?guess")
+    page.go_back()
+
+
+def leave_and_take_the_previous_step(page):
+    page.get_by_role("link", name="Next step").click()
+    page.get_by_role("link", name="Previous step Any number").click()
+    page.wait_for_url("**/02-numbers.html?guess*")
+
+
+@WIDTHS
+@pytest.mark.parametrize("errand", [reload, leave_and_come_back, leave_and_take_the_previous_step])
+def test_marks_score_and_place_are_kept(site, visit, width, errand):
+    page = visit(guessing(site, "fizz/02-numbers.html"), width)
+    answer(page, "Red", "Red", "Green")
+    errand(page)
+    assert marks(page) == ["Right.", "Wrong.", "Right."]
+    assert page.inner_text("#score") == "You guessed 2 of 3 right."
+    assert page.url.endswith("?guess#move-3")
+    assert is_in_view(page, "#move-3 .mark") or is_in_view(page, "#move-4 .question")
+    assert page.is_visible("#move-4 .question")
+
+
+def test_a_kata_has_a_total_and_a_step_or_all_of_it_starts_again(site, visit):
+    page = visit(guessing(site, "fizz/01-one.html"))
+    answer(page, "Red", "Red")
+    page.get_by_role("link", name="Next step").click()
+    page.wait_for_url("**/02-numbers.html?guess")
+    answer(page, "Red", "Green")
+    assert page.inner_text("#total") == "In the whole kata: 3 of 4, with 4 to go."
+    page.get_by_role("button", name="Start this step again").click()
+    assert (marks(page), page.is_visible("#move-2")) == ([], False)
+    page.go_back()
+    assert page.inner_text("#total") == "In the whole kata: 1 of 2, with 6 to go."
+
+    page.goto(guessing(site, "loud/index.html"))
+    assert not page.is_visible(".tally")
+    page.goto(guessing(site, "fizz/index.html"))
+    assert page.inner_text("#score") == "You guessed 1 of 2 right."
+    assert page.get_attribute("#resume", "href").endswith("02-numbers.html?guess")
+    page.get_by_role("button", name="Start the kata again").click()
+    page.goto(guessing(site, "fizz/01-one.html"))
+    assert marks(page) == []
+
+
+def test_a_browser_that_stores_nothing_still_plays(site, visit):
+    page = visit(site / "index.html")
+    refuse = "Object.defineProperty(window, 'localStorage', { get() { throw Error('no') } })"
+    page.add_init_script(refuse)
+    page.goto(guessing(site, "fizz/01-one.html"))
+    answer(page, "Red", "Green")
+    assert page.inner_text("#score") == "You guessed 2 of 2 right."
+
+
+@pytest.mark.parametrize("height", [300, 800, 2000])
+def test_a_key_answers_only_the_question_that_the_reader_is_looking_at(site, visit, height):
+    page = visit(guessing(site, "fizz/02-numbers.html"), {**DESKTOP, "height": height})
+    answered = []
+    for _ in range(20):
+        asked = f"#move-{len(marks(page)) + 1} .question"
+        was_seen = page.is_visible(asked) and is_in_view(page, asked)
+        page.keyboard.press("r")
+        answered.append(not page.is_visible(asked) and len(marks(page)) > sum(answered))
+        assert was_seen or not answered[-1]
+    assert sum(answered) == 4
+    assert (True, True) not in pairwise(answered)
+    assert "02-numbers" in page.url
+
+
+def test_capitals_guess_too_and_wrong_looks_unlike_right(site, visit):
+    page = visit(guessing(site, "fizz/02-numbers.html"))
+    page.keyboard.press("Shift+G")
+    press(page, "ArrowRight", "#move-2")
+    page.keyboard.press("G")
+    assert marks(page) == ["Wrong.", "Right."]
+    grounds = "(marks) => new Set(marks.map((mark) => getComputedStyle(mark).background)).size"
+    assert page.locator(".mark:visible").evaluate_all(grounds) == 2
+
+
+def test_a_guess_shows_its_mark_and_the_dialogue_that_it_reveals(site, visit):
+    page = visit(guessing(site, "fizz/02-numbers.html"), {**PHONE, "height": 400})
+    answer(page, "Red")
+    assert is_in_view(page, "#move-1 .mark")
+    assert is_in_view(page, "#move-1 .navigator")
+
+
+def test_the_right_arrow_shows_every_result_before_it_moves_on(site, visit):
+    page, seen = visit(site / "fizz/02-numbers.html", {**PHONE, "height": 400}), set()
+    for _ in range(30):
+        page.keyboard.press("ArrowRight")
+        seen |= {move for move in range(1, 5) if is_in_view(page, f"#move-{move} .verdict")}
+        if 4 in seen:
+            break
+    assert seen == {1, 2, 3, 4}
+
+
+def test_the_right_arrow_stops_at_the_end_of_a_kata_and_the_left_leads_back(site, visit):
+    page = visit(f"{(site / 'fizz/03-fizz.html').as_uri()}#move-2")
+    press(page, "ArrowRight", "fizz/index.html#your-turn")
+    page.keyboard.press("ArrowRight")
+    press(page, "ArrowLeft", "03-fizz.html#move-2")
+    page.go_back()
+    assert page.url.endswith("#your-turn")
+
+
+def test_guessing_stays_on_through_the_mutation_report(site, visit):
+    pytest.importorskip("mutmut")
+    page = visit(guessing(site, "fizz/index.html"))
+    page.get_by_role("link", name="Read the mutation report").click()
+    page.wait_for_url("**/mutation.html?guess")
+    page.get_by_role("link", name="Back to the kata").click()
+    page.wait_for_url("**/fizz/index.html?guess")
+    assert page.get_by_role("switch").is_checked()
+
+
+def test_back_within_a_page_keeps_the_game_on(site, visit):
+    page = visit(site / "fizz/02-numbers.html")
+    page.locator(".ways nav a").nth(1).click()
+    page.get_by_role("switch").click()
+    page.go_back()
+    page.wait_for_url("**/02-numbers.html?guess")
+
+
+def test_a_link_to_a_move_fits_a_finger(site, visit):
+    page = visit(site / "fizz/02-numbers.html", PHONE)
+    boxes = [link.bounding_box() for link in page.locator("[href^='#move-']").all()]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
+
+
+@pytest.mark.parametrize("name", ["index.html", "01-one.html", "next/buzz.html"])
+def test_a_page_that_gives_a_command_says_how_to_get_it(site, visit, name):
+    page = visit(site / "fizz" / name)
+    page.get_by_role("link", name="How to get the kata command").click()
+    assert "pipx install git+https://a.invalid/b" in page.inner_text(":target")
+
+
+def test_the_cards_are_a_click_from_the_top_of_a_katas_page(site, visit):
+    page = visit(site / "fizz/index.html", PHONE)
+    assert is_in_view(page, "[href='#cards']")
+    page.get_by_role("link", name="1 feature card").click()
+    assert is_in_view(page, ".cards a")
 
 
 def test_a_screen_reader_hears_the_voices_the_changes_and_the_verdict(site, visit):

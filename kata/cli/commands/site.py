@@ -22,8 +22,9 @@ from kata.dojo.steps.model import Kata
 @click.command("site")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--no-mutation", is_flag=True, help="Leave out the mutation reports, which are slow.")
+@click.option("--source", metavar="URL", help="Where readers' pip finds kata-dojo: git+https://...")
 @click.pass_obj
-def site_command(steps: str | None, folder: Path, no_mutation: bool) -> None:
+def site_command(steps: str | None, folder: Path, no_mutation: bool, source: str | None) -> None:
     """Write every kata into DIR as web pages, with every test really running.
 
     The pages need no server. A file that this command did not write is never overwritten.
@@ -43,7 +44,7 @@ def site_command(steps: str | None, folder: Path, no_mutation: bool) -> None:
         chapters = [_played(chapter, pool) for chapter in chapters]
         if not no_mutation:
             chapters = [_mutated(library, chapter, pool) for chapter in chapters]
-    files = site(chapters, _command(library))
+    files = site(chapters, _command(library), source and shlex.quote(source))
     write_site(folder, files)
     pages = counted(sum(path.endswith(".html") for path in files), "page")
     say(f"Wrote {pages}. Open {(folder / 'index.html').resolve().as_uri()}")

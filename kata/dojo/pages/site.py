@@ -1,9 +1,10 @@
 """The site, as a pure function of the katas and of what their runs said."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
-from kata.dojo.core.tree import Tree, under
+from kata.dojo.core.tree import Tree, changed, under
 from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.report import Report
 from kata.dojo.pages.dialogue import speeches
@@ -13,7 +14,10 @@ from kata.dojo.pages.render import asset, render
 from kata.dojo.steps.cards import Card
 from kata.dojo.steps.model import About, Kata, Kind, Move, Step, written
 
-ASSETS = {"site.css": ("base.css", "site.css"), "site.js": ("site.js",)}
+ASSETS = {
+    "site.css": ("base.css", "listings.css", "site.css"),
+    "site.js": ("moving.js", "marks.js", "guessing.js", "wiring.js"),
+}
 
 
 class Scene(NamedTuple):
@@ -35,11 +39,14 @@ class Chapter(NamedTuple):
     no_report: str = ""  # Why the kata could not be mutated.
 
 
-def site(chapters: Sequence[Chapter], command: str = "kata") -> Tree:
-    """Every file of the site. `command` is how a reader calls the tool on these katas."""
+def site(chapters: Sequence[Chapter], command: str = "kata", source: str | None = None) -> Tree:
+    """Every file of the site.
+
+    `command` is how a reader calls the tool on these katas, and `source` is where pip finds it.
+    """
     files = {path: "\n".join(map(asset, parts)) for path, parts in ASSETS.items()}
     titles = {chapter.kata.about.name: chapter.kata.about.title for chapter in chapters}
-    shared = {"command": command, "titles": titles, **HELPERS}
+    shared = {"command": command, "source": source, "titles": titles, **HELPERS}
     for path, template, values in _pages(chapters):
         files[path] = render(template, root="../" * path.count("/"), **shared, **values)
     for chapter in chapters:
@@ -63,12 +70,13 @@ def _pages(chapters: Sequence[Chapter]) -> Iterator[tuple[str, str, dict[str, ob
     yield "index.html", "index.html", {"chapters": chapters}
     for chapter in chapters:
         about, steps = chapter.kata.about, chapter.kata.steps
-        yield f"{about.name}/index.html", "kata.html", {"about": about, "chapter": chapter}
+        whole = {"about": about, "fingerprints": list(map(fingerprint, chapter.kata.moves))}
+        yield f"{about.name}/index.html", "kata.html", {"chapter": chapter, **whole}
         for card in chapter.cards:
             yield f"{about.name}/next/{card.name}.html", "card.html", {"about": about, "card": card}
         for before, step, after in zip([None, *steps], steps, [*steps[1:], None], strict=False):
             scenes = [scene for scene in chapter.scenes if scene.move.tag == step.tag]
-            place = {"about": about, "steps": steps, "before": before, "after": after}
+            place = {"steps": steps, "before": before, "after": after, **whole}
             shown = {"step": step, "scenes": scenes, "given": chapter.kata.given}
             part = {"part": about.part_of(step), "ends_part": chapter.kata.part_ended_by(step)}
             yield f"{step.tag}.html", "step.html", {**shown, **place, **part}
@@ -81,9 +89,19 @@ def shelves(about: About, step: Step) -> dict[str, list[str]]:
     return {"Code": code, "Tests": tests, "Around them": rest}
 
 
+def fingerprint(move: Move) -> str:
+    """What a browser files a guess under. It lasts until the author changes the move's code."""
+    paths = changed(move.before, move.tree)
+    change = [(move.before.get(path), move.tree.get(path)) for path in paths]
+    return sha256(ascii((move.label, change)).encode()).hexdigest()[:7]
+
+
 def body(card: Card) -> str:
     """The card without its title."""
     return card.text.lstrip().partition("\n")[2]
 
 
-HELPERS = {each.__name__: each for each in (body, changes, listing, shelves, speeches, written)}
+HELPERS = {
+    each.__name__: each
+    for each in (body, changes, fingerprint, listing, shelves, speeches, written)
+}

@@ -8,3 +8,8 @@ addEventListener("change", ({ target }) => {
     listing.hidden = target.value !== "all" && !listing.querySelector(chosen);
   }
 });
+
+// A reader who came here guessing goes back guessing.
+addEventListener("DOMContentLoaded", () => {
+  for (const link of document.querySelectorAll(".masthead a")) link.search = location.search;
+});
