@@ -53,6 +53,7 @@ def parsers():
         ),
         "bids": (program("camel", "--explain"), example("camel.txt")),
         "boards": (program("cube", "--explain"), example("cube.txt")),
+        "baskets": (program("till", "--member", "--coupon", "--explain"), example("till.txt")),
     }
 
 
@@ -63,6 +64,7 @@ def fuzz(name):
         import kata.cli.solve.camel
         import kata.cli.solve.cube
         import kata.cli.solve.poker
+        import kata.cli.solve.till
         import kata.cli.solve.wild  # noqa: F401
         from kata.dojo.core.errors import Refusal
 

@@ -11,6 +11,7 @@ MENU: Menu = {
         "wild": ("kata.cli.solve.wild", "Rank hands with jokers and wild cards."),
         "camel": ("kata.cli.solve.camel", "Add up the winnings at Camel Cards."),
         "cube": ("kata.cli.solve.cube", "Walk a board, flat and folded into a cube."),
+        "till": ("kata.cli.solve.till", "Print a shop's receipt for a basket."),
     },
 }
 
