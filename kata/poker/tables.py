@@ -41,7 +41,7 @@ def strength(text: str) -> Strength:
     names = text.split()
     tally = HEAD_START
     try:
-        for name in names:
+        for name in names:  # `sum` is slower, and the benchmark on seven cards has little to spare.
             tally += TALLY[name]
     except KeyError:
         tally = MISDEAL

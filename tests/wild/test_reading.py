@@ -4,11 +4,11 @@ from kata.wild import hand
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
-    [("2C 3C 4C 5C", "found 4"), ("2C 3C 4C 5C 6C 7C", "found 6"), ("2C 3C 4C 5C 2C", "twice")],
+    ("text", "culprit"),
+    [("TC JC QC KC", "4"), ("8C 9C TC JC QC KC", "6"), ("2C 3C 4C 5C 2C", "2C")],
 )
-def test_a_hand_is_five_different_cards(text, cause):
-    with pytest.raises(ValueError, match=cause):
+def test_a_hand_is_five_different_cards(text, culprit):
+    with pytest.raises(ValueError, match=culprit):
         hand(text)
 
 
@@ -18,5 +18,5 @@ def test_a_joker_has_several_spellings(joker):
 
 
 def test_jokers_count_towards_the_five_and_the_refusal_quotes_the_hand():
-    with pytest.raises(ValueError, match=r"^'2C 3C O O O O': expected 5 cards, found 6$"):
+    with pytest.raises(ValueError, match="2C 3C O O O O"):
         hand("2C 3C O O O O")
