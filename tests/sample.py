@@ -3,10 +3,11 @@
 `fares` starts from given code, and is written only for the tests that ask for it.
 """
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.about import render_about
 from kata.dojo.steps.given import render_given
-from kata.dojo.steps.model import About, Given, Kata, Kind, Move, Step
+from kata.dojo.steps.model import About, Given, Kata, Move, Step
 from kata.dojo.steps.scaffold import scaffold
 from kata.dojo.steps.stepfile import render
 

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.about import render_about
-from kata.dojo.steps.model import About, Kind
+from kata.dojo.steps.model import About
 from kata.dojo.steps.stepfile import render
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.benchmarks.strength import write_hands

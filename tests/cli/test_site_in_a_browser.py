@@ -7,9 +7,10 @@ from urllib.request import url2pathname
 
 import pytest
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.steps.about import render_about
-from kata.dojo.steps.model import About, Kind
+from kata.dojo.steps.model import About
 from kata.dojo.steps.stepfile import render
 from tests import sample
 from tests.browser import DESKTOP, PHONE, browser, scrolls_sideways, visit, watched  # noqa: F401

@@ -5,13 +5,13 @@ from functools import cache
 
 import pytest
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
 from kata.dojo.shell.disk import read_folder, write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.colours import unwritten
 from kata.dojo.steps.journal import journal
-from kata.dojo.steps.model import Kind
 from kata.dojo.steps.syllabus import syllabus
+from kata.dojo.steps.verification import unwritten
 from tests.commands import ROOT, git, kata, run
 
 SHIPPED = Library()

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from kata.dojo.core.definitions import imported_names
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
 from kata.dojo.practice.pairing import next_move
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.disk import read_folder, write_tree
 from kata.dojo.shell.library import SHIPPED, Library
-from kata.dojo.steps.model import Kind
 from tests.commands import KATA, ROOT, kata, run
 from tests.practice import said, verdict
 

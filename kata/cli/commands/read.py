@@ -10,12 +10,13 @@ from kata.cli.views.screen import progress
 from kata.dojo.core.errors import No, Refusal
 from kata.dojo.core.text import counted
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.playing import verify
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.store.git import Git
 from kata.dojo.shell.store.tags import write_tags
-from kata.dojo.steps.colours import unwritten, verify
 from kata.dojo.steps.model import Move
 from kata.dojo.steps.targets import kata_name, select
+from kata.dojo.steps.verification import unwritten
 
 
 @click.command("tags")
@@ -64,7 +65,7 @@ def _verify(library: Library, target: str, pool: Pool) -> int:
         tags = {step.tag for step in select(library.outline(name), target)}
         moves = [move for move in moves if move.tag in tags]
     checked = progress(verify(moves, pool, whole=not unreadable), len(moves), f"Verifying {target}")
-    faults = [f"{move.label}: {fault}." for move, fault in checked if fault]
+    faults = [f"{move.label}: {fault}." for move, _, fault in checked if fault]
     if unreadable and not faults:
         raise unreadable
     if faults:

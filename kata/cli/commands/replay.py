@@ -16,9 +16,9 @@ from kata.cli.views.parts import part_closing, part_opening
 from kata.dojo.core.verdict import Run
 from kata.dojo.shell import system
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.playing import play
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
-from kata.dojo.steps.colours import play
 from kata.dojo.steps.model import Kata, Move, Step
 from kata.dojo.steps.targets import kata_name, select
 

@@ -9,13 +9,13 @@ from kata.cli.output import say, warn
 from kata.cli.views.screen import progress
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.text import counted
-from kata.dojo.pages.site import Chapter, Scene, paths, site
+from kata.dojo.pages.site import Chapter, paths, site
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.shell.manifest import hold_free, write_site
 from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.mutating.targets import step_subjects
+from kata.dojo.shell.playing import verify
 from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.steps.colours import play
 from kata.dojo.steps.model import Kata
 
 
@@ -58,10 +58,9 @@ def _outline(library: Library, kata: Kata) -> Chapter:
 
 def _played(chapter: Chapter, pool: Pool) -> Chapter:
     name, moves = chapter.kata.about.name, chapter.kata.moves
-    played = progress(play(moves, pool), len(moves), f"Running {name}")
-    scenes = [Scene(move, run) for move, run in played]
-    for move, run in (scene for scene in scenes if scene.off_colour):
-        warn(f"warning: {move.tag}, '{move.subject}' is shown as {run.verdict}: {run.summary}.")
+    scenes = list(progress(verify(moves, pool), len(moves), f"Running {name}"))
+    for move, run, fault in (scene for scene in scenes if scene.fault):
+        warn(f"warning: {move.label} is shown as {run.verdict}: {fault}.")
     say(f"{name}: ran {counted(len(moves), 'move')}.")
     return chapter._replace(scenes=scenes)
 

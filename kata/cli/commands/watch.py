@@ -29,7 +29,7 @@ from kata.dojo.practice.state import FILE, Role, State, read_state
 from kata.dojo.practice.undo import undo
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import read_folder
-from kata.dojo.shell.runner.runner import Runner, time_limit
+from kata.dojo.shell.runner.runner import Runner
 
 SAVED, TICK, QUIT = "saved", "tick", "quit"
 QUIT_KEYS = ("q", "\x04")
@@ -60,7 +60,6 @@ def watch_command(steps: str | None) -> None:
     Piped, it prints a verdict for each save until it is interrupted.
     """
     repository = Repository.around(Path.cwd())
-    time_limit()  # A bad setting is refused now, not at every save.
     with Runner() as runner:
         with opened(repository.root, runner, steps) as session:
             watch = Watch(repository, runner, steps, session.state)
@@ -128,14 +127,14 @@ class Watch:
             return False
         started = time.monotonic()
 
-        def is_moot() -> bool:
+        def is_moot(_: object) -> bool:
             if time.monotonic() - started < PATIENCE:
                 return False
             self.board = self.board._replace(busy="running")
             self.show(display)
             return not self.events.empty()
 
-        run = self.runner.run(tree, moot=is_moot)
+        run = self.runner.run(tree, onlooker=is_moot)
         if run.trouble is Trouble.TIME and not self.events.empty():
             self.judged, self.board = {}, Board()
             return True

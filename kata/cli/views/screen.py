@@ -141,7 +141,7 @@ def details(run: Run) -> RenderableType:
 def _failure(failure: Failure) -> Iterator[Text]:
     file, _, test = failure.test.partition("::")
     yield Text.assemble(
-        plain(f"{test}  " if test else "", "bold"), plain(failure.place or file, "dim")
+        plain(f"{test}  " if test else "", "bold"), plain(str(failure.place or file), "dim")
     )
     if failure.source:
         yield plain(_clipped(failure.source))

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
 from kata.dojo.authoring.fold import Sketch
+from kata.dojo.core.moves import Kind
 from kata.dojo.steps.cards import Card
-from kata.dojo.steps.model import SLUG, Kata, Kind, Move, Step
+from kata.dojo.steps.model import SLUG, Kata, Move, Step
 
 INTRO = "<!-- to write: one or two sentences on what this step teaches -->"
 DIALOGUE = "<!-- to write: what the **Navigator:** and the **Driver:** say, and why -->"

@@ -1,12 +1,14 @@
 """What a test file defines and imports, read from its source without running it."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from kata.dojo.core.tree import Tree, changed, is_test
+from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.tree import Tree, as_source, as_sources, changed
 
 
 class Definition(NamedTuple):
@@ -15,17 +17,18 @@ class Definition(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def _statements(source: str) -> list[ast.stmt]:
+def statements(source: str) -> list[ast.stmt]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source).body
+            return ast.parse(as_source(source)).body
     except (SyntaxError, ValueError, RecursionError):
         return []
 
 
+@lru_cache(maxsize=64)
 def definitions(source: str) -> dict[str, Definition]:
     found: dict[str, Definition] = {}
-    for name, node in _defined_in(_statements(source)):
+    for name, node in _defined_in(statements(source)):
         shape, uses = found.get(name, Definition("", frozenset()))
         found[name] = Definition(shape + ast.dump(node), uses.union(_names_in(node)))
     return found
@@ -68,31 +71,20 @@ def touched(before: str, after: str) -> set[str]:
     return names
 
 
-def is_touched(test: str, before: Tree, after: Tree) -> bool:
+def is_touched(test: str, before: Tree, after: Tree, project: Project = KATA) -> bool:
     """Was this test, or file of tests, added or changed? A change to shared test code counts."""
-    path, _, name = test.partition("[")[0].partition("::")
-    support = (p for p in changed(before, after) if is_test(p) and p in before and p in after)
-    if any(not p.rpartition("/")[2].startswith("test_") for p in support):
+    path, _, name = test.partition("::")
+    edited = changed(*(as_sources(project.tests(tree)) for tree in (before, after)))
+    if any(p in before and p in after and not project.collects(p) for p in edited):
         return True
     names = touched(before.get(path, ""), after.get(path, ""))
-    return name.partition("::")[0] in names if name else bool(names)
+    if not project.is_test(path):  # It is a doctest.
+        return _examples(before.get(path, "")) != _examples(after.get(path, ""))
+    return re.split(r"::|\[", name)[0] in names if name else bool(names)
 
 
-def new_tests(before: Tree, after: Tree) -> list[str]:
-    """The names of the test functions that were added, in the order written."""
-    old = set(_tests(before))
-    return [name for name in _tests(after) if name not in old]
-
-
-def assertions(tree: Tree) -> int:
-    statements = (each for source in _test_sources(tree) for each in _statements(source))
-    return sum(isinstance(node, ast.Assert) for each in statements for node in ast.walk(each))
-
-
-def _tests(tree: Tree) -> Iterator[str]:
-    for source in _test_sources(tree):
-        names = (name.rpartition("::")[2] for name in dict(_defined_in(_statements(source))))
-        yield from (name for name in names if name.startswith("test"))
+def _examples(text: str) -> list[str]:
+    return re.findall(r">>> .*\n.*", as_source(text))
 
 
 def imported_names(tree: Tree) -> list[str]:
@@ -103,13 +95,10 @@ def imported_names(tree: Tree) -> list[str]:
     """
     names = (
         f"{statement.module}.{alias.name}"
-        for source in _test_sources(tree)
-        for statement in _statements(source)
+        for path, source in sorted(KATA.tests(tree).items())
+        if path.endswith(".py")
+        for statement in statements(source)
         if isinstance(statement, ast.ImportFrom) and f"{statement.module}.".startswith("kata.")
         for alias in statement.names
     )
     return list(dict.fromkeys(names))
-
-
-def _test_sources(tree: Tree) -> list[str]:
-    return [text for path, text in sorted(tree.items()) if is_test(path) and path.endswith(".py")]

@@ -4,11 +4,23 @@ Contents are text. Bytes that are not UTF-8 ride along as surrogate escapes, so 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 Tree = Mapping[str, str]
 
-TEST_FILE = re.compile(r"(^tests?/)|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
+LARGEST = 10 * 2**20  # A larger file is never read, and never committed.
+
+
+class Script(str):
+    """The contents of a file that may be executed."""
+
+
+class Link(str):
+    """Where a symbolic link points."""
+
+
+class Opaque(str):
+    """Git's mode and hash for what is not read: a submodule, or a file that is too large."""
 
 
 def to_text(data: bytes) -> str:
@@ -19,12 +31,22 @@ def to_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def is_test(path: str) -> bool:
+def as_source(text: str) -> str:
+    """A byte-order mark, and an editor's choice of line ends, make no difference to Python."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def as_sources(tree: Tree) -> Tree:
+    return {p: as_source(text) if p.endswith(".py") else text for p, text in tree.items()}
+
+
+def folders_above(path: str) -> Iterator[str]:
     """
-    >>> is_test("tests/poker/hands.txt"), is_test("test_it.py"), is_test("kata/poker/hand.py")
-    (True, True, False)
+    >>> list(folders_above("kata/poker/hands.py"))
+    ['kata/poker', 'kata']
     """
-    return bool(TEST_FILE.search(path))
+    while path := path.rpartition("/")[0]:
+        yield path
 
 
 def under(tree: Tree, *folders: str) -> Tree:
@@ -51,7 +73,11 @@ def changed(before: Tree, after: Tree) -> list[str]:
     >>> changed({"a": "1", "b": "2", "c": "3"}, {"a": "1", "b": "two", "d": "4"})
     ['b', 'c', 'd']
     """
-    return sorted(path for path in {*before, *after} if before.get(path) != after.get(path))
+    return sorted(p for p in {*before, *after} if not is_same(before.get(p), after.get(p)))
+
+
+def is_same(one: str | None, other: str | None) -> bool:
+    return one == other and type(one) is type(other)
 
 
 def path_fault(path: str) -> str | None:

@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 from kata.dojo.core.text import counted
 
 Event = Mapping[str, Any]
-Line = tuple[str, int]  # A path and a line number.
+Function = tuple[str, str]  # A path, and a name that is defined there.
+
+
+class Place(NamedTuple):
+    path: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
 
 
 class Verdict(StrEnum):
@@ -25,15 +33,17 @@ class Trouble(StrEnum):
     FLOOD = "the output passed its limit"
     DIED = "the process ended before the tests did"
     OUTSIDE = "the tests imported code from outside this folder"
+    OBJECTION = "every test passed, but a plugin failed the run"
 
 
 class Failure(NamedTuple):
     test: str  # A pytest node id; a file's path if the file could not be loaded.
     error: str  # The exception's class.
     message: str
-    place: str = ""  # The innermost path:line inside the tree.
+    place: Place | None = None  # The innermost one inside the tree.
     source: str = ""  # The statement there.
     missing: str = ""  # The name that an import from the tree's own code did not find.
+    output: str = ""  # What this test printed.
 
     @property
     def gist(self) -> str:
@@ -45,6 +55,22 @@ class Failure(NamedTuple):
         return f"{self.error}: {first_line}" if first_line else self.error
 
 
+class Caution(NamedTuple):
+    """A warning that pytest would show."""
+
+    category: str
+    message: str
+    place: Place | None = None
+
+
+class Progress(NamedTuple):
+    """A run that is under way."""
+
+    started: int = 0
+    total: int = 0
+    failure: Failure | None = None  # The first.
+
+
 class Run(NamedTuple):
     passed: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
@@ -53,7 +79,10 @@ class Run(NamedTuple):
     output: str = ""  # What the code printed.
     seconds: float = 0.0
     effort: float = 0.0  # Seconds of processor time.
-    reached: tuple[tuple[str, frozenset[Line]], ...] = ()  # Each test, and its traced lines.
+    reached: tuple[tuple[str, frozenset[Place]], ...] = ()  # Each test, and its traced lines.
+    called: tuple[tuple[str, frozenset[Function]], ...] = ()  # Each test that was charted.
+    skipped: tuple[str, ...] = ()  # Those that are expected to fail count too.
+    cautions: tuple[Caution, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -68,8 +97,22 @@ class Run(NamedTuple):
     @property
     def failed(self) -> tuple[str, ...]:
         """The tests that ran and failed."""
-        ran = () if self.trouble is Trouble.IMPORT else self.failures
-        return tuple(dict.fromkeys(failure.test for failure in ran))
+        return () if self.trouble is Trouble.IMPORT else self.red
+
+    @property
+    def is_passing(self) -> bool:
+        """Green, or with no test to say otherwise."""
+        return self.green or self.trouble is Trouble.NO_TESTS
+
+    @property
+    def is_complete(self) -> bool:
+        """Every test that pytest would run has had its turn."""
+        return self.trouble in (None, Trouble.NO_TESTS)
+
+    @property
+    def red(self) -> tuple[str, ...]:
+        """The tests that failed, and the files that could not be loaded."""
+        return tuple(dict.fromkeys(failure.test for failure in self.failures))
 
     @property
     def awaits_a_name(self) -> bool:
@@ -91,35 +134,60 @@ class Run(NamedTuple):
             return f"{self.failures[0].missing} does not exist yet"
         if self.trouble is Trouble.DIED and not self.where:
             return "pytest stopped before any test ran"
+        skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
         if self.trouble:
-            return f"{self.trouble}: {self.where}" if self.where else str(self.trouble)
+            return f"{self.trouble}: {self.where}" if self.where else f"{self.trouble}{skipped}"
         if self.failures:
-            return f"{len(self.failed)} failed, {len(self.passed)} passed"
-        return f"{counted(len(self.passed), 'test')} passed"
+            return f"{len(self.failed)} failed, {len(self.passed)} passed{skipped}"
+        return f"{counted(len(self.passed), 'test')} passed{skipped}"
 
     def figures(self) -> dict[str, str | int]:
         """The keys that every --json with a verdict has."""
-        return {"verdict": self.verdict, "passed": len(self.passed), "failed": len(self.failed)}
+        tests = {"passed": self.passed, "failed": self.failed, "skipped": self.skipped}
+        return {"verdict": self.verdict} | {name: len(each) for name, each in tests.items()}
 
 
-def judge(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
+def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
     """Read the events that `witness` wrote. `stopped` says why we cut the run short, if we did."""
-
-    def all_of(kind: str) -> list[Any]:
-        return [event[kind] for event in events if kind in event]
-
-    unloadable = tuple(Failure(**each) for each in all_of("unloadable"))
-    failures = tuple(Failure(**each) for each in all_of("failed"))
+    unloadable, failures = (_failures(events, kind) for kind in ("unloadable", "failed"))
     spoilt = {failure.test for failure in failures}
-    passed = tuple(test for test in dict.fromkeys(all_of("passed")) if test not in spoilt)
-    reached = tuple((test, frozenset(map(tuple, lines))) for test, lines in all_of("reached"))
-    run = Run(passed, unloadable + failures, effort=sum(all_of("finished")), reached=reached)
-
-    if outsiders := all_of("outsider"):
+    run = Run(
+        tuple(test for test in dict.fromkeys(_all(events, "passed")) if test not in spoilt),
+        unloadable + failures,
+        effort=sum(_all(events, "finished")),
+        reached=tuple((t, frozenset(map(Place._make, at))) for t, at in _all(events, "reached")),
+        called=tuple((test, frozenset(map(tuple, to))) for test, to in _all(events, "called")),
+        skipped=tuple(dict.fromkeys(_all(events, "skipped"))),
+        cautions=tuple(Caution(c, m, _place(at)) for c, m, at in _all(events, "warned")),
+    )
+    if outsiders := _all(events, "outsider"):
         return run._replace(trouble=Trouble.OUTSIDE, where=outsiders[0])
     if unloadable:
         return run._replace(trouble=Trouble.IMPORT)
-    if stopped or not all_of("finished"):
-        last_test = ["", *all_of("started")][-1]
+    if stopped or not _all(events, "finished"):
+        last_test = ["", *_all(events, "started")][-1]
         return run._replace(trouble=stopped or Trouble.DIED, where=last_test)
-    return run if passed or failures else run._replace(trouble=Trouble.NO_TESTS)
+    if not (run.passed or failures):
+        return run._replace(trouble=Trouble.NO_TESTS)
+    objects = any(_all(events, "exited")) and not failures
+    return run._replace(trouble=Trouble.OBJECTION) if objects else run
+
+
+def advanced(progress: Progress, events: Sequence[Event]) -> Progress:
+    return Progress(
+        progress.started + len(_all(events, "started")),
+        progress.total + sum(_all(events, "collected")),
+        progress.failure or next(iter(_failures(events, "failed")), None),
+    )
+
+
+def _all(events: Sequence[Event], kind: str) -> list[Any]:
+    return [event[kind] for event in events if kind in event]
+
+
+def _failures(events: Sequence[Event], kind: str) -> tuple[Failure, ...]:
+    return tuple(Failure(**each | {"place": _place(each["place"])}) for each in _all(events, kind))
+
+
+def _place(pair: Sequence[Any] | None) -> Place | None:
+    return Place(*pair) if pair else None

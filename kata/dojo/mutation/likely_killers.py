@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from toolz import concat, groupby
 
 from kata.dojo.core.tree import Tree
-from kata.dojo.core.verdict import Line, Run
+from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.mutant import Mutant
 
 
 class Suspects:
     def __init__(self, traced: Run, sources: Tree) -> None:
         self._everyone = traced.passed
-        self._reaching: dict[Line, list[str]] = defaultdict(list)
+        self._reaching: dict[tuple[str, int], list[str]] = defaultdict(list)
         self._depth: Counter[tuple[str, str]] = Counter()  # How many of a file's lines a test runs.
         for test, lines in traced.reached:
             for path, number in lines:
@@ -33,11 +33,11 @@ class Suspects:
         deepest_first = sorted(tests, key=lambda test: -self._depth[test, mutant.path])
         return list(concat(groupby(_file, deepest_first).values()))  # Each file is loaded once.
 
-    def _running(self, lines: Iterable[Line]) -> list[str]:
+    def _running(self, lines: Iterable[tuple[str, int]]) -> list[str]:
         return list(dict.fromkeys(concat(self._reaching.get(line, ()) for line in lines)))
 
 
-def _mentions(sources: Tree) -> dict[str, list[Line]]:
+def _mentions(sources: Tree) -> dict[str, list[tuple[str, int]]]:
     lines = defaultdict(list)
     for path, text in sources.items():
         for number, line in enumerate(text.split("\n"), start=1):

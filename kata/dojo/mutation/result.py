@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from kata.dojo.core.tree import is_test
+from kata.dojo.core.project import KATA
 from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.mutation.mutant import Mutant
 
@@ -52,6 +52,6 @@ def _trouble(run: Run) -> str:
 
 def _is_assertion(failure: Failure) -> bool:
     """An `assert` in the code itself is a crash: no test had to check anything."""
-    path = failure.place.rpartition(":")[0]
-    in_a_test = not path or is_test(path) or failure.test.startswith(f"{path}::")
+    path = failure.place.path if failure.place else ""
+    in_a_test = not path or KATA.is_test(path) or failure.test.startswith(f"{path}::")
     return failure.error in DISAPPOINTMENTS and in_a_test

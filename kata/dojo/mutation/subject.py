@@ -8,8 +8,9 @@ from fnmatch import fnmatch
 from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.text import decode
-from kata.dojo.core.tree import Tree, is_test, to_bytes
+from kata.dojo.core.tree import Tree, to_bytes
 from kata.dojo.mutation import excuses
 from kata.dojo.mutation.excuses import Excuse, read_excuses
 from kata.dojo.mutation.mutant import Mutant
@@ -47,7 +48,7 @@ class Settings(NamedTuple):
     def covers(self, path: str) -> bool:
         return (
             path.endswith(".py")
-            and not is_test(path)
+            and not KATA.is_test(path)
             and any(root == "." or f"{path}/".startswith(f"{root}/") for root in self.roots)
             and any(fnmatch(path, pattern) for pattern in self.only_mutate or ["*"])
             and not any(fnmatch(path, pattern) for pattern in self.do_not_mutate)
@@ -68,6 +69,10 @@ class Subject(NamedTuple):
     settings: Settings
     excuses: Sequence[Excuse]
     may_be_empty: bool = True  # A kata starts so. In any other folder, the settings are wrong.
+
+    @property
+    def project(self) -> Project:
+        return Project(arguments=self.settings.arguments)
 
 
 def subject_of(name: str, tree: Tree, given: Sequence[Excuse] = ()) -> Subject:

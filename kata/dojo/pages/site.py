@@ -5,14 +5,14 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from kata.dojo.core.tree import Tree, changed, under
-from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.report import Report
 from kata.dojo.pages.dialogue import speeches
 from kata.dojo.pages.listings import changes, listing
 from kata.dojo.pages.mutation import mutation_page
 from kata.dojo.pages.render import asset, render
 from kata.dojo.steps.cards import Card
-from kata.dojo.steps.model import About, Kata, Kind, Move, Step, written
+from kata.dojo.steps.model import About, Kata, Move, Step, written
+from kata.dojo.steps.verification import Verified
 
 ASSETS = {
     "site.css": ("base.css", "listings.css", "site.css"),
@@ -20,21 +20,12 @@ ASSETS = {
 }
 
 
-class Scene(NamedTuple):
-    move: Move
-    run: Run
-
-    @property
-    def off_colour(self) -> bool:
-        return not (self.run.asks_for_code if self.move.kind is Kind.RED else self.run.green)
-
-
 class Chapter(NamedTuple):
     """All that the site tells of one kata."""
 
     kata: Kata
     cards: Sequence[Card]
-    scenes: Sequence[Scene] = ()
+    scenes: Sequence[Verified] = ()
     report: Report | None = None
     no_report: str = ""  # Why the kata could not be mutated.
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import partner, turns
 from kata.dojo.practice.ledger import Entry
@@ -12,7 +13,6 @@ from kata.dojo.practice.standing import standing
 from kata.dojo.practice.state import Role, State
 from kata.dojo.steps.cards import Card
 from kata.dojo.steps.markdown import fenced
-from kata.dojo.steps.model import Kind
 
 REVERTED = "TCR: the code failed, so it went back to the last move. `kata undo` brings it back."
 MID_MERGE = "Git is in the middle of a merge or a rebase here. Moves wait until that is over."
@@ -118,7 +118,7 @@ def _acceptance(passed: int, total: int, run: Run) -> Iterator[str]:
     if passed == total:
         yield "The card is solved: `kata record` makes it a step."
     elif run.failures and not run.awaits_a_name:
-        test, error, message, place, source, _ = run.failures[0]
+        test, error, message, place, source, *_ = run.failures[0]
         yield f"The first that does not is `{test.partition('::')[2] or place}`:"
         yield fenced("", [*source.splitlines(), f"{error}: {message}".splitlines()[0]])
     elif run.trouble:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from kata.dojo.core.errors import No
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice import partner, turns
 from kata.dojo.practice.check import with_unchecked_move
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.partner import Landing
 from kata.dojo.practice.session import Diff, Reply, Session
-from kata.dojo.steps.model import Kata, Kind, Move
+from kata.dojo.steps.model import Kata, Move
 
 
 def next_test(session: Session) -> Reply:

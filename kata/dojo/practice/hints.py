@@ -2,10 +2,11 @@
 
 import re
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.practice import partner
 from kata.dojo.steps.cards import Card
 from kata.dojo.steps.markdown import prose, sections
-from kata.dojo.steps.model import Kata, Kind
+from kata.dojo.steps.model import Kata
 
 
 def for_driver(kata: Kata, at: int, failing: bool) -> list[str]:

@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
-from kata.dojo.core.definitions import assertions, is_touched, new_tests
-from kata.dojo.core.tree import Tree, changed, is_test
+from kata.dojo.core.checks import checks, new_tests
+from kata.dojo.core.definitions import is_touched
+from kata.dojo.core.moves import Kind
+from kata.dojo.core.project import KATA
+from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
 from kata.dojo.steps.diffs import diff
-from kata.dojo.steps.model import Kind
 
 WIP = "wip"  # Neither a failing test nor a passing suite: work in progress.
 NOTE = "note"  # Neither code nor tests changed.
@@ -35,14 +37,16 @@ class Naming(NamedTuple):
 
 
 def is_code(path: str) -> bool:
-    return path.startswith(("kata/", "src/")) and not is_test(path)
+    return path.startswith(("kata/", "src/")) and not KATA.is_test(path)
 
 
 def blames_a_test(run: Run) -> bool:
     """Is there a slip in a test itself, which no code could make good?"""
     slips = ("SyntaxError", "IndentationError", "TabError", "NameError", "ModuleNotFoundError")
     return any(
-        each.error in slips and not each.missing and is_test(each.place.partition(":")[0])
+        each.error in slips
+        and not each.missing
+        and KATA.is_test(each.place.path if each.place else "")
         for each in run.failures
     )
 
@@ -60,7 +64,7 @@ def name_move(footing: Footing, tree: Tree, run: Run) -> Naming:
 
 
 def _from_red(before: Tree, tree: Tree, code: list[str]) -> Naming:
-    tests = [{p: text for p, text in each.items() if is_test(p)} for each in (before, tree)]
+    tests = [{p: text for p, text in each.items() if KATA.is_test(p)} for each in (before, tree)]
     bent = not code or any(re.match(r"-(?!--).*\S", line) for line in diff(*tests))
     return Naming(Kind.GREEN, f"make it pass{_in(code)}", BENT if bent else "")
 
@@ -68,7 +72,7 @@ def _from_red(before: Tree, tree: Tree, code: list[str]) -> Naming:
 def _from_green(footing: Footing, tree: Tree, run: Run) -> Naming:
     before = footing.tree
     code = [path for path in changed(before, tree) if is_code(path)]
-    tests = [path for path in changed(before, tree) if is_test(path)]
+    tests = [path for path in changed(before, tree) if KATA.is_test(path)]
     if tests and checks_more(before, tree, footing.passed, len(run.passed)):
         heading = sentence([*new_tests(before, tree), "one more check"][0])
         return Naming(Kind.GREEN, heading, UNSEEN) if code else Naming(Kind.PIN, heading)
@@ -76,6 +80,10 @@ def _from_green(footing: Footing, tree: Tree, run: Run) -> Naming:
         grew = _length(tree, code) > _length(before, code)
         return Naming(Kind.REFACTOR, f"tidy up{_in(code + tests)}", UNASKED if grew else "")
     return Naming(NOTE, "no change to code or tests")
+
+
+def assertions(tree: Tree) -> int:
+    return sum(check.assertions for check in checks(tree).values())
 
 
 def checks_more(before: Tree, after: Tree, passed_before: int, passed_after: int) -> bool:

@@ -1,5 +1,7 @@
 """The user navigates: the partner answers their tests with the least code that it has."""
 
+from kata.dojo.core.moves import Kind
+from kata.dojo.core.options import Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice import partner
@@ -8,9 +10,8 @@ from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.naming import blames_a_test
 from kata.dojo.practice.people import Person
 from kata.dojo.practice.session import Diff, Reply, Session
-from kata.dojo.shell.runner.runner import Options
 from kata.dojo.steps.history import DOJO_MAIL
-from kata.dojo.steps.model import Kind, Move
+from kata.dojo.steps.model import Move
 
 PARTNER = Person("Recorded partner", DOJO_MAIL)
 HANDOVER = (

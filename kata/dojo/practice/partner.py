@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from toolz import unique
 
-from kata.dojo.core.definitions import imported_names, new_tests
+from kata.dojo.core.checks import new_tests
+from kata.dojo.core.definitions import imported_names
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree, under
 from kata.dojo.practice.state import State
-from kata.dojo.steps.model import Kata, Kind, Move
+from kata.dojo.steps.model import Kata, Move
 from kata.dojo.steps.targets import find
 
 

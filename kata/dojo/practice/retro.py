@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from toolz import groupby
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.practice.ledger import FAILING, PASSING, Entry
-from kata.dojo.steps.model import Kind
 
 BOOKKEEPING = ("start", "people", "handoff", "note", "challenge", "record", "edit", "mend")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.options import USUAL, Options
 from kata.dojo.core.tree import Tree, changed, under
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import ledger, partner, points, turns
@@ -18,7 +19,7 @@ from kata.dojo.practice.repository import Repository
 from kata.dojo.practice.state import FILE, State, read_state, render_state
 from kata.dojo.shell.disk import read_folder
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.runner.runner import USUAL, Options, Runner
+from kata.dojo.shell.runner.runner import Runner
 from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.cards import Card, read_card
 from kata.dojo.steps.model import Kata

@@ -4,9 +4,10 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from kata.dojo.core.tree import Tree, to_bytes, to_text
+from kata.dojo.core.tree import Link, Script, Tree, to_bytes, to_text
 from kata.dojo.shell.store.git import Git, GitFailed, NoGit
 
 CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
@@ -64,8 +65,22 @@ def _read(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 def write_tree(root: Path, tree: Tree) -> None:
     for path, text in tree.items():
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_bytes(to_bytes(text))
+        write_file(root / path, text)
+
+
+def write_file(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(text, Link):
+        with suppress(OSError):  # Windows may not allow links.
+            return file.symlink_to(text)
+    file.write_bytes(to_bytes(text))
+    if isinstance(text, Script):
+        file.chmod(0o755)
+    return None
+
+
+def repository_above(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 
 
 def make_room(root: Path, path: str) -> bool:

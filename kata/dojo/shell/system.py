@@ -62,7 +62,7 @@ def end_group(pid: int) -> None:
 
 def limit_memory(megabytes: int) -> None:
     """Cap this process's memory. Linux holds it to the cap; elsewhere the time limit must do."""
-    if sys.platform != "win32":
+    if megabytes and sys.platform != "win32":
         with suppress(ImportError, ValueError, OSError):
             import resource
 

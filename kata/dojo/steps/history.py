@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree, changed, to_bytes
-from kata.dojo.steps.model import Kata, Kind, Move, Step
+from kata.dojo.steps.model import Kata, Move, Step
 
 DOJO_NAME, DOJO_MAIL = "kata-dojo", "dojo@kata-dojo.invalid"
 EPOCH = 946_684_800  # 1 January 2000. Each commit is a minute after its parent.

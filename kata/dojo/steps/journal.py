@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kata.dojo.core.definitions import new_tests
+from kata.dojo.core.checks import new_tests
 from kata.dojo.steps.given import FILE as GIVEN
 from kata.dojo.steps.model import Given, Kata, Move, Step, written
 

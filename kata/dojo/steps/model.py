@@ -1,10 +1,10 @@
 """A kata is steps, a step is moves, and a move is words and a change from one tree to the next."""
 
 import re
-from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree
 
 SLUG = "[a-z0-9]+(?:[-_][a-z0-9]+)*"
@@ -12,13 +12,6 @@ LARGEST_FILE = 2**20  # Of a step file, a card or a kata.toml.
 HINT = re.compile(r"^> ?Hint: *(.*(?:\n>(?! ?Hint:).*)*)\n?", re.MULTILINE)
 IDEA = re.compile(r"^> ?Idea: *(\S.*)\n?", re.MULTILINE)
 PLACEHOLDER = re.compile(r"<!-- *to write:.*?-->")
-
-
-class Kind(StrEnum):
-    RED = "red"  # A new test fails.
-    GREEN = "green"  # Code makes it pass.
-    REFACTOR = "refactor"  # Green before and after.
-    PIN = "pin"  # A new test passes at once.
 
 
 class Move(NamedTuple):

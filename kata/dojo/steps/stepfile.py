@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree
 from kata.dojo.steps.diffs import BadDiff, apply, diff
 from kata.dojo.steps.markdown import Section, fenced, prose, sections
-from kata.dojo.steps.model import Kind, Move, Step
+from kata.dojo.steps.model import Move, Step
 
-HEADING = re.compile(r"## (Red|Green|Refactor|Pin): +(\S.*)")
+HEADING = re.compile(r"## (Red|Green|Refactor|Pin|Park): +(\S.*)")
 
 
 def render(step: Step) -> str:
@@ -44,7 +45,9 @@ def read_moves(
         yield move
 
 
-_NEEDS_A_HEADING = "a move starts with '## Red:', '## Green:', '## Refactor:' or '## Pin:'."
+_NEEDS_A_HEADING = (
+    "a move starts with '## Red:', '## Green:', '## Refactor:', '## Pin:' or '## Park:'."
+)
 
 
 def _move(file: str, section: Section, tag: str, before: Tree, folders: tuple[str, ...]) -> Move:

@@ -6,7 +6,7 @@ from kata.dojo.authoring.chapters import extended
 from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.core.errors import No
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.steps.colours import unwritten
+from kata.dojo.steps.verification import unwritten
 from tests.sample import CLUMSY, CODE, FAKE, FIZZ, FIZZ_KATA, FOUR, ONE, TESTS, THREE, TIDY, TWO
 
 EMPTY = FIZZ_KATA._replace(steps=())
@@ -29,12 +29,12 @@ def story(kata):
 def test_work_that_was_never_checked_is_split_into_its_red_and_its_green(recorded):
     kata = recorded(version(FAKE, ONE), version(CLUMSY, TWO), version(TIDY, FOUR))
     assert story(kata) == {
-        "fizz/01-one-is-one": ["red: one is one", "green: make it pass in __init__.py"],
+        "fizz/01-one-is-one": ["red: one is one", "green: one is one"],
         "fizz/02-two-is-two": [
             "red: two is two",
-            "green: make it pass in __init__.py",
+            "green: two is two",
             "pin: four is four",
-            "refactor: tidy up in __init__.py",
+            "refactor: tidy up in fizz",
         ],
     }
     assert [unwritten(step) for step in kata.steps] == [5, 7]
@@ -82,3 +82,19 @@ def test_a_red_that_broke_the_code_as_well_is_recorded_without_the_breakage(reco
     broken = version(FAKE.replace("1", "x"), TWO, "red", "two", "## Why\nBecause.")
     red = recorded(version(FAKE, ONE), broken, version(TIDY, TWO)).moves[2]
     assert (red.tree[CODE], red.text) == (FAKE, "### Why\nBecause.")
+
+
+def test_a_parked_test_is_recorded_as_parked(recorded):
+    skipped = "import pytest\n" + TWO.replace("def test_two", "@pytest.mark.skip\ndef test_two")
+    kata = recorded(
+        *[version(FAKE, ONE), version(FAKE, TWO, "red"), version(FAKE, skipped, "park")],
+        *[version(FAKE + "# Tidy.\n", skipped), version(TIDY, TWO)],
+    )
+    assert [move.kind for move in kata.moves[2:]] == ["red", "park", "refactor", "red", "green"]
+
+
+def test_a_test_that_cannot_fail_is_refused_unless_it_is_mended(recorded):
+    blunt = version(TIDY, TWO.replace("assert say(2)", "return say(2)"))
+    with pytest.raises(No, match="test_two_is_two asserts nothing"):
+        recorded(version(TIDY, ONE), blunt)
+    assert recorded(version(TIDY, ONE), blunt, version(TIDY, TWO)).moves[-1].kind == "pin"

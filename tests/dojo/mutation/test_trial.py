@@ -89,7 +89,11 @@ def test_fixtures_classes_and_parameters_work_on_a_pool():
     with Pool(2) as pool:
         assert verdict(pool, tree, "return +n if n < 0 else n").test.endswith("test_it[-2]")
         assert verdict(pool, tree, "return -n if n <= 0 else n").survived
-        assert verdict(pool, tree, "assert size(0)")[1:] == ("crash", "", "AssertionError")
+        assert verdict(pool, tree, "assert size(0)")[1:] == (
+            "crash",
+            "tests/conftest.py",
+            "AssertionError",
+        )
 
 
 def test_pytests_arguments_come_from_the_settings():

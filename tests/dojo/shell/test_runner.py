@@ -8,9 +8,10 @@ import textwrap
 import pytest
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.options import Options
 from kata.dojo.core.verdict import Trouble
 from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Options, Runner
+from kata.dojo.shell.runner.runner import Runner
 from tests.commands import alive, eventually, posix_only
 
 TEST = "from kata.sums import double\n\ndef test_double():\n    assert double(2) == 4\n"
@@ -31,12 +32,12 @@ def test_a_failing_test_is_red_and_shows_its_assertion(runner):
     [failure] = run.failures
     assert run.verdict == "red"
     assert failure.message.startswith("assert 5 == 4")
-    assert (failure.place, failure.source) == ("tests/test_sums.py:4", "assert double(2) == 4")
+    assert (failure.place, failure.source) == (("tests/test_sums.py", 4), "assert double(2) == 4")
 
 
 def test_a_crash_is_placed_in_the_code(runner):
     [failure] = runner.run(tree("return (n\n  / 0)")).failures
-    assert (failure.error, failure.place) == ("ZeroDivisionError", "kata/sums.py:4")
+    assert (failure.error, failure.place) == ("ZeroDivisionError", ("kata/sums.py", 4))
     assert failure.source == "return (n\n  / 0)"
 
 
@@ -135,7 +136,7 @@ def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports(monkeypatch):
     with Runner() as runner:
         runs = [runner.run(tree(body, **more)) for body in ("return 4", "return 5", "return (")]
     assert [run.verdict for run in runs] == ["green", "red", "amber"]
-    assert "SyntaxError" in runs[2].output
+    assert runs[2].failures[0][:2] == ("conftest.py", "SyntaxError")
 
 
 def test_a_change_of_configuration_is_obeyed_and_a_broken_one_is_explained(monkeypatch):

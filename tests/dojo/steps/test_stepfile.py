@@ -1,8 +1,9 @@
 import pytest
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.moves import Kind
 from kata.dojo.steps.markdown import fenced
-from kata.dojo.steps.model import Kind, Move, Step
+from kata.dojo.steps.model import Move, Step
 from kata.dojo.steps.stepfile import read_moves, read_outline, render
 from tests.sample import FIZZ_KATA
 

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.options import Options
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.mutation.subject import Subject
-from kata.dojo.shell.runner.runner import Options, Runner
+from kata.dojo.shell.runner.runner import Runner
 
 MEGABYTES = (256, 2048)  # A mutant gets the first that the green run fits in with room to spare.
 
@@ -30,7 +31,7 @@ class Baseline(NamedTuple):
 
 def baseline(runner: Runner, subject: Subject) -> Baseline:
     for megabytes in MEGABYTES:
-        options = Options(megabytes=megabytes, hasty=True, arguments=subject.settings.arguments)
+        options = Options(subject.project, megabytes=megabytes, hasty=True)
         run = runner.run(subject.tree, options._replace(megabytes=megabytes * 3 // 4))
         if run.green:
             return Baseline(run, options)

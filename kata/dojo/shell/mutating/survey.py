@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.options import Options
 from kata.dojo.mutation.excuses import excused
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report
@@ -12,7 +13,7 @@ from kata.dojo.mutation.subject import Subject
 from kata.dojo.shell.mutating.cache import Cache
 from kata.dojo.shell.mutating.trial import judged
 from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Options, Runner
+from kata.dojo.shell.runner.runner import Runner
 
 # Passes the results on as they come, told how many there will be and whose they are.
 Watch = Callable[[Iterable[Result], int, str], Iterable[Result]]
@@ -23,7 +24,7 @@ def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Re
 
 
 def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -> Report:
-    options = Options(arguments=subject.settings.arguments)
+    options = Options(subject.project)
     mutants = mutants_of(subject, meanwhile=cache(partial(runners.warm_up, subject.tree, options)))
     coming = watch(judged(subject, mutants, runners), len(mutants), f"Mutating {subject.name}")
     results = {result.mutant: result for result in coming}

@@ -3,13 +3,15 @@
 from kata.dojo.authoring.draft import Draft
 from kata.dojo.authoring.material import material
 from kata.dojo.core.errors import No, Refusal
-from kata.dojo.core.tree import changed, graft, is_test
+from kata.dojo.core.moves import Kind
+from kata.dojo.core.project import KATA
+from kata.dojo.core.tree import changed, graft
 from kata.dojo.practice import partner
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.session import Session
 from kata.dojo.shell.recording.rebase import WAYS_ON, Rebase
 from kata.dojo.shell.recording.release import OffColour, Onlooker, release
-from kata.dojo.steps.model import Kata, Kind, Move
+from kata.dojo.steps.model import Kata, Move
 
 
 def amend(session: Session, user: Onlooker, mend: bool) -> list[str]:
@@ -84,7 +86,9 @@ def _way_on(session: Session, off: OffColour, mend: bool) -> No:
     """With `mend`, the folder goes to the move that is off its colour, to be changed in turn."""
     move, here = off.move, session.kata.moves[session.position]
     if move.label == here.label:
-        has_tests = move.kind is Kind.GREEN and any(map(is_test, changed(move.before, move.tree)))
+        has_tests = move.kind is Kind.GREEN and any(
+            map(KATA.is_test, changed(move.before, move.tree))
+        )
         return No(f"{off} `kata edit --move N` opens the move with the test.") if has_tests else off
     if not mend:
         return No(f"{off} Rework your change, or mend that move too: `kata record --mend`.")

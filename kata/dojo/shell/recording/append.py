@@ -20,7 +20,7 @@ from kata.dojo.steps.model import Kata
 def append(session: Session, user: Onlooker) -> list[str]:
     kata, card = session.kata, session.card
     judge = cache(lambda files: session.runner.run(dict(files)))
-    sketches = fold(kata.tree, _versions(session), lambda tree: judge(frozenset(tree.items())))
+    sketches = fold(kata.tree, _versions(session), lambda tree, *_: judge(frozenset(tree.items())))
     passing, examples = progress(session, card)[:2] if card else (0, 1)
     solved = card if passing == examples else None
     new = extended(kata, as_one_feature(sketches, solved) if solved and sketches else sketches)

@@ -8,13 +8,14 @@ from kata.dojo.core.errors import No
 from kata.dojo.core.tree import changed, under
 from kata.dojo.practice.session import Session
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.playing import verify
 from kata.dojo.shell.recording import publish
 from kata.dojo.shell.recording.publish import Edition
 from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.steps.colours import verify
 from kata.dojo.steps.model import Kata, Move
+from kata.dojo.steps.verification import Verified
 
-Checks = Iterable[tuple[Move, str | None]]
+Checks = Iterable[Verified]
 
 
 class Onlooker(NamedTuple):
@@ -65,6 +66,6 @@ def _hold_to_colours(katas: Sequence[Kata], user: Onlooker) -> None:
     with Pool() as pool:
         for kata in katas:
             doing = f"Verifying {kata.about.name}"
-            for move, fault in user.watches(verify(kata.moves, pool), len(kata.moves), doing):
+            for move, _, fault in user.watches(verify(kata.moves, pool), len(kata.moves), doing):
                 if fault:
                     raise OffColour(move, fault)

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from queue import LifoQueue
 from typing import Self
 
+from kata.dojo.core.options import USUAL, Options
 from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Run
 from kata.dojo.shell import system
-from kata.dojo.shell.runner.runner import USUAL, Job, Options, Result, Runner
+from kata.dojo.shell.runner.runner import Job, Result, Runner
 
 MOST_RUNNERS = 8  # Each takes half a second to warm up, which a kata's runs must earn back.
 
@@ -39,14 +42,17 @@ class Pool:
             runner.warm_up(tree, options)
             self._idle.put(runner)
 
+    def run(self, tree: Tree, options: Options = USUAL) -> Run:
+        """One run, on the next runner that is idle."""
+        return self._with_a_runner(lambda runner, _: runner.run(tree, options), None)
+
     def map(self, work: Callable[[Runner, Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """`work(runner, job)` for each job, side by side. The results come in the jobs' order."""
+        return self._threads.map(partial(self._with_a_runner, work), jobs)
 
-        def with_a_runner(job: Job) -> Result:
-            runner = self._idle.get()
-            try:
-                return work(runner, job)
-            finally:
-                self._idle.put(runner)
-
-        return self._threads.map(with_a_runner, jobs)
+    def _with_a_runner(self, work: Callable[[Runner, Job], Result], job: Job) -> Result:
+        runner = self._idle.get()
+        try:
+            return work(runner, job)
+        finally:
+            self._idle.put(runner)

@@ -3,39 +3,61 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from kata.dojo.core.project import Project
 from kata.dojo.shell import system
 
-# Loads this package's parent as `_dojo`, which leaves the name `kata` to the tree.
+# Loads this package's parent as `_dojo`, which leaves the name `kata` to the project.
 BOOT = """
-import pathlib, sys, types
-package, scratch, late, *arguments = sys.argv[1:]
+import sys
+sys.path[:] = filter(None, sys.path)
+import json, types
+package, worker, arguments = json.loads(sys.argv[1])
 sys.modules["_dojo"] = types.ModuleType("_dojo")
 sys.modules["_dojo"].__path__ = [package]
 from _dojo.runner.worker import Worker
-Worker(pathlib.Path(scratch)).main(late == "True", arguments)
+Worker(*worker).main(arguments)
 """
-MEDDLERS = re.compile("PYTEST_(?!DISABLE_PLUGIN_AUTOLOAD)|PYTHON(OPTIMIZE|INSPECT|WARNINGS)")
+NOT_INHERITED = re.compile(
+    "PYTEST_(CURRENT_TEST|XDIST_|VERSION)|PYTHON(OPTIMIZE|INSPECT|DONTWRITE)"
+)
+NOT_FOR_RECORDINGS = re.compile("PYTEST_(?!DISABLE_PLUGIN_AUTOLOAD)|PYTHONWARNINGS")
+STEADY = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
 GONE = "gone"
 SPENT = "spent"  # The run has used up its processor time.
 
 
+def environment(project: Project) -> dict[str, str]:
+    """As if the project's Python had been activated."""
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if not NOT_INHERITED.match(name) and (project.folder or not NOT_FOR_RECORDINGS.match(name))
+    }
+    if project.python:
+        env["PATH"] = os.pathsep.join([os.path.dirname(project.python), env.get("PATH", "")])
+    return env
+
+
 class WorkerProcess:
-    def __init__(self, scratch: Path, late: bool, arguments: Sequence[str]) -> None:
-        package = Path(__file__).parent.parent
-        env = {name: value for name, value in os.environ.items() if not MEDDLERS.match(name)}
+    def __init__(self, scratch: Path, keep: Path, root: Path, project: Project, fork: str) -> None:
+        original = "" if str(root) == project.folder else project.folder
+        worker = scratch, keep, fork, (root, project.paths, original, project.is_kata)
+        arguments = [*project.arguments, *([] if project.folder else ["--rootdir=."])]
+        orders = json.dumps([Path(__file__).parents[1], worker, arguments], default=str)
+        storage = {"HYPOTHESIS_STORAGE_DIRECTORY": str(keep / "hypothesis")}
         with open(scratch / "output", "ab") as output:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", BOOT, package, scratch, str(late), *arguments],
-                env=env | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"},
-                cwd=scratch,
+                [project.python or sys.executable, "-c", BOOT, orders],
+                env=environment(project) | STEADY | storage,
+                cwd=root,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=output,
@@ -43,6 +65,7 @@ class WorkerProcess:
                 **system.own_group(),
             )
         self._replies: SimpleQueue[str] = SimpleQueue()
+        self.forks = fork != "never"
         self.ready = False
         self.gone = False
         threading.Thread(target=self._listen, daemon=True).start()
@@ -51,13 +74,19 @@ class WorkerProcess:
         assert self._process.stdout
         with self._process.stdout as replies:
             for line in replies:
-                self._replies.put(line.decode().strip())
+                self._replies.put(line.decode(errors="replace").strip())
         self.gone = True
-        self._replies.put(GONE)
+        spent = system.can_fork() and self._process.wait() == -signal.SIGPROF
+        self._replies.put(SPENT if spent else GONE)
+
+    @property
+    def has_died(self) -> bool:
+        return self.ready and self.gone
 
     def send(self, request: object) -> None:
         assert self._process.stdin
-        data = memoryview(json.dumps(request).encode() + b"\n")
+        text = json.dumps(request).encode()
+        data = memoryview(b"%d\n%s" % (len(text), text))
         with suppress(OSError, ValueError):  # Then its next reply is GONE.
             while data:
                 data = data[self._process.stdin.write(data) :]
@@ -70,18 +99,18 @@ class WorkerProcess:
             return None
 
     def stop_the_run(self) -> None:
-        if system.can_fork():
+        if self.forks:
             self.send("stop")
-        if not system.can_fork() or self.reply(5) is None:
-            self.end()
+        if not self.forks or self.reply(5) is None:
+            system.end_group(self._process.pid)
+            self.gone = True
 
     def end(self) -> None:
-        if self._process.returncode is None:
-            if self.ready and system.can_fork() and not self.gone:
-                self.send("quit")  # It alone knows which run to end first.
-                with suppress(subprocess.TimeoutExpired):
-                    self._process.wait(2)
-            system.end_group(self._process.pid)
+        if self.ready and self.forks and not self.gone:
+            self.send("quit")  # It alone knows which run to end first.
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(2)
+        system.end_group(self._process.pid)
         self._process.wait()
         self.gone = True
         if self._process.stdin:

@@ -3,57 +3,68 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from kata.dojo.core.tree import Tree, to_bytes
+from kata.dojo.core.tree import Opaque, Tree, folders_above, is_same
+from kata.dojo.shell.disk import repository_above, write_file
 
-LONG_AGO, LATELY = 1_000_000_000, 1_500_000_000
-BYTECODE = "__pycache__"
+LONG_AGO = 1_000_000_000
 
 
 class Stage:
-    """Each file that is written gets a date of its own, long ago.
+    """Each file that is written gets a date of its own, long ago, so a run's writing shows."""
 
-    So a file that a run has written to gives itself away. And Python, which goes by dates, can
-    keep its bytecode from run to run, yet never takes a same-size edit for the code before it.
-    """
-
-    def __init__(self, root: Path) -> None:
-        self._root = str(root)
+    def __init__(self, top: Path) -> None:
+        self._top = self._root = top
+        self._original = ""
         self._dates = count(LONG_AGO, 2)  # Some file systems know only even seconds.
-        self._written: dict[str, tuple[str, int]] = {}
+        self._written: dict[str, tuple[str, object]] = {}
 
-    def set(self, tree: Tree) -> None:
-        """Make the folder hold this tree and nothing else, writing only what differs."""
-        folders = frozenset(folder for path in tree for folder in _folders_above(path))
+    def set(self, tree: Tree, original: str = "") -> Path:
+        """Make a folder hold this tree and nothing else, writing only what differs."""
+        if original != self._original:
+            self._surround(original)
+        folders = frozenset(folder for path in tree for folder in folders_above(path))
         os.makedirs(self._root, exist_ok=True)
         self._written = {path: self._written[path] for path in self._clear("", tree, folders)}
         for path in tree.keys() - self._written.keys():
-            file, date = Path(self._root, path), next(self._dates)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(to_bytes(tree[path]))
-            os.utime(file, (date, date))
-            self._written[path] = tree[path], date
+            if not isinstance(tree[path], Opaque):
+                write_file(file := self._root / path, tree[path])
+                if not file.is_symlink():
+                    os.utime(file, (date := next(self._dates), date))
+                self._written[path] = tree[path], _stamp(file.lstat())
+        return self._root
+
+    def _surround(self, original: str) -> None:
+        """A project in a subfolder of a repository finds its neighbours in the copy, as links."""
+        shutil.rmtree(self._top, ignore_errors=True)
+        self._original, self._root = original, self._top
+        folder = (original and repository_above(Path(original))) or Path(original)
+        for name in Path(original).relative_to(folder).parts:
+            self._root.mkdir(exist_ok=True)
+            for neighbour in set(os.listdir(folder)) - {name}:
+                with suppress(OSError):  # Windows may not allow links.
+                    (self._root / neighbour).symlink_to(folder / neighbour)
+            folder, self._root = folder / name, self._root / name
 
     def _clear(self, prefix: str, tree: Tree, folders: frozenset[str]) -> Iterator[str]:
         """Remove what is not right as it stands, and list the rest."""
         for entry in list(os.scandir(os.path.join(self._root, prefix))):
             path = prefix + entry.name
-            if not entry.is_dir(follow_symlinks=False):
-                date = entry.stat(follow_symlinks=False).st_mtime
-                if self._written.get(path) == (tree.get(path), date):
-                    yield path
+            if entry.is_dir(follow_symlinks=False):
+                if path in folders:
+                    yield from self._clear(f"{path}/", tree, folders)
                 else:
-                    os.unlink(entry)
-                if date > LATELY:  # A run wrote it, and may have compiled it.
-                    shutil.rmtree(Path(self._root, prefix, BYTECODE), ignore_errors=True)
-            elif path in folders:
-                yield from self._clear(f"{path}/", tree, folders)
-            elif entry.name != BYTECODE:
-                shutil.rmtree(entry, ignore_errors=True)
+                    shutil.rmtree(entry, ignore_errors=True)
+                continue
+            text, stamp = self._written.get(path, (None, None))
+            if stamp == _stamp(entry.stat(follow_symlinks=False)) and is_same(text, tree.get(path)):
+                yield path
+            else:
+                os.unlink(entry)
 
 
-def _folders_above(path: str) -> Iterator[str]:
-    while path := path.rpartition("/")[0]:
-        yield path
+def _stamp(status: os.stat_result) -> object:
+    return status.st_mtime_ns, status.st_mode

@@ -4,6 +4,7 @@ It runs in the worker, where `kata` is the tree's package, so it imports nothing
 """
 
 import ast
+import atexit
 import json
 import os
 import re
@@ -11,46 +12,80 @@ import sys
 import textwrap
 import time
 import traceback
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+from warnings import WarningMessage
 
 import pytest
+from _pytest.config import ConftestImportFailure
+
+from .layout import Layout
 
 LONGEST_MESSAGE = 2000
+MOST_WARNINGS = 99
 
 
 class Witness:
-    def __init__(self, root: Path, events: Path) -> None:
-        self.root = root
+    def __init__(self, layout: Layout, events: Path) -> None:
+        self.layout = layout
         self.events = os.open(events, os.O_WRONLY | os.O_APPEND)
-        self.preloaded = set(sys.modules)
+        self.output = events.with_name("output")
+        self.output_before = 0  # How much had been printed when this test began.
+        self.preloaded: set[str] = set()
+        self.error: BaseException | None = None
+        self.warned: set[object] = set()
 
     def note(self, kind: str, what: object) -> None:
         os.write(self.events, json.dumps({kind: what}).encode() + b"\n")
 
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.note("collected", len(session.items))
+
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self.note("started", nodeid)
+        self.note("started", self.layout.name(nodeid))
+        self.output_before = self.printed()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(
-        self, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         report = yield
         if report.failed:
-            error = call.excinfo.value if call.excinfo else AssertionError(str(report.longrepr))
-            self.note("failed", self.describe(report.nodeid, error))
-        elif report.passed and report.when == "call":
-            self.note("passed", report.nodeid)
+            self.error = call.excinfo.value if call.excinfo else None
         return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        test = self.layout.name(report.nodeid)
+        if report.failed:
+            error, self.error = self.error or AssertionError(str(report.longrepr)), None
+            self.note("failed", self.describe(test, error))
+        elif report.skipped or hasattr(report, "wasxfail"):
+            if not hasattr(
+                report, "context"
+            ):  # A subtest has one, and does not speak for its test.
+                self.note("skipped", test)
+        elif report.passed and report.when == "call":
+            self.note("passed", test)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped:
+            self.note("skipped", self.layout.name(report.nodeid))
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: object) -> None:
         if isinstance(report, pytest.CollectReport) and call.excinfo:
-            error = call.excinfo.value
-            if isinstance(error, pytest.Collector.CollectError):
-                error = error.__cause__ or error
-            self.note("unloadable", self.describe(report.nodeid, error))
+            self.unloadable(self.layout.name(report.nodeid), call.excinfo.value)
+
+    def unloadable(self, file: str, error: BaseException) -> None:
+        is_wrapping = isinstance(error, pytest.Collector.CollectError | ConftestImportFailure)
+        self.note("unloadable", self.describe(file, (is_wrapping and error.__cause__) or error))
+
+    def pytest_warning_recorded(self, warning_message: WarningMessage) -> None:
+        file, line = warning_message.filename, warning_message.lineno
+        message = str(warning_message.message)[:LONGEST_MESSAGE]
+        if (file, line, message) not in self.warned and len(self.warned) < MOST_WARNINGS:
+            self.warned.add((file, line, message))
+            place = (self.layout.relative(file), line) if self.layout.is_own(file) else None
+            self.note("warned", [warning_message.category.__name__, message, place])
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -60,48 +95,47 @@ class Witness:
         self.note("finished", time.process_time())
         return True
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_sessionfinish(self) -> Generator[None, None, None]:
-        for module in self.outsiders():
+    def note_outsiders(self) -> None:
+        for module in self.layout.outsiders(self.preloaded):
             self.note("outsider", module)
-        leave()
-        yield
 
-    def outsiders(self) -> Iterator[str]:
-        """Modules that the tree should have supplied, but that came from an installed copy."""
-        for name in sorted(sys.modules.keys() - self.preloaded):
-            file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
-            if file and not str(file).startswith(f"{self.root}{os.sep}") and self.owns(name):
-                yield f"{name} is {file}"
-
-    def owns(self, module: str) -> bool:
-        top = module.partition(".")[0]
-        return top == "kata" or any(
-            (source / f"{top}.py").is_file() or any((source / top).glob("**/*.py"))
-            for source in (self.root, self.root / "src")
-        )
-
-    def describe(self, test: str, error: BaseException) -> dict[str, str]:
+    def describe(self, test: str, error: BaseException) -> dict[str, object]:
         file, line = self.innermost(error)
-        message = _message(error).replace(f"{self.root}{os.sep}", "")
         return {
             "test": test,
             "error": type(error).__name__,
-            "message": message[:LONGEST_MESSAGE],
-            "place": f"{file.relative_to(self.root).as_posix()}:{line}" if file else "",
-            "source": _statement(file, line)[:LONGEST_MESSAGE] if file else "",
+            "message": self.shortened(_message(error)),
+            "place": (self.layout.relative(file), line) if file else None,
+            "source": _statement(Path(file), line)[:LONGEST_MESSAGE] if file else "",
             "missing": self.missing(error),
+            "output": self.shortened(self.own_output()),
         }
 
-    def innermost(self, error: BaseException) -> tuple[Path | None, int]:
+    def shortened(self, text: str) -> str:
+        return text.replace(f"{self.layout.root}{os.sep}", "")[:LONGEST_MESSAGE]
+
+    def printed(self) -> int:
+        with suppress(Exception):  # The tests may have closed it.
+            sys.stderr.flush()
+        return os.stat(self.output).st_size
+
+    def own_output(self) -> str:
+        if self.printed() == self.output_before:
+            return ""
+        with open(self.output, "rb") as output:
+            output.seek(self.output_before)
+            return output.read(LONGEST_MESSAGE).decode(errors="replace")
+
+    def innermost(self, error: BaseException) -> tuple[str, int]:
         places = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 1))
-        inside = ((Path(f), n) for f, n in reversed(places) if f.startswith(str(self.root)))
-        return next(inside, (None, 0))
+        return next(((f, n or 1) for f, n in reversed(places) if self.layout.is_own(f)), ("", 0))
 
     def missing(self, error: BaseException) -> str:
-        if not (isinstance(error, ImportError) and error.name and self.owns(error.name)):
+        if not (isinstance(error, ImportError) and error.name):
+            return ""
+        if not (self.layout.supplies(error.name) or self.layout.has_folder(error.name)):
             return ""
         if isinstance(error, ModuleNotFoundError):
             return error.name
@@ -109,8 +143,9 @@ class Witness:
         return f"{error.name}.{name[1]}" if name else ""
 
 
-def leave() -> None:
-    """End the process at once: pytest's own tidying takes longer than a kata's tests."""
+def leave() -> NoReturn:
+    """End the process at once: Python's own tidying takes longer than a kata's tests."""
+    atexit._run_exitfuncs()
     for stream in (sys.stdout, sys.stderr):
         with suppress(Exception):
             stream.flush()

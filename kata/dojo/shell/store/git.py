@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.tree import Tree, to_bytes, to_text
+from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
 
 SETTINGS = (
@@ -25,6 +25,7 @@ SETTINGS = (
 )
 # Git sets these for its hooks. They would point us at another repository.
 REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+MODES: Mapping[str, type[str]] = {"100644": str, "100755": Script, "120000": Link}
 
 
 class GitFailed(Refusal):
@@ -87,10 +88,16 @@ class Git(NamedTuple):
         return self.ask("merge-base", "--is-ancestor", older, newer) is not None
 
     def tree(self, revision: str) -> Tree:
-        """The plain files of a commit. Links and submodules are left out."""
-        rows = (row.split("\t", 1) for row in self.items("ls-tree", "-rz", revision))
-        blobs = {path: about.split()[2] for about, path in rows if about.startswith("100")}
-        return dict(zip(blobs, self._contents(blobs.values()), strict=True))
+        """The files of a commit or a git tree, from the top of the repository."""
+        rows = (
+            row.split("\t", 1) for row in self.items("ls-tree", "-rzl", "--full-tree", revision)
+        )
+        entries = {path: about.split() for about, path in rows}
+        tree: dict[str, str] = {p: Opaque(f"{e[0]} {e[2]}") for p, e in entries.items()}
+        small = {p: e for p, e in entries.items() if e[3].isdecimal() and int(e[3]) <= LARGEST}
+        for path, text in zip(small, self._contents(e[2] for e in small.values()), strict=True):
+            tree[path] = MODES.get(small[path][0], str)(text)
+        return tree
 
     def _contents(self, blobs: Iterable[str]) -> Iterable[str]:
         batch = self.raw("cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs).encode())

@@ -1,10 +1,12 @@
 import pytest
 
-from kata.dojo.steps.colours import fault
-from kata.dojo.steps.model import Kind, Move
+from kata.dojo.core.moves import Kind
+from kata.dojo.steps.model import Move
+from kata.dojo.steps.verification import verified
 from tests.sample import CLUMSY, CODE, FAKE, FIZZ_KATA, FOUR, ONE, TESTS, TIDY, TWO
 
-RED, GREEN, REFACTOR, PIN = Kind
+RED, GREEN, REFACTOR, PIN, PARK = Kind
+ROMAN = FAKE.replace('"1"', '"I"')
 TABLE = ONE + "\nCASES = [1]\n\ndef test_all():\n    assert all(say(n) == str(n) for n in CASES)\n"
 
 
@@ -23,22 +25,32 @@ def tree(code, tests):
         (PIN, (TIDY, TWO), (TIDY, FOUR), False, None),
         (RED, (TIDY, TWO), (TIDY, FOUR), False, "it should be red, but is green"),
         (RED, (FAKE, ONE), (FAKE, ONE + "def ("), False, "it should be red, but is amber"),
-        (RED, (TIDY, TWO), (FAKE, TWO), False, "test_two_is_two fails, which it did not add"),
-        (RED, (FAKE, ONE), ("", ONE), False, "test_say.py fails, which it did not add"),
+        (RED, (TIDY, TWO), (FAKE, TWO), False, "it adds or changes no test that fails"),
+        (RED, (FAKE, ONE), ("", ONE), False, "it adds or changes no test that fails"),
+        (RED, (FAKE, ONE), (ROMAN, TWO), False, "test_one_is_one fails, which it did not add"),
         (GREEN, ("", TWO), (FAKE, TWO), True, "it should be green, but is red: 1 failed"),
         (GREEN, (FAKE, TWO), (TIDY, FOUR), True, "a green move changes no test"),
         (GREEN, (CLUMSY, TWO), (TIDY, TWO), False, "no red move asks for it"),
-        (REFACTOR, (FAKE, TWO), (TIDY, TWO), True, "it answers a red move"),
-        (PIN, (CLUMSY, TWO), (TIDY, TWO), False, "a pin adds a test, but it changes none"),
+        (REFACTOR, (FAKE, TWO), (TIDY, TWO), True, "`kata check` would call it green"),
+        (REFACTOR, (FAKE, ONE), (ROMAN, ONE.replace('"1"', '"I"')), False, "with what its tests"),
+        (PIN, (TIDY, ONE), (TIDY, ONE + "def test_a():\n    return 0"), False, "asserts nothing"),
+        (PARK, (FAKE, TWO), (FAKE, ONE), True, None),
+        (PARK, (TIDY, TWO), (TIDY, ONE), False, "it sets no red test aside"),
+        (PIN, (CLUMSY, TWO), (TIDY, TWO), False, "but it adds none"),
         (REFACTOR, (TIDY, TWO), (TIDY, TWO), False, "it changes nothing"),
     ],
 )
 def test_a_move_is_held_to_its_colour(runner, kind, before, after, follows_red, expected):
+    red = Move("fizz/01-one", RED, "", "", tree(before[0], ""), tree(*before))
     move = Move("fizz/01-one", kind, "", "", tree(*before), tree(*after))
-    found = fault(move, runner.run(move.tree), follows_red, ends_step=False)
+    found = last_fault(runner, [red] * follows_red + [move], whole=False)
     assert expected in found if expected else found is None
 
 
+def last_fault(runner, moves, whole):
+    runs = [runner.run(move.tree) for move in moves]
+    return list(verified(moves, runs, runner.run, whole))[-1].fault
+
+
 def test_a_step_ends_green(runner):
-    move = FIZZ_KATA.moves[0]
-    assert fault(move, runner.run(move.tree), False, ends_step=True) == "a step must end green"
+    assert last_fault(runner, FIZZ_KATA.moves[:1], whole=True) == "a step must end green"

@@ -1,0 +1,27 @@
+"""How a run is asked for. `Runs` is the one effect that a decision is handed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Run
+
+
+class Options(NamedTuple):
+    project: Project = KATA  # A change of project costs a new warm process.
+    seconds: float | None = None  # For the whole run. Without it, the project's own limit holds.
+    megabytes: int | None = None  # Likewise.
+    effort: float = 0  # Processor seconds for each test, and for collection. It needs `fork`.
+    hasty: bool = False  # Stop at the first failure.
+    only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
+    hidden: Sequence[str] = ()  # Tests, or files of them, that are neither run nor counted.
+    traced: Sequence[str] = ()  # Files whose lines are to be noted as each test runs them.
+    charted: Sequence[str] | None = None  # If given, note what every test but these calls.
+
+
+USUAL = Options()
+
+
+class Runs(Protocol):
+    def __call__(self, tree: Tree, options: Options = USUAL, /) -> Run: ...

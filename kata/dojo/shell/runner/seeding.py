@@ -1,0 +1,32 @@
+"""The pytest plugin that gives Hypothesis the same examples on every run, and no stopwatch."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+SETTINGS = "_hypothesis_internal_use_settings"
+
+
+class Seeding:
+    def __init__(self, mark: Path) -> None:
+        self.mark = mark  # A run that has used Hypothesis leaves this file.
+
+    def preload(self) -> None:
+        """In the warm process: importing Hypothesis takes longer than a kata's tests."""
+        if "hypothesis" not in sys.modules and self.mark.exists():
+            import_module("hypothesis.strategies")
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        hypothesis: Any = sys.modules.get("hypothesis")
+        if not (hypothesis and isinstance(item, pytest.Function)):
+            return
+        if hypothesis.core.global_force_seed is None:  # It turns off the saved examples too.
+            hypothesis.core.global_force_seed = 0
+            self.mark.touch()
+        if given := getattr(item.function, SETTINGS, None):
+            unchecked = [*given.suppress_health_check, hypothesis.HealthCheck.too_slow]
+            patient = hypothesis.settings(given, deadline=None, suppress_health_check=unchecked)
+            setattr(item.function, SETTINGS, patient)

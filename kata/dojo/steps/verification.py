@@ -1,0 +1,67 @@
+"""Holding a recorded move to the colour that its heading claims."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kata.dojo.core.change import Change
+from kata.dojo.core.colour import footing_after, name_move
+from kata.dojo.core.moves import Footing, Kind, Naming, Slip
+from kata.dojo.core.options import Runs
+from kata.dojo.core.verdict import Run
+from kata.dojo.steps.model import PLACEHOLDER, Move, Step
+
+# A practice may make these slips. A recording sets an example, so it may not.
+BAD_EXAMPLES = {Slip.UNSEEN, Slip.RETUNED, Slip.BROKE}
+# What a move of each kind would have had to be.
+CLAIMS = {
+    Kind.RED: "it adds or changes no test that fails",
+    Kind.GREEN: "no red move asks for it",
+    Kind.REFACTOR: "it is no refactoring",
+    Kind.PIN: "a pin adds a check that runs and could fail, but it adds none",
+    Kind.PARK: "it sets no red test aside",
+}
+
+
+class Verified(NamedTuple):
+    move: Move
+    run: Run
+    fault: str | None
+
+
+def verified(
+    moves: Sequence[Move], played: Iterable[Run], runs: Runs, whole: bool = True
+) -> Iterator[Verified]:
+    """Each move with its run and any fault. Unless `whole`, the last step is cut short."""
+    footing = None
+    for move, run, after in zip(moves, played, [*moves[1:], None], strict=False):
+        footing = footing or Footing(move.before, len(runs(move.before).passed))
+        change = Change(footing._replace(tree=move.before), move.tree, run)
+        naming = name_move(change, runs)
+        ends_step = after.tag != move.tag if after else whole
+        yield Verified(move, run, fault(move.kind, change, naming, ends_step))
+        footing = footing_after(naming, change)
+        footing = footing._replace(red=footing.red or run.red)  # Even a spoilt red wants a green.
+
+
+def fault(claimed: Kind, change: Change, naming: Naming, ends_step: bool) -> str | None:
+    """How the move is off its colour, if it is."""
+    run = change.run
+    if change.footing.tree == change.tree:
+        return "it changes nothing"
+    if claimed is Kind.RED and not run.asks_for_code:
+        return f"it should be red, but is {run.verdict}: {run.summary}"
+    if claimed is not Kind.RED and not run.green:
+        failing = f" ({run.failures[0].test})" if run.failures else ""
+        return f"it should be green, but is {run.verdict}: {run.summary}{failing}"
+    if claimed is Kind.GREEN and change.tests:
+        return f"a green move changes no test, but it changes {change.tests[0]}"
+    if naming.kind != claimed:
+        reasons = "".join(f"; {remark}" for remark in naming.remarks[:1])
+        return f"{CLAIMS[claimed]}, and `kata check` would call it {naming.kind}{reasons}"
+    slips = (str(remark) for remark in naming.remarks if remark.slip in BAD_EXAMPLES)
+    return next(slips, "a step must end green" if claimed is Kind.RED and ends_step else None)
+
+
+def unwritten(step: Step) -> int:
+    """How many of the places that `kata record` left for words are still empty."""
+    return len(PLACEHOLDER.findall("".join([step.intro, *(move.text for move in step.moves)])))
