@@ -86,11 +86,15 @@ def path_fault(path: str) -> str | None:
     >>> path_fault("kata/poker/../../../etc/passwd")
     'leaves the tree'
     """
+    is_odd = re.search(r'[\\:*?"<>|]', path) or {"", "."} & set(path.split("/"))
+    return escape(path) or ("is not a plain path" if is_odd or not path.isprintable() else None)
+
+
+def escape(path: str) -> str | None:
+    """How a file that was written at this path would reach beyond its tree, if it would."""
     parts = path.split("/")
     if path.startswith("/") or ".." in parts:
         return "leaves the tree"
     if any(part.lower().rstrip(". ") in (".git", "git~1") for part in parts):
         return "enters .git"
-    if not path.isprintable() or re.search(r'[\\:*?"<>|]', path) or {"", "."} & set(parts):
-        return "is not a plain path"
     return None

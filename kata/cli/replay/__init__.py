@@ -1,0 +1,1 @@
+"""What `kata replay` can show, and the tour of it in a terminal."""

@@ -1,0 +1,76 @@
+"""Reading the commits of anybody's repository. Nothing here writes to it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from toolz import groupby
+
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.patches import Patch, read_patches
+from kata.dojo.core.tree import Tree, escape
+from kata.dojo.shell.store.git import Git, GitFailed
+from kata.dojo.steps.commits import Commit, tagged
+
+# For diff-tree, which as plumbing runs none of the diff programs that a repository may name.
+AS_PATCHES = ("--patch", "--no-prefix", "--no-renames")
+
+
+class History(NamedTuple):
+    """What has become of one folder."""
+
+    git: Git
+    prefix: str  # The folder's place in its repository: nothing, or a path that ends in a slash.
+    is_bare: bool
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        git = Git(folder)
+        try:
+            is_bare = git("rev-parse", "--is-bare-repository") == "true"
+        except GitFailed as failure:
+            raise Refusal(f"{folder} has no history to read. (git says: {failure.said})") from None
+        return cls(git, git("rev-parse", "--show-prefix"), is_bare)
+
+    def commits(self, span: str | None = None, only_tagged: bool = False) -> list[Commit]:
+        """Along the first parents, the oldest first. A tag counts even if nothing changed here."""
+        options = ("-z", "--reverse", "--first-parent", "--format=%H%n%P%n%an%n%as%n%B")
+        paths = ["."] if self.prefix and not only_tagged else []
+        rows = self.git.items("log", *options, "--no-follow", *self._ends(span), "--", *paths)
+        tags = self._tags()
+        commits = [
+            Commit(hash, parents.partition(" ")[0] or None, author, date, text, tags.get(hash, ()))
+            for hash, parents, author, date, text in (row.split("\n", 4) for row in rows)
+        ]
+        return tagged(commits) if only_tagged else commits
+
+    def _ends(self, span: str | None) -> list[str]:
+        first, dots, last = (span or "..").partition("..")
+        if not dots or last.startswith("."):
+            raise Refusal(f"{span!r} is no range. Write A..B, A.. or ..B, as in HEAD~5..")
+        if not (last or self.git.commit_of("HEAD")):
+            raise Refusal(f"{self.git.folder} has no commit yet on the branch that it is on.")
+        return [self._commit(last or "HEAD"), *([f"^{self._commit(first)}"] if first else [])]
+
+    def _commit(self, name: str) -> str:
+        if commit := self.git.commit_of(name):
+            return commit
+        raise Refusal(f"{self.git.folder} has no commit, tag or branch {name!r}.")
+
+    def _tags(self) -> Mapping[str, list[str]]:
+        """By commit. An annotated tag is listed twice, the second time with its commit."""
+        rows = (self.git.ask("show-ref", "--tags", "--dereference") or "").splitlines()
+        pairs = (row.removesuffix("^{}").split(" refs/tags/") for row in rows)
+        commits = {tag: commit for commit, tag in pairs}
+        return groupby(commits.__getitem__, commits)
+
+    def tree(self, commit: str) -> Tree:
+        """Empty if the folder was not there yet."""
+        folder = self.git.ask("rev-parse", "--quiet", "--verify", f"{commit}:{self.prefix}")
+        tree = self.git.tree(folder) if folder else {}
+        return {path: text for path, text in tree.items() if not escape(path)}
+
+    def patches(self, commit: Commit) -> list[Patch]:
+        since = commit.since or self.git("hash-object", "-t", "tree", "--stdin")  # The empty tree.
+        relative = f"--relative={self.prefix}"
+        return read_patches(self.git("diff-tree", *AS_PATCHES, relative, since, commit.hash))
