@@ -52,6 +52,7 @@ def parsers():
             example("wild.jsonl") + "O 4c5d 6h7s",
         ),
         "bids": (program("camel", "--explain"), example("camel.txt")),
+        "games": (program("bowling", "--explain"), example("bowling.txt")),
         "boards": (program("cube", "--explain"), example("cube.txt")),
         "baskets": (program("till", "--member", "--coupon", "--explain"), example("till.txt")),
     }
@@ -61,6 +62,7 @@ def fuzz(name):
     import atheris
 
     with atheris.instrument_imports(include=["kata"]):
+        import kata.cli.solve.bowling
         import kata.cli.solve.camel
         import kata.cli.solve.cube
         import kata.cli.solve.poker

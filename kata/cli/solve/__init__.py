@@ -10,6 +10,7 @@ MENU: Menu = {
         "holdem": ("kata.cli.solve.poker", "The same for Texas Hold'em: the best five of seven."),
         "wild": ("kata.cli.solve.wild", "Rank hands with jokers and wild cards."),
         "camel": ("kata.cli.solve.camel", "Add up the winnings at Camel Cards."),
+        "bowling": ("kata.cli.solve.bowling", "Print the score sheets of ten-pin bowling."),
         "cube": ("kata.cli.solve.cube", "Walk a board, flat and folded into a cube."),
         "till": ("kata.cli.solve.till", "Print a shop's receipt for a basket."),
     },
