@@ -20,7 +20,9 @@ class Commit(NamedTuple):
 
     @property
     def body(self) -> str:
-        return self.message.strip().partition("\n")[2].strip("\n")
+        """Without what a practice notes there: the verdict that is shown comes from a run."""
+        _, *lines = self.message.strip().split("\n")
+        return "\n".join(line for line in lines if not line.startswith("Kata-")).strip("\n")
 
     @property
     def move(self) -> Kind | None:
