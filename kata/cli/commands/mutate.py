@@ -13,7 +13,7 @@ from kata.dojo.core.errors import No, Refusal, unknown
 from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.stryker import stryker
 from kata.dojo.mutation.subject import PRACTICE, Subject
-from kata.dojo.shell.disk import write_whole
+from kata.dojo.shell.disk import hold_free_for_a_page, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating.survey import survey, survey_steps
 from kata.dojo.shell.mutating.targets import folder_subject, root_above, step_subjects
@@ -61,8 +61,8 @@ def mutate_command(
     """
     if math.isnan(fail_under):
         raise Refusal("--fail-under needs a number from 0 to 100.")
-    if html and html.exists() and not _may_replace(html):
-        raise Refusal(f"{html} exists and is no web page, so it stays. Give --html another name.")
+    if html:
+        hold_free_for_a_page(html)
     subjects = _subjects(steps, target, each_step, html)
     try:
         with Pool() as pool:
@@ -113,11 +113,6 @@ def _remembered_steps(root: Path) -> str | None:
         with suppress(Refusal):  # A copy of a practice, without its history, can still be mutated.
             return Repository.around(root).recall().get("steps")
     return None
-
-
-def _may_replace(file: Path) -> bool:
-    """An earlier page, or an empty file such as mktemp makes."""
-    return file.is_file() and (file.suffix in (".html", ".htm") or not file.stat().st_size)
 
 
 def _write_page(report: Report, file: Path) -> None:
