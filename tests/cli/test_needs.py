@@ -43,6 +43,14 @@ def test_a_command_that_would_run_the_kata_names_the_absent_package(steps, tmp_p
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
+def test_a_practice_names_a_package_that_this_machine_lacks(steps, tmp_path):
+    kata("start", "fizz", tmp_path / "mine")
+    declare(steps, "no-such-package")
+    for command in ("next", "check", "skip", "watch"):
+        assert "fizz needs no-such-package." in kata(command, cwd=tmp_path / "mine", code=2).stderr
+
+
 def test_a_kata_is_listed_without_its_package(steps):
     declare(steps, "no-such-package")
     assert "fizz/01-one" in kata("list").stdout

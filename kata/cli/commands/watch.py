@@ -62,6 +62,7 @@ def watch_command(steps: str | None) -> None:
     repository = Repository.around(Path.cwd())
     with Runner() as runner:
         with opened(repository.root, runner, steps) as session:
+            session.hold_runnable()
             watch = Watch(repository, runner, steps, session.state)
         with watching(repository.root, lambda: watch.events.put(SAVED)):
             if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():

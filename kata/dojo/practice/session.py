@@ -77,7 +77,14 @@ class Session:
         return unix_lines(self.git.tree(revision))
 
     def run(self, tree: Tree, options: Options = USUAL) -> Run:
+        self.hold_runnable()
         return self.runner.run({**self._linked, **tree}, options)
+
+    def hold_runnable(self) -> None:
+        """A practice can be checked without its steps, so only a kata at hand is asked."""
+        library = self.library.holder(self.state.kata)
+        if library.has(self.state.kata):
+            library.hold_runnable(self.state.kata)
 
     @cached_property
     def _linked(self) -> Tree:

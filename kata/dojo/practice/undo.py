@@ -12,8 +12,8 @@ def undo(session: Session, number: int | None = None) -> Reply:
     """Go back to the point with this number, or to the one before the last command."""
     point = _point(points.kept(session.repository), number)
     tree = session.tree(point.hash)
-    run = session.run(tree)
     session.state = read_state(tree.get(FILE, ""))  # Undo must work on a spoilt practice.toml.
+    run = session.run(tree)
     entry = Entry("undo", f"back to {describe(point)}").settled(run)
     git_tree = session.git("rev-parse", f"{point.hash}^{{tree}}")
     session.commit_git_tree(entry, git_tree, session.snapshot, session.author)

@@ -79,7 +79,7 @@ class Library:
 
     def start(self, about: About) -> Tree:
         bases, code = self.bases(about), self.given(about)
-        needs = (need for each in (*(base.about for base in bases), about) for need in each.needs)
+        needs = (need for each in self._lineage(about) for need in each.needs)
         empty = scaffold(about._replace(needs=tuple(needs)), bases[-1].tree if bases else {})
         return {**empty, **(code.files if code else {})}
 
@@ -88,19 +88,24 @@ class Library:
 
     def hold_runnable(self, name: str) -> None:
         """Refuse a kata that needs a package which is absent, or builds on one that does."""
-        about = self.about(name)
-        for each in (about, *(base.about for base in self.bases(about))):
-            hold_installed(each)
+        for about in self._lineage(self.about(name)):
+            hold_installed(about)
 
     def bases(self, about: About) -> list[Kata]:
         """The katas that this one builds on, the earliest first. They may be shipped ones."""
+        _, *bases = self._lineage(about)
+        return [self.holder(base.name).kata(base.name) for base in reversed(bases)]
+
+    def _lineage(self, about: About) -> Iterator[About]:
+        """This kata, the one that it builds on, and so on."""
         names = [about.name]
+        yield about
         while base := about.builds_on:
             if base in names:
                 raise Refusal(f"builds_on goes round in a circle: {' -> '.join([*names, base])}.")
             names.append(base)
             about = self.holder(base).about(base)
-        return [self.holder(name).kata(name) for name in reversed(names[1:])]
+            yield about
 
     def holder(self, name: str) -> "Library":
         """This library, unless only the shipped one has the kata."""
