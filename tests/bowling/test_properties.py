@@ -5,8 +5,10 @@ from toolz import concat
 
 from kata.bowling import read, sheet
 
-FRAMES = [[first, second] for first in range(10) for second in range(11 - first)] + [[10]]
-GAMES = strategies.lists(strategies.sampled_from(FRAMES), max_size=10).map(concat).map(list)
+OPEN = [[first, second] for first in range(10) for second in range(10 - first)]
+CLEARED = [[first, 10 - first] for first in range(10)] + [[10]]
+FRAMES = strategies.sampled_from(CLEARED) | strategies.sampled_from(OPEN)
+GAMES = strategies.lists(FRAMES, max_size=10).map(concat).map(list)
 
 # The same games on every run, however slow the machine.
 steadily = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

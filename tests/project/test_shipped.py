@@ -10,6 +10,7 @@ from kata.dojo.core.tree import under
 from kata.dojo.shell.disk import read_folder, write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.steps.journal import journal
+from kata.dojo.steps.model import judges_learners
 from kata.dojo.steps.syllabus import syllabus
 from kata.dojo.steps.verification import unwritten
 from tests.commands import ROOT, git, kata, run
@@ -64,6 +65,14 @@ def test_every_card_is_unsolved_and_can_be_solved(runner, name, card_name):
     assert not runner.run(card.trial(finished)).green
     solved = runner.run(card.trial({**finished, **solution}))
     assert (solved.verdict, len(solved.passed)) == ("green", len(card.examples))
+
+
+@pytest.mark.slow
+def test_bowlings_tests_are_fair_to_another_design(runner):
+    finished = SHIPPED.kata("bowling")
+    tests = {p: t for p, t in under(finished.tree, "tests/").items() if judges_learners(p)}
+    code = {"kata/bowling/__init__.py": main()["tests/solutions/bowling_another_way.py"]}
+    assert runner.run({**finished.start, **tests, **code}).green
 
 
 @pytest.fixture(scope="module")
