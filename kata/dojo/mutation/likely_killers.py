@@ -33,6 +33,10 @@ class Suspects:
         deepest_first = sorted(tests, key=lambda test: -self._depth[test, mutant.path])
         return list(concat(groupby(_file, deepest_first).values()))  # Each file is loaded once.
 
+    def covering(self, mutant: Mutant) -> tuple[str, ...]:
+        lines = [(mutant.path, line) for line in range(mutant.line, mutant.end[0] + 1)]
+        return tuple(self._running(lines))
+
     def _running(self, lines: Iterable[tuple[str, int]]) -> list[str]:
         return list(dict.fromkeys(concat(self._reaching.get(line, ()) for line in lines)))
 

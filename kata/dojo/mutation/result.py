@@ -25,6 +25,7 @@ class Result(NamedTuple):
     fate: Fate
     test: str = ""  # The one that killed it; a file, if that could not be loaded.
     reason: str = ""
+    covered_by: tuple[str, ...] = ()  # The tests that reach it.
 
     @property
     def survived(self) -> bool:

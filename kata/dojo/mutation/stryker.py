@@ -48,6 +48,7 @@ def _mutant(result: Result) -> dict[str, Any]:
         "replacement": mutant.new,
         "location": {"start": start, "end": end},
         "status": STATUS[result.fate],
+        "coveredBy": list(result.covered_by),
         "function": mutant.function,
         "fate": result.fate,
     } | {key: value for key, value in optional.items() if value}

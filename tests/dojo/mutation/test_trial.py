@@ -42,7 +42,7 @@ def guarded(runner, body, check="assert f()"):
     ],
 )
 def test_whatever_a_mutant_does_is_a_result_with_its_test_and_cause(runner, body, fate, reason):
-    assert guarded(runner, body)[1:] == (fate, f"{TESTS}::test_1", reason)
+    assert guarded(runner, body)[1:4] == (fate, f"{TESTS}::test_1", reason)
 
 
 def test_an_exception_that_a_test_expected_in_vain_is_an_assertion(runner):
@@ -70,6 +70,12 @@ def test_the_test_that_runs_the_line_goes_first(runner):
     assert verdict(runner, tree, TRIPLE).test.endswith("test_2")
 
 
+def test_a_result_names_the_tests_that_reach_it(runner):
+    tree = project(DOUBLE + SIZE, "pass", "double(1)")
+    assert verdict(runner, tree, TRIPLE).covered_by == (f"{TESTS}::test_2",)
+    assert verdict(runner, tree, "return +n if n < 0 else n").covered_by == ()
+
+
 def test_a_test_that_needs_the_one_before_it_makes_no_false_kill(runner):
     tree = project(DOUBLE, "pytest.ready = True", "assert pytest.ready and double(0) == 0")
     assert verdict(runner, tree, TRIPLE).fate == "survived"
@@ -89,7 +95,7 @@ def test_fixtures_classes_and_parameters_work_on_a_pool():
     with Pool(2) as pool:
         assert verdict(pool, tree, "return +n if n < 0 else n").test.endswith("test_it[-2]")
         assert verdict(pool, tree, "return -n if n <= 0 else n").survived
-        assert verdict(pool, tree, "assert size(0)")[1:] == (
+        assert verdict(pool, tree, "assert size(0)")[1:4] == (
             "crash",
             "tests/conftest.py",
             "AssertionError",

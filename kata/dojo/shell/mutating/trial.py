@@ -31,7 +31,7 @@ def judged(subject: Subject, mutants: Iterable[Mutant], runners: Runner | Pool) 
         if mutant.excuse:
             yield Result(mutant, Fate.EXCUSED, reason=mutant.excuse)
         elif known := results.get(mutant.id):
-            yield Result(mutant, Fate(known[0]), *known[1:])
+            yield Result(mutant, Fate(known[0]), known[1], known[2], tuple(known[3]))
         else:
             waiting.append(mutant)
     if waiting:
@@ -78,6 +78,7 @@ class Trial:
         return self._controls[tests]
 
     def _kept(self, result: Result) -> Result:
+        result = result._replace(covered_by=self._suspects.covering(result.mutant))
         self._results.put(result.mutant.id, result[1:])
         return result
 
