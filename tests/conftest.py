@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from kata.dojo.shell.runner.runner import Runner
-from tests.practice import Practice
+from tests.practice import BENCHES, Practice
 from tests.sample import write_steps
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -44,3 +44,9 @@ def steps(tmp_path, monkeypatch):
 def practice(tmp_path, runner):
     """A practice that is yet to start, in a folder with an awkward name."""
     return Practice(tmp_path / "mon café", runner)
+
+
+@pytest.fixture(autouse=True)
+def _benches():
+    with BENCHES:
+        yield

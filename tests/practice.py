@@ -1,20 +1,36 @@
-"""A practice folder for tests: real git and real pytest, with one warm runner for all of them."""
+"""A practice folder for tests, with real git and real pytest."""
 
+from contextlib import ExitStack
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from kata.cli.views.events import words
+from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.check import Words, check
-from kata.dojo.practice.partner import placed
-from kata.dojo.practice.people import person
-from kata.dojo.practice.session import opened
-from kata.dojo.practice.start import start
+from kata.dojo.practice.loop import Words, check
+from kata.dojo.practice.partner.recording import for_learners, placed
+from kata.dojo.practice.people.persons import person
+from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import Role, State, read_state
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.session import bench_for, opened
+from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.recording.record import record
 from kata.dojo.shell.recording.release import Onlooker
+from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.targets import find
 from tests.commands import git
 
+BENCHES = ExitStack()  # Closed after each test.
 ADA, BO, CY = (person(f"{name} <{name.lower()}@example.org>") for name in ("Ada", "Bo", "Cy"))
+
+
+class Checked(NamedTuple):
+    run: Run
+    move: str | None
+    slips: list
+    outcome: Outcome
 
 
 class Practice:
@@ -27,12 +43,21 @@ class Practice:
         if at:
             step = find(library.kata(kata).steps, at)
             tree, state = step.tree, placed(state, step.moves[-1])
+        tree = for_learners(tree) if state.has_a_recording else tree
         start(self.root, library, {**tree, **(files or {})}, state, self.runner, remote)
         return self
 
-    def do(self, command, *arguments, **options):
-        with opened(self.root, self.runner) as session:
+    @cached_property
+    def bench(self):
+        return BENCHES.enter_context(bench_for(Repository(self.root)))
+
+    def run(self, command, *arguments, **options):
+        """A command of the shell's, which is given the session."""
+        with opened(Repository.around(self.root), self.bench) as session:
             return command(session, *arguments, **options)
+
+    def do(self, decision, **options):
+        return self.run(lambda session: session.do(partial(decision, **options)))
 
     def write(self, path, text):
         write_tree(self.root, {path: text})
@@ -42,7 +67,11 @@ class Practice:
         return (self.root / path).read_bytes().decode()
 
     def check(self, *words, **more):
-        return self.do(check, Words(*words, **more))
+        outcome = self.do(check, words=Words(*words, **more))
+        slips = [event.slip for event in outcome.events if isinstance(event, Remark)]
+        return Checked(
+            outcome.events[0], outcome.commit and outcome.commit.entry.subject, slips, outcome
+        )
 
     def edit(self, steps, move):
         state = placed(State(move.tag.partition("/")[0], Role.EDITOR), move)
@@ -51,7 +80,7 @@ class Practice:
 
     def record(self, agrees=lambda change: True, **options):
         user = Onlooker(watches=lambda checks, *_: checks, agrees=agrees)
-        return "\n".join(self.do(record, user, **options))
+        return "\n".join(self.run(record, user, **options))
 
     def git(self, *words):
         identity = ("-c", "user.name=Me", "-c", "user.email=me@example.org")
@@ -65,9 +94,9 @@ class Practice:
         return read_state(self.read("practice.toml"))
 
 
-def said(reply):
-    return "\n".join(part for part in reply.parts if isinstance(part, str))
+def said(outcome):
+    return "\n".join(filter(None, map(words, outcome.events)))
 
 
-def verdict(reply):
-    return next(part.verdict for part in reply.parts if isinstance(part, Run))
+def verdict(outcome):
+    return next(event.verdict for event in outcome.events if isinstance(event, Run))

@@ -3,11 +3,11 @@
 import os
 from contextlib import suppress
 
-import pyte
 import pytest
 
 from tests.commands import KATA, eventually
 
+pyte = pytest.importorskip("pyte")
 pexpect = pytest.importorskip("pexpect", reason="needs a POSIX terminal")
 
 

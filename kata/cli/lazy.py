@@ -32,7 +32,9 @@ class LazyGroup(click.Group):
                 return None
             raise unknown("command", cmd_name, self.entries)
         module, _ = self.entries[cmd_name]
-        command: click.Command = getattr(import_module(module), f"{cmd_name}_command")
+        command: click.Command = getattr(
+            import_module(module, "kata.cli.commands"), f"{cmd_name}_command"
+        )
         return command
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":

@@ -11,50 +11,42 @@ from kata.cli.output import warn
 from kata.dojo.core.errors import Refusal
 
 MENU: Menu = {
-    "Read": {
-        "list": (
-            "kata.cli.commands.listing",
-            "List the katas, their steps and their feature cards.",
-        ),
-        "replay": (
-            "kata.cli.commands.replay",
-            "Watch a kata grow, with every test really running.",
-        ),
-        "tags": ("kata.cli.commands.read", "Write every step into this repository as a git tag."),
-        "verify": ("kata.cli.commands.read", "Run every move and hold it to its colour."),
-        "site": ("kata.cli.commands.site", "Write the replay as static web pages."),
+    "Begin": {
+        "replay": (".replay", "Watch a kata, or any repository, grow with real runs."),
+        "start": (".start", "Make a folder in which to practise a kata."),
+        "init": (".own", "Make a practice of your own project, or of a blank page."),
+        "watch": (".watch", "Give a verdict on every save, with a key for each command."),
+        "mutate": (".mutate", "Find the mistakes that the tests would miss."),
+        "list": (".listing", "List the katas, their steps and their feature cards."),
     },
     "Practise": {
-        "start": ("kata.cli.commands.start", "Make a practice folder."),
-        "next": ("kata.cli.commands.partner", "Let the recorded partner make the next move."),
-        "check": ("kata.cli.commands.practise", "Run the tests, name the move and commit it."),
-        "watch": ("kata.cli.commands.watch", "Give a verdict on every save."),
-        "hint": ("kata.cli.commands.partner", "Give one more hint."),
-        "compare": ("kata.cli.commands.partner", "Show your code beside the recorded code."),
-        "skip": ("kata.cli.commands.partner", "Take the recorded answer."),
-        "challenge": (
-            "kata.cli.commands.practise",
-            "Find a mutant of your newest lines that survives.",
-        ),
-        "undo": ("kata.cli.commands.practise", "Take back the last command."),
-        "retro": ("kata.cli.commands.retro", "Look back on the practice."),
+        "next": (".partner", "Let the partner make the next move."),
+        "check": (".practise", "Run the tests, name the move and commit it."),
+        "hint": (".partner", "Give one more hint."),
+        "compare": (".partner", "Show your code beside the recorded code."),
+        "skip": (".partner", "Take the recorded answer."),
+        "challenge": (".practise", "Find a mutant of your newest lines that survives."),
+        "undo": (".practise", "Take back the last command."),
+        "pytest": (".practise", "Run plain pytest in the practice's Python."),
+        "retro": (".retro", "Look back on a practice, or on a whole room's."),
+        "done": (".own", "Hand the work back to your project's own branch."),
     },
     "Pair": {
-        "people": ("kata.cli.commands.pair", "See or change who takes part and who drives."),
-        "handoff": ("kata.cli.commands.pair", "Commit the work and push it to your partner."),
-        "join": ("kata.cli.commands.pair", "Clone a practice, or take its latest hand-over."),
+        "people": (".pair", "See or change who takes part and who drives."),
+        "handoff": (".pair", "Commit the work and push it to your partner."),
+        "join": (".pair", "Clone a practice, or take its latest hand-over."),
     },
-    "Mutate": {
-        "mutate": ("kata.cli.commands.mutate", "Find the mistakes that the tests would miss."),
+    "Read": {
+        "run": ("..solve", "Run a finished kata on your own input."),
+        "tags": (".read", "Write every step into this repository as a git tag."),
+        "verify": (".read", "Run every move and hold it to its colour."),
+        "site": (".site", "Write the replay as static web pages."),
     },
     "Write a kata": {
-        "new": ("kata.cli.commands.author", "Start an empty kata."),
-        "edit": ("kata.cli.commands.author", "Open a recorded move for a change."),
-        "record": ("kata.cli.commands.author", "Write a practice folder's work as step files."),
-        "journal": ("kata.cli.commands.author", "Write JOURNAL.md from the step files."),
-    },
-    "Solve": {
-        "run": ("kata.cli.solve", "Run a finished kata on your own input."),
+        "new": (".author", "Start a kata, empty or from given code."),
+        "edit": (".author", "Open a recorded move for a change."),
+        "record": (".author", "Write a practice folder's work as step files."),
+        "journal": (".author", "Write JOURNAL.md from the step files."),
     },
 }
 

@@ -26,7 +26,7 @@ def test_a_first_cycle_from_start_to_retro(steps, tmp_path):
     retro = " ".join(kata("retro", cwd=folder).stdout.split())
     for fact in ("red Ada one is one", "green Bo", "1 cycle", "1 hint", "Mutation score"):
         assert fact in retro
-    assert "before 'green: make it pass" in kata("undo", "--list", cwd=folder).stdout
+    assert "before 'green: one is one" in kata("undo", "--list", cwd=folder).stdout
     kata("undo", cwd=folder)
     assert "AMBER" in kata("check", cwd=folder, code=1).stdout
 
@@ -40,7 +40,7 @@ def test_hand_over_and_join(steps, tmp_path):
     (tmp_path / "bo" / CODE).write_text(TIDY)
     kata("handoff", cwd=tmp_path / "bo")
     assert (tmp_path / "ada" / CODE).read_text() == FAKE
-    assert "Bo, green: make it pass" in kata("join", cwd=tmp_path / "ada").stdout
+    assert "Bo, green: two is two" in kata("join", cwd=tmp_path / "ada").stdout
     assert "In turn: Ada, Bo, Cy." in kata("people", "--add", "Cy", cwd=tmp_path / "ada").stdout
 
 

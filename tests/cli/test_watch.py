@@ -2,9 +2,9 @@
 
 import subprocess
 
-from kata.dojo.practice import points
-from kata.dojo.practice.repository import Repository
+from kata.dojo.shell.store import points
 from kata.dojo.shell.store.git import Git
+from kata.dojo.shell.store.repository import Repository
 from tests.commands import KATA, eventually, kata
 from tests.practice import ADA, BO
 from tests.sample import CLUMSY, CODE, FAKE, TIDY
@@ -20,10 +20,8 @@ def test_a_cycle_on_one_screen_which_leaves_the_terminal_as_it_was(practice, ste
     practice.start(steps, at="1", people=(ADA, BO), driver="Ada")
     with Terminal("watch", cwd=practice.root) as terminal:
         terminal.shows("fizz/01-one", "Ada drives", "GREEN  1 test passed", "c check", "q quit")
-        terminal.press("n").shows(
-            "RED  1 failed", "Bo drives", "Navigator: Now two is two", "more:"
-        )
-        terminal.press("  ").shows("assert '1' == '2'")
+        terminal.press("n").shows("RED  1 failed", "Bo drives", "assert '1' == '2'", "more:")
+        terminal.press(" ").shows("Make it pass")
         terminal.press("h").shows("Hint 1 of 2")
         practice.write("draft.tmp", TIDY)
         (practice.root / "draft.tmp").replace(practice.root / CODE)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from kata.dojo.practice import ledger, partner
+from kata.dojo.practice import ledger
+from kata.dojo.practice.partner import recording as partner
 from kata.dojo.practice.state import read_state
 from kata.dojo.shell.library import Library
 
@@ -21,7 +22,7 @@ def test_a_steps_folder_of_format_1_opens():
 
 def test_a_practice_of_format_1_opens():
     state = read_state((FORMAT_1 / "practice.toml").read_text())
-    assert all(state), "every setting is read"
+    assert all(state[: state._fields.index("rules")]), "every setting is read"
     assert partner.position(Library(FORMAT_1 / "steps").kata("fizz"), state, {}) == 2
     entry = ledger.read_entry(COMMIT_1)
     assert (entry.subject, entry.number("Passed"), entry.facts["Phase"]) == (

@@ -7,7 +7,8 @@ import pytest
 from kata.dojo.core.definitions import imported_names
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
-from kata.dojo.practice.pairing import next_move
+from kata.dojo.practice.partner.commands import next_move
+from kata.dojo.practice.partner.recording import for_learners
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.disk import read_folder, write_tree
 from kata.dojo.shell.library import SHIPPED, Library
@@ -36,7 +37,7 @@ def test_as_driver_with_a_design_unlike_the_recorded_one(practice):
             assert checked.move.startswith("green: "), checked.run
     finished = read_folder(practice.root)
     assert practice.check().run.green
-    assert under(finished, "tests/") == under(POKER.tree, "tests/")
+    assert under(finished, "tests/") == for_learners(under(POKER.tree, "tests/"))
     assert list(under(finished, "kata/poker/")) == [CODE]
 
 

@@ -8,16 +8,15 @@ import click
 from kata.cli import completion
 from kata.cli.output import say
 from kata.cli.replies import practice
+from kata.cli.seating import seated
 from kata.cli.views import screen as views
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.text import counted
-from kata.dojo.practice.founding import hold_empty
-from kata.dojo.practice.partner import placed
-from kata.dojo.practice.repository import Repository
-from kata.dojo.practice.start import start
+from kata.dojo.practice.partner.recording import placed
 from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.disk import write_whole
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.recording.amend import give_up
 from kata.dojo.shell.recording.publish import (
     JOURNAL,
@@ -30,6 +29,8 @@ from kata.dojo.shell.recording.rebase import Rebase
 from kata.dojo.shell.recording.record import record
 from kata.dojo.shell.recording.release import Onlooker
 from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.store.creating import hold_empty
+from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.about import is_kata_name, render_about
 from kata.dojo.steps.model import About
 from kata.dojo.steps.targets import kata_name, select
@@ -43,6 +44,7 @@ FOLDER = click.Path(path_type=Path)
 @click.option("--title", help="The kata's title. [default: its name]")
 @click.option("--summary", default="", help="One sentence on what it teaches.")
 @click.option("--builds-on", metavar="KATA", help="Start from another kata's finished files.")
+@seated
 @click.pass_obj
 def new_command(
     steps: str | None,
@@ -51,6 +53,8 @@ def new_command(
     title: str | None,
     summary: str,
     builds_on: str | None,
+    seating: State,
+    remote: str | None,
 ) -> None:
     """Start an empty kata in the practice folder DIR.
 
@@ -71,7 +75,14 @@ def new_command(
     if not library.has(kata):
         write_whole(library.home(kata) / "kata.toml", render_about(about))
     with Runner() as runner:
-        start(folder.absolute(), library, tree, State(kata, Role.AUTHOR), runner)
+        start(
+            folder.absolute(),
+            library,
+            tree,
+            seating._replace(kata=kata, role=Role.AUTHOR),
+            runner,
+            remote,
+        )
     views.Screen().show(
         views.words(
             f"In `{folder}`, write tests in `{about.tests}` and code in `{about.code}`. "

@@ -108,7 +108,7 @@ def _subjects(
 
 def _remembered_steps(root: Path) -> str | None:
     if (root / PRACTICE).exists():
-        from kata.dojo.practice.repository import Repository
+        from kata.dojo.shell.store.repository import Repository
 
         with suppress(Refusal):  # A copy of a practice, without its history, can still be mutated.
             return Repository.around(root).recall().get("steps")

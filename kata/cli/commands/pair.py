@@ -1,17 +1,26 @@
 """`kata people`, `handoff` and `join`: more than one person."""
 
 import shlex
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 
-from kata.cli.replies import answer, practice
+from kata.cli.replies import answer, decide, practice
+from kata.cli.views import screen as views
 from kata.dojo.core.errors import Refusal
-from kata.dojo.practice import remote
-from kata.dojo.practice.company import regroup
-from kata.dojo.practice.people import person
-from kata.dojo.practice.session import Reply, Session
+from kata.dojo.practice import mutant
+from kata.dojo.practice.events import Event, Tested
+from kata.dojo.practice.people.persons import person
+from kata.dojo.practice.people.seating import introduce, regroup
+from kata.dojo.practice.situation import Outcome
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising import pairing
+from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.pythons import python_for
+from kata.dojo.shell.store.remote import address
+from kata.dojo.shell.store.repository import NoPractice, Repository
 
 
 @click.command("people")
@@ -28,22 +37,25 @@ def people_command(
     Example:
       kata people --add "Cy <cy@example.org>" --drop Bo
     """
-    answer(lambda session: regroup(session, add, drop, driver, rotate))
+    decide(partial(regroup, add=add, drop=drop, driver=driver, rotate=rotate))
 
 
 @click.command("handoff")
 def handoff_command() -> None:
     """Commit unchecked work, red or green, pass the turn and push. Never by force."""
-    answer(remote.handoff)
+    answer(pairing.handoff)
 
 
 @click.command("join")
 @click.argument("url", required=False)
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @click.option("--as", "name", metavar="NAME", help="Who you are. A new name joins the rotation.")
+@click.option("--python", metavar="PATH", help="The Python for a project's tests, on this machine.")
 @click.pass_obj
-def join_command(steps: str | None, url: str | None, folder: Path | None, name: str | None) -> None:
-    """Clone a practice into DIR; or, inside one, take the latest hand-over.
+def join_command(
+    steps: str | None, url: str | None, folder: Path | None, name: str | None, python: str | None
+) -> None:
+    """Take the latest hand-over, in a practice or in a clone of its project. Or clone it into DIR.
 
     Work of yours that the hand-over lacks is kept where `kata undo` reaches it.
     A practice is code that runs on your machine: join people whom you trust.
@@ -57,15 +69,32 @@ def join_command(steps: str | None, url: str | None, folder: Path | None, name: 
         person(name)
     if url and not folder:
         raise Refusal(f"name a folder to join in: kata join {shlex.quote(url)} DIR")
+    chosen = python and python_for(Path.cwd(), python).path
     if url and folder:
-        remote.clone(remote.address(url), folder.absolute(), Library(steps))
-        news = [f"The practice is in `{folder}`. Go there, and run `kata watch`."]
+        root, news = pairing.clone(address(url), folder.resolve(), Library(steps)), None
     else:
+        root, news = _caught_up()
+    if chosen:
+        Repository(root).remember(python=chosen)
+    if news is None:
+        views.Screen().show(views.words(f"The practice is in `{root}`. Run `kata watch` there."))
+    answer(partial(_arrive, name=name, news=news), root)
+
+
+def _caught_up() -> tuple[Path, Sequence[Event] | None]:
+    """The practice's folder and the news. There are none for someone who has only just come."""
+    try:
         with practice() as session:
-            news = remote.catch_up(session)
+            if session.state.branch in ("", session.git.branch()):
+                return session.repository.root, pairing.catch_up(session).events
+    except NoPractice:
+        pass
+    return pairing.visit(Path.cwd()), None
 
-    def arrive(session: Session) -> Reply:
-        welcome = remote.introduce(session, name) if name else []
-        return Reply([*news, *welcome, session.run(session.work)])
 
-    answer(arrive, folder)
+def _arrive(session: Session, name: str | None, news: Sequence[Event] | None) -> Outcome:
+    welcome = session.do(partial(introduce, name=name)).events if name else []
+    run = session.run(session.work)
+    is_worth_naming = (news is None or run.lacks_a_package) and not session.state.is_a_kata
+    python = [Tested(*session.bench.python)] if is_worth_naming else []
+    return Outcome([*(news or []), *welcome, *python, run, *mutant.waiting(session.situation)])

@@ -1,45 +1,74 @@
-"""`kata check`, `undo` and `challenge`: the loop."""
+"""`kata check`, `undo`, `challenge` and `pytest`: the loop."""
 
+import subprocess
+import sys
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
 
 from kata.cli.output import say, say_json
-from kata.cli.replies import answer, practice
-from kata.dojo.practice import points, turns
-from kata.dojo.practice.challenge import challenge
-from kata.dojo.practice.check import Words, check, check_reply
-from kata.dojo.practice.repository import Repository
-from kata.dojo.practice.undo import describe, undo
+from kata.cli.replies import answer, decide, practice
+from kata.cli.views.events import words
+from kata.dojo.core.moves import Remark
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice.events import Committed, Examples, LeftOut, MutantWaits, News
+from kata.dojo.practice.loop import Words, check
+from kata.dojo.practice.people import turns
+from kata.dojo.practice.rules import Breach
+from kata.dojo.practice.situation import Outcome
+from kata.dojo.practice.undo import describe
+from kata.dojo.shell.practising.commands import challenge, undo
+from kata.dojo.shell.pythons import python_for
+from kata.dojo.shell.store import points
+from kata.dojo.shell.store.repository import NoPractice, Repository
+
+REMARKS = (News.MID_MERGE, News.REVERTED, News.MUTANT_DEAD, News.MUTANT_GONE)
 
 
 @click.command("check")
 @click.option("-m", "--message", default="", help="The move's heading; further lines are dialogue.")
 @click.option("--step", default="", metavar="'[SLUG:] TITLE'", help="This move starts a new step.")
 @click.option("--intro", default="", help="With --step: what the step teaches.")
-@click.option("--json", "as_json", is_flag=True, help="Print {verdict, passed, failed, driver}.")
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict and the move as JSON.")
 def check_command(message: str, step: str, intro: str, as_json: bool) -> None:
     """Run the tests, name the move and commit it. Exits 0 on green, else 1.
 
-    The move is red, green, refactor or pin, by what changed and by the verdict. The words that
-    you give go into the commit, and from there into the step files that `kata record` writes.
+    The move is red, green, refactor, pin or park, by what changed and by the verdict. Your
+    words go into the commit, and from there into the step files that `kata record` writes.
 
     \b
     Examples:
       kata check
       kata check -m "group the cards by value"
     """
-    words = Words(message, step, intro)
+    decision = partial(check, words=Words(message, step, intro))
     if not as_json:
-        answer(lambda session: check_reply(session, check(session, words)))
+        decide(decision)
     with practice() as session:
-        run, move, remarks, acceptance = check(session, words)
-        driver = turns.driver(session.state, session.now)
-    examples = acceptance and {"passed": acceptance.passed, "total": acceptance.total}
-    more = {"move": move and move.partition(":")[0], "remarks": remarks, "acceptance": examples}
-    say_json({**run.figures(), "driver": driver and driver.name, **more})
-    click.get_current_context().exit(0 if run.green else 1)
+        outcome = session.do(decision)
+    driver = turns.driver(session.state, session.situation.now)
+    say_json(_as_json(outcome, driver and driver.name))
+    click.get_current_context().exit(0 if outcome.yes else 1)
+
+
+def _as_json(outcome: Outcome, driver: str | None) -> dict[str, object]:
+    figures, move, remarks, acceptance = {}, None, [], None
+    for event in outcome.events:
+        match event:
+            case Run():
+                figures = event.figures()
+            case Committed(entry):
+                move = entry.kind
+            case Examples(passed, total):
+                acceptance = {"passed": passed, "total": total}
+            case _ if (
+                isinstance(event, Remark | Breach | LeftOut | MutantWaits) or event in REMARKS
+            ):
+                remarks.append(words(event))
+    move = "revert" if News.REVERTED in outcome.events else move
+    return {**figures, "driver": driver, "move": move, "remarks": remarks, "acceptance": acceptance}
 
 
 @click.command("undo")
@@ -72,3 +101,16 @@ def challenge_command() -> None:
     The next person writes a test that kills it; `kata check` says when they have.
     """
     answer(challenge)
+
+
+@click.command("pytest", context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def pytest_command(arguments: tuple[str, ...]) -> None:
+    """Run plain pytest in the practice's Python, however kata-dojo was installed."""
+    try:
+        with practice() as session:
+            python = session.project.python
+    except NoPractice:
+        python = python_for(Path.cwd()).path
+    done = subprocess.run([python or sys.executable, "-m", "pytest", *arguments])
+    click.get_current_context().exit(done.returncode)

@@ -12,7 +12,7 @@ from kata.cli.replay.recording import KataReplay
 from kata.cli.replay.tour import Replay, Tour
 from kata.cli.views import screen as views
 from kata.dojo.core.errors import Refusal, unknown
-from kata.dojo.shell import system
+from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
@@ -52,8 +52,8 @@ def replay_command(
     """
     replay = _replay(Library(steps), target, tags, span, python)
     if not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        with Runner() as runner, system.keyboard() as keys:
-            Tour(views.Screen(), runner, keys, guess).give(replay)
+        with Runner() as runner, Keyboard() as keyboard:
+            Tour(views.Screen(), runner, iter(keyboard), guess).give(replay)
         return
     if guess:
         warn("kata: --guess needs a terminal, so this prints straight through.")

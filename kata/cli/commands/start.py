@@ -7,20 +7,18 @@ from pathlib import Path
 import click
 
 from kata.cli import completion
-from kata.cli.replies import whose_turn
+from kata.cli.seating import seated
 from kata.cli.views import screen as views
+from kata.cli.views.events import whose_turn
+from kata.cli.views.given import introduction
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.tree import Tree
-from kata.dojo.practice import turns
-from kata.dojo.practice.partner import placed
-from kata.dojo.practice.people import Person, distinct, lookup, person
-from kata.dojo.practice.remote import address
-from kata.dojo.practice.session import CARD_FILE, git_user
-from kata.dojo.practice.start import start
-from kata.dojo.practice.state import LONGEST_TURN, Role, State
+from kata.dojo.practice.partner.recording import for_learners, placed
+from kata.dojo.practice.situation import CARD_FILE
+from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.runner.runner import Runner
-from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.targets import find, select
 
 FIRST_MOVES = {
@@ -51,14 +49,7 @@ FIRST_MOVES = {
     default="driver",
     help="The driver writes the code, the navigator the tests. [default: driver]",
 )
-@click.option(
-    "--with", "names", metavar='"NAME <MAIL>"', multiple=True, help="Repeat for each person."
-)
-@click.option("--remote", metavar="URL", help="A git remote for `handoff` and `join`.")
-@click.option(
-    "--turn", type=float, metavar="MINUTES", help="Rotate by the clock, not by ping-pong."
-)
-@click.option("--tcr", is_flag=True, help="Let `check` revert code that fails.")
+@seated
 @click.pass_obj
 def start_command(
     steps: str | None,
@@ -67,10 +58,8 @@ def start_command(
     at: str | None,
     feature: str | None,
     role: str,
-    names: tuple[str, ...],
+    seating: State,
     remote: str | None,
-    turn: float | None,
-    tcr: bool,
 ) -> None:
     """Make the practice folder DIR, a git repository of your own.
 
@@ -80,24 +69,35 @@ def start_command(
       kata start poker my-poker --at pair --role navigator
       kata start poker omaha --feature omaha --with "Ada <ada@example.org>" --with Bo
     """
-    if turn is not None and not 0 < turn <= LONGEST_TURN:
-        raise Refusal(f"--turn takes minutes, more than 0 and up to {LONGEST_TURN}, not {turn:g}.")
     name, _, step = kata.partition("/")
-    library, now = Library(steps), datetime.now(UTC)
-    state = State(name, Role(role), people=_people(names), turn_minutes=turn or 0, tcr=tcr)
-    state = turns.hand_to(state, next(iter(state.people), None), now)
-    tree, state = _opening(library, state, at or step, feature)
+    library = Library(steps)
+    _hold_to_be_a_kata(library, name)
+    tree, state = _opening(
+        library, seating._replace(kata=name, role=Role(role)), at or step, feature
+    )
     with Runner() as runner:
-        run = start(folder.absolute(), library, tree, state, runner, remote and address(remote))
+        run = start(folder.absolute(), library, tree, state, runner, remote)
+    given = None if state.step else library.kata(name).given
     commands = [f"cd {shlex.quote(str(folder))}", FIRST_MOVES[state.role]]
     commands += ["kata watch    # a verdict on every save, and a key for each command"]
     views.Screen().show(
+        *(introduction(given) if given else ()),
         views.words(f"Your practice is in `{folder}`. Your code goes in `kata/{name}/` there."),
         views.verdict_line(run) if state.step else "",
         views.indented(views.plain("\n".join(commands), "cyan")),
         views.words("`kata handoff` sends it to the others." if remote else ""),
-        views.plain(whose_turn(state, now), "bold"),
+        views.plain(whose_turn(state, datetime.now(UTC)), "bold"),
     )
+
+
+def _hold_to_be_a_kata(library: Library, name: str) -> None:
+    try:
+        library.about(name)
+    except Refusal as refusal:
+        if library.has(name):
+            raise
+        way = "For a blank page, or a project of your own: kata init DIR"
+        raise Refusal(f"{str(refusal).removesuffix('.')}. {way}") from None
 
 
 def _opening(library: Library, state: State, at: str, feature: str | None) -> tuple[Tree, State]:
@@ -106,19 +106,10 @@ def _opening(library: Library, state: State, at: str, feature: str | None) -> tu
     step = find(kata.steps, at) if at else last if feature else None
     state = placed(state, step.moves[-1]) if step else state
     if not feature:
-        return step.tree if step else kata.start, state
+        return for_learners(step.tree if step else kata.start), state
     if step != last:
         raise Refusal("a feature card begins from the finished kata. Leave out --at.")
     if state.role is Role.NAVIGATOR:
         raise Refusal("a feature card has no recorded code to answer with. Leave out --role.")
     card = library.card(state.kata, feature.removeprefix(f"{state.kata}/"))
     return {**last.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)
-
-
-def _people(names: tuple[str, ...]) -> tuple[Person, ...]:
-    """Whoever names just one other person means "that person and me"."""
-    people = distinct([person(name) for name in names])
-    me = git_user(Git(Path.cwd())) if len(people) == 1 else None
-    return (
-        (me, *people) if me and not (lookup(people, me.name) or lookup(people, me.mail)) else people
-    )

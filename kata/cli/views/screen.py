@@ -8,16 +8,23 @@ from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from kata.dojo.core.text import harmless
+from kata.dojo.core.text import counted, harmless
 from kata.dojo.core.tree import Tree, changed
-from kata.dojo.core.verdict import Failure, Run, Trouble
+from kata.dojo.core.verdict import Caution, Failure, Run, Trouble
 from kata.dojo.steps.diffs import NOWHERE, diff
 from kata.dojo.steps.markdown import blocks
 
 T = TypeVar("T")
 
 WIDEST = 104
-COLOURS = {"red": "red", "green": "green", "amber": "yellow", "refactor": "blue", "pin": "cyan"}
+COLOURS = {
+    "red": "red",
+    "green": "green",
+    "amber": "yellow",
+    "refactor": "blue",
+    "pin": "cyan",
+    "park": "magenta",
+}
 DIFF_STYLES = {"+": "green", "-": "red", "@": "dim", "\\": "dim"}
 INLINE = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|(?<![\w*])\*(\w[^*]*)\*")
 VOICES = {"Navigator:": "bold magenta", "Driver:": "bold blue"}
@@ -127,10 +134,12 @@ def outcome(run: Run) -> RenderableType:
 
 
 def details(run: Run) -> RenderableType:
-    """The first failure, and what the code printed."""
-    lines = list(_failure(run.failures[0])) if run.failures else []
-    if run.output.strip() and run.trouble is not Trouble.FLOOD:
-        lines += [Text("printed:", "dim"), plain(_clipped(run.output), "dim")]
+    """The first failure and what it printed; with none, what the code printed. Then warnings."""
+    lines = list(failure_lines(run.failures[0])) if run.failures else []
+    printed = run.failures[0].output if run.failed else run.output
+    if printed.strip() and run.trouble is not Trouble.FLOOD:
+        lines += [Text("printed:", "dim"), plain(_clipped(printed), "dim")]
+    lines += _cautions(list(dict.fromkeys(run.cautions)))
     if run.trouble is Trouble.TIME:
         lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
     if run.trouble is Trouble.OUTSIDE:
@@ -138,7 +147,15 @@ def details(run: Run) -> RenderableType:
     return indented(Group(*lines)) if lines else ""
 
 
-def _failure(failure: Failure) -> Iterator[Text]:
+def _cautions(cautions: list[Caution], most: int = 3) -> Iterator[Text]:
+    for category, message, place in cautions[:most]:
+        gist = _clipped(message.partition("\n")[0])
+        yield plain(f"{place}: {category}: {gist}" if place else f"{category}: {gist}", "yellow")
+    if cautions[most:]:
+        yield Text(f"and {counted(len(cautions) - most, 'more warning')}", "yellow")
+
+
+def failure_lines(failure: Failure) -> Iterator[Text]:
     file, _, test = failure.test.partition("::")
     yield Text.assemble(
         plain(f"{test}  " if test else "", "bold"), plain(str(failure.place or file), "dim")

@@ -102,3 +102,13 @@ def imported_names(tree: Tree) -> list[str]:
         for alias in statement.names
     )
     return list(dict.fromkeys(names))
+
+
+def attributes_used(tree: Tree) -> list[str]:
+    """
+    >>> attributes_used({"tests/test_it.py": "assert hand('2c').ranking"})
+    ['ranking']
+    """
+    sources = (source for path, source in sorted(tree.items()) if path.endswith(".py"))
+    nodes = (node for source in sources for each in statements(source) for node in ast.walk(each))
+    return list(dict.fromkeys(node.attr for node in nodes if isinstance(node, ast.Attribute)))

@@ -15,7 +15,7 @@ class Options(NamedTuple):
     effort: float = 0  # Processor seconds for each test, and for collection. It needs `fork`.
     hasty: bool = False  # Stop at the first failure.
     only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
-    hidden: Sequence[str] = ()  # Tests, or files of them, that are neither run nor counted.
+    hidden: Sequence[str] | None = None  # Tests, or files, that are neither run nor counted.
     traced: Sequence[str] = ()  # Files whose lines are to be noted as each test runs them.
     charted: Sequence[str] | None = None  # If given, note what every test but these calls.
 

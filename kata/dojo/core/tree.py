@@ -80,6 +80,20 @@ def is_same(one: str | None, other: str | None) -> bool:
     return one == other and type(one) is type(other)
 
 
+def new_lines(before: str, after: str) -> set[int]:
+    r"""
+    >>> new_lines("a\nb\nc", "a\nB\nc\nd")
+    {2, 4}
+    """
+    if before == after:
+        return set()
+    from difflib import SequenceMatcher
+
+    changes = SequenceMatcher(None, before.split("\n"), after.split("\n")).get_opcodes()
+    spans = (range(start, end) for change, _, _, start, end in changes if change != "equal")
+    return {index + 1 for span in spans for index in span}
+
+
 def path_fault(path: str) -> str | None:
     """Why a file may not be written at this path on every system, if it may not.
 

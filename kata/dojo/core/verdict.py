@@ -63,6 +63,13 @@ class Caution(NamedTuple):
     place: Place | None = None
 
 
+class Charted(NamedTuple):
+    """What one test called, and how long it took."""
+
+    functions: frozenset[Function]
+    seconds: float
+
+
 class Progress(NamedTuple):
     """A run that is under way."""
 
@@ -80,7 +87,7 @@ class Run(NamedTuple):
     seconds: float = 0.0
     effort: float = 0.0  # Seconds of processor time.
     reached: tuple[tuple[str, frozenset[Place]], ...] = ()  # Each test, and its traced lines.
-    called: tuple[tuple[str, frozenset[Function]], ...] = ()  # Each test that was charted.
+    called: tuple[tuple[str, Charted], ...] = ()  # Each test that was charted.
     skipped: tuple[str, ...] = ()  # Those that are expected to fail count too.
     cautions: tuple[Caution, ...] = ()
 
@@ -120,6 +127,13 @@ class Run(NamedTuple):
         return self.trouble is Trouble.IMPORT and all(each.missing for each in self.failures)
 
     @property
+    def lacks_a_package(self) -> bool:
+        is_absent = (
+            each.error == "ModuleNotFoundError" and not each.missing for each in self.failures
+        )
+        return any(is_absent) or (self.trouble is Trouble.DIED and not self.where)
+
+    @property
     def asks_for_code(self) -> bool:
         """A failing test, in the sense of the first rule of TDD."""
         return self.verdict is Verdict.RED or self.awaits_a_name
@@ -156,7 +170,10 @@ def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
         unloadable + failures,
         effort=sum(_all(events, "finished")),
         reached=tuple((t, frozenset(map(Place._make, at))) for t, at in _all(events, "reached")),
-        called=tuple((test, frozenset(map(tuple, to))) for test, to in _all(events, "called")),
+        called=tuple(
+            (test, Charted(frozenset(map(tuple, to)), took))
+            for test, to, took in _all(events, "called")
+        ),
         skipped=tuple(dict.fromkeys(_all(events, "skipped"))),
         cautions=tuple(Caution(c, m, _place(at)) for c, m, at in _all(events, "warned")),
     )

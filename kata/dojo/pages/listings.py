@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
+from kata.dojo.core.patches import Fate
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.pages.render import highlighted
 from kata.dojo.steps.diffs import CONTEXT, lines_of
-
-Fate = Literal["kept", "added", "removed"]
 
 
 class Line(NamedTuple):
@@ -29,10 +28,11 @@ class Change(NamedTuple):
 def listing(tree: Tree, path: str) -> list[Line]:
     text = tree.get(path, "")
     lines = zip(lines_of(text), highlighted(text, path), strict=True)
-    return [
-        Line(number, html, len(line) - len(line.lstrip(" ")))
-        for number, (line, html) in enumerate(lines, 1)
-    ]
+    return [Line(number, html, indent_of(line)) for number, (line, html) in enumerate(lines, 1)]
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 def changes(before: Tree, after: Tree) -> list[Change]:

@@ -1,1 +1,1 @@
-"""A practice folder: whose turn it is, what comes next, undo and hand-over."""
+"""A situation in, an outcome out. `loop` is the place to start reading."""

@@ -1,15 +1,17 @@
 """A practice's commits as values. What the tool knows about a commit is in its trailers."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from kata.dojo.core.verdict import Run, Trouble
-from kata.dojo.practice.people import Person
-from kata.dojo.shell.store.git import Git
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice.people.persons import Person
 
 TRAILERS = re.compile(r"(?:^|\n\n)((?:(?:Kata-\w+|Co-authored-by): .*\n?)+)$")
 FAILING, PASSING = "failing", "passing"
+MOST_TESTS = 50  # In one trailer.
 
 
 class Entry(NamedTuple):
@@ -31,13 +33,26 @@ class Entry(NamedTuple):
     def stating(self, **facts: object) -> "Entry":
         return self._replace(facts={**self.facts, **{k: str(v) for k, v in facts.items() if v}})
 
-    def judged(self, run: Run) -> "Entry":
-        return self.stating(Verdict=run.verdict, Passed=len(run.passed), Failed=len(run.failed))
+    def tests(self, fact: str) -> tuple[str, ...]:
+        with suppress(ValueError, TypeError):
+            return tuple(map(str, json.loads(self.facts.get(fact, "[]"))))
+        return ()
 
-    def settled(self, run: Run) -> "Entry":
+    def naming(self, **facts: Sequence[str]) -> "Entry":
+        """As JSON with no two spaces in a row, since a trailer would not keep them."""
+        lists = {fact: json.dumps(tests[:MOST_TESTS]) for fact, tests in facts.items() if tests}
+        return self.stating(**{k: text.replace("  ", r" \u0020") for k, text in lists.items()})
+
+    def judged(self, run: Run) -> "Entry":
+        counts = {"Passed": len(run.passed), "Failed": len(run.failed), "Skipped": len(run.skipped)}
+        return self.stating(Verdict=run.verdict, **counts)
+
+    def settled(self, run: Run, parked: Sequence[str] = ()) -> "Entry":
         """Later work is measured from here, if this is a sound place: a red or a green one."""
-        passing = run.green or run.trouble is Trouble.NO_TESTS
-        return self.judged(run).stating(Phase=PASSING if passing else run.asks_for_code and FAILING)
+        if not (run.is_passing or run.asks_for_code):
+            return self.judged(run)
+        phase = PASSING if run.is_passing else FAILING
+        return self.judged(run).stating(Phase=phase).naming(Red=run.red, Parked=parked)
 
 
 def message(entry: Entry, co_authors: Iterable[Person]) -> str:
@@ -58,15 +73,6 @@ def read_entry(text: str) -> Entry:
     kind = facts.pop("Move", "")
     subject, _, body = words.partition("\n")
     return Entry(kind, subject.removeprefix(f"{kind}: "), body.strip("\n"), facts)
-
-
-def entries(git: Git, *revisions: str) -> list[Entry]:
-    """The commits that lead to a revision, the oldest first."""
-    rows = git.items("log", "-z", "--first-parent", "--format=%H%n%at%n%an%n%B", *revisions, "--")
-    return [
-        read_entry(text)._replace(hash=hash, time=int(time), author=author)
-        for hash, time, author, text in (row.split("\n", 3) for row in reversed(rows))
-    ]
 
 
 def latest(history: Sequence[Entry], fact: str) -> Entry:

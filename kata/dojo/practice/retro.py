@@ -77,3 +77,12 @@ def shares(moments: Sequence[Moment]) -> dict[str, Share]:
 
 def hints_used(history: Sequence[Entry], unreported: int) -> int:
     return unreported + sum(entry.number("Hints") for entry in history)
+
+
+def refactorings(moments: Sequence[Moment]) -> int:
+    return sum(moment.kind == Kind.REFACTOR for moment in moments)
+
+
+def breaches(history: Sequence[Entry]) -> int:
+    """How often a --rule was broken."""
+    return sum(entry.number("Breaches") for entry in history)

@@ -1,19 +1,22 @@
 """practice.toml: the kata, the position, the people and the turn."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.practice.people import Person, distinct, lookup, person
+from kata.dojo.practice.people.persons import Person, distinct, lookup, person
+from kata.dojo.practice.rules import RULES
 from kata.dojo.steps.about import is_kata_name, read_toml
 
 FILE = "practice.toml"
-FORMAT = 1  # Of this file, and of the commit trailers and local notes that go with it.
+FORMAT = 2  # Of this file, and of the commit trailers and local notes that go with it.
 HEADER = (
     "# Where this practice stands. The kata commands keep it up to date; you may edit it too.\n"
 )
 LONGEST_TURN = 24 * 60
+OURS = "dojo/"  # How the names of the branches that the tool makes begin.
 
 
 class Role(StrEnum):
@@ -21,6 +24,8 @@ class Role(StrEnum):
     NAVIGATOR = "navigator"  # The recorded partner writes the code.
     AUTHOR = "author"  # No partner: a feature card, or a new kata.
     EDITOR = "editor"  # A recorded move is open for a change.
+    OWN = "own"  # No partner, and no kata: a project of one's own.
+    REVEAL = "reveal"  # The same, but its tests are the partner, and come one at a time.
 
 
 class Challenge(NamedTuple):
@@ -33,7 +38,7 @@ class Challenge(NamedTuple):
 
 
 class State(NamedTuple):
-    kata: str
+    kata: str = ""
     role: Role = Role.DRIVER
     step: str = ""  # With `move`, the last recorded move that has landed. Empty: none has.
     move: str = ""
@@ -44,6 +49,18 @@ class State(NamedTuple):
     turn_began: datetime | None = None
     tcr: bool = False
     challenge: Challenge | None = None
+    rules: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()  # The tests that are yet to be revealed.
+    home: str = ""  # In someone's repository: the branch that `done` goes back to,
+    branch: str = ""  # and the only one on which the tool commits.
+
+    @property
+    def has_a_recording(self) -> bool:
+        return self.role in (Role.DRIVER, Role.NAVIGATOR)
+
+    @property
+    def is_a_kata(self) -> bool:
+        return self.role not in (Role.OWN, Role.REVEAL)
 
 
 TYPES: dict[str, Any] = dict.fromkeys(State._fields, str) | {
@@ -52,27 +69,40 @@ TYPES: dict[str, Any] = dict.fromkeys(State._fields, str) | {
     "turn_began": datetime,
     "tcr": bool,
     "challenge": dict,
+    "rules": list,
+    "hidden": list,
 }
 
 
 def read_state(text: str) -> State:
     table = read_toml(FILE, text.removeprefix("\ufeff"), FORMAT, TYPES)
-    state = State("")._replace(**{key: table[key] for key in TYPES if key in table})
-    if not is_kata_name(state.kata):
+    state = State()._replace(**{key: table[key] for key in TYPES if key in table})
+    if state.is_a_kata and not is_kata_name(state.kata):
         raise Refusal(f"{FILE}: kata must be a kata's name, not {state.kata!r}.")
     if state.role not in list(Role):
         raise Refusal(f"{FILE}: role must be one of {', '.join(Role)}, not {state.role!r}.")
     if not 0 <= state.turn_minutes <= LONGEST_TURN:
         raise Refusal(f"{FILE}: turn_minutes must be from 0 to {LONGEST_TURN}.")
+    if state.home and not state.branch.startswith(OURS):
+        raise Refusal(f"{FILE}: branch must start with {OURS}, not be {state.branch!r}.")
     people = distinct([person(str(each)) for each in state.people])
     if state.driver and people and not lookup(people, state.driver):
         raise Refusal(f"{FILE}: the driver, {state.driver}, is not one of the people.")
     return state._replace(
         role=Role(state.role),
         people=people,
+        rules=known_rules(state.rules),
+        hidden=tuple(map(str, state.hidden)),
         turn_began=state.turn_began and state.turn_began.astimezone(UTC),
         challenge=_challenge(table["challenge"]) if "challenge" in table else None,
     )
+
+
+def known_rules(rules: Sequence[object]) -> tuple[str, ...]:
+    for rule in map(str, rules):
+        if rule not in RULES:
+            raise Refusal(f"there is no rule {rule!r}. The rules are {', '.join(RULES)}.")
+    return tuple(dict.fromkeys(map(str, rules)))
 
 
 def _challenge(table: dict[str, Any]) -> Challenge:
@@ -82,11 +112,14 @@ def _challenge(table: dict[str, Any]) -> Challenge:
 
 
 def render_state(state: State) -> str:
+    """In the oldest format that can say it, so that a partner's older release reads it too."""
     import tomlkit
 
     table = state._asdict() | {
         "role": str(state.role),
         "people": [str(each) for each in state.people],
+        "hidden": tomlkit.item(list(state.hidden)).multiline(True),
         "challenge": state.challenge and state.challenge._asdict(),
     }
-    return HEADER + tomlkit.dumps({"format": FORMAT} | {k: v for k, v in table.items() if v})
+    version = 1 if state.is_a_kata and not state.rules else FORMAT
+    return HEADER + tomlkit.dumps({"format": version} | {k: v for k, v in table.items() if v})

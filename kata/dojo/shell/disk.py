@@ -27,14 +27,16 @@ def files_in(root: Path) -> list[str]:
     paths = sorted(set(listed or _walk(root)))
     # Git may still list a file that is gone, or is now a folder, or now lies beyond a link.
     links = {path for path in paths if os.path.islink(root / path)}
-    left_out = (*_environments(paths), *(f"{link}/" for link in links))
-    return [
-        path
-        for path in paths
-        if (path in links or os.path.isfile(root / path))
-        and not path.startswith(left_out)
-        and CLUTTER.isdisjoint(path.split("/"))
-    ]
+    beyond = tuple(f"{link}/" for link in links)
+    files = (path for path in paths if path in links or os.path.isfile(root / path))
+    return without_clutter([path for path in files if not path.startswith(beyond)])
+
+
+def without_clutter(paths: list[str]) -> list[str]:
+    """Nor virtual environments, nor the repositories that git lists as folders."""
+    environments = tuple(_environments(paths))
+    files = (path for path in paths if not (path.startswith(environments) or path.endswith("/")))
+    return [path for path in files if CLUTTER.isdisjoint(path.split("/"))]
 
 
 def _environments(paths: Iterable[str]) -> Iterator[str]:

@@ -25,7 +25,7 @@ def _entries(root: Path, prefix: str, kept: set[str]) -> Iterator[tuple[str, str
                 continue
             if entry.is_symlink():
                 yield path, _link(root, Path(entry))
-            elif entry.is_dir() and (path in kept or not _is_bulk(Path(entry))):
+            elif entry.is_dir() and (path in kept or not is_bulk(Path(entry))):
                 yield from _entries(root, f"{path}/", kept)
             elif not entry.is_file() or entry.stat().st_size > LARGEST:
                 yield path, Link(entry.path)
@@ -40,7 +40,7 @@ def _link(root: Path, link: Path) -> Link:
     return Link(os.path.relpath(target, link.parent) if target.is_relative_to(root) else target)
 
 
-def _is_bulk(folder: Path) -> bool:
+def is_bulk(folder: Path) -> bool:
     if folder.name == ".git" or (folder / "pyvenv.cfg").exists():
         return True
     files = (name for _, _, names in os.walk(folder) for name in names)

@@ -1,10 +1,9 @@
-"""What differs between Linux, macOS and Windows: processes, limits, locks, keys and caches.
+"""What differs between Linux, macOS and Windows: processes, limits, locks and caches.
 
 The runner's worker loads this module too, so it imports nothing from `kata`.
 """
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -13,18 +12,6 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
-
-KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|.", re.DOTALL)
-KEY_NAMES = {"\x1b[C": "right", "\x1bOC": "right", "\x1b[D": "left", "\x1bOD": "left"} | {
-    "\x1b[A": "up",
-    "\x1b[B": "down",
-    "\r": "enter",
-    "\n": "enter",
-    " ": "space",
-    "\x1b": "escape",
-    "\x7f": "backspace",
-    "\b": "backspace",
-}
 
 
 def can_fork() -> bool:
@@ -90,42 +77,3 @@ def lock(file: Path) -> Iterator[None]:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise OSError(0, f"cannot be locked: {error}", str(file)) from None
         yield
-
-
-@contextmanager
-def keyboard() -> Iterator[Iterator[str]]:
-    """The keys as they are pressed: letters, or names such as "enter" and "left"."""
-    if sys.platform == "win32":
-        yield _windows_keys()
-        return
-    try:
-        import termios
-        import tty
-    except ImportError:  # Each key then needs Enter after it.
-        yield (line.strip().lower() or "enter" for line in _typed())
-        return
-    settings = termios.tcgetattr(0)
-    try:
-        tty.setcbreak(0, termios.TCSANOW)
-        yield (KEY_NAMES.get(key, key.lower()) for text in _typed() for key in KEY.findall(text))
-    finally:
-        with suppress(termios.error):  # The terminal may be gone.
-            termios.tcsetattr(0, termios.TCSADRAIN, settings)
-
-
-def _typed() -> Iterator[str]:
-    with suppress(OSError):
-        while data := os.read(0, 64):
-            yield data.decode(errors="replace")
-
-
-def _windows_keys() -> Iterator[str]:
-    if sys.platform == "win32":
-        import msvcrt
-
-        while (key := msvcrt.getwch()) != "\x03":
-            if key in "\x00\xe0":
-                yield {"M": "right", "K": "left", "H": "up", "P": "down"}.get(msvcrt.getwch(), "")
-            else:
-                yield KEY_NAMES.get(key, key.lower())
-    yield from ()

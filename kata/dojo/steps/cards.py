@@ -18,7 +18,7 @@ class Card(NamedTuple):
 
     @property
     def examples(self) -> list[str]:
-        return re.findall(r"^def (test_\w+)", self.acceptance, re.MULTILINE)
+        return re.findall(r"^ *(?:async )?def (test\w*)", self.acceptance, re.MULTILINE)
 
     @property
     def test_path(self) -> str:
@@ -26,7 +26,11 @@ class Card(NamedTuple):
 
     def trial(self, tree: Tree) -> Tree:
         """The tree with the acceptance examples as its only tests."""
-        rest = {path: text for path, text in tree.items() if not re.search(r"/test_[^/]*$", path)}
+        rest = {
+            path: text
+            for path, text in tree.items()
+            if not re.search(r"/(test_[^/]*|[^/]*_test)\.py$", path)
+        }
         return {**rest, self.test_path: self.acceptance}
 
 

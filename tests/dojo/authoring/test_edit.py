@@ -148,6 +148,6 @@ def test_giving_up_a_mend_goes_back_to_the_first_change(practice, steps):
     changed = THREE.replace('"Fizz"', '"Fuzz"')
     with pytest.raises(No, match="now at that move"):
         practice.edit(steps, FIZZ_KATA.moves[6]).write(TESTS, changed).record(mend=True)
-    practice.do(give_up)
+    practice.run(give_up)
     assert (practice.read(TESTS), practice.read(CODE)) == (changed, TIDY)
     assert practice.state.move == "red: three is Fizz"

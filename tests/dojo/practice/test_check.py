@@ -1,9 +1,7 @@
 import pytest
 
-from kata.dojo.practice import naming
-from kata.dojo.practice.check import check, check_reply
 from kata.dojo.practice.state import Role
-from kata.dojo.practice.undo import undo
+from kata.dojo.shell.practising.commands import undo
 from tests.practice import ADA, BO, said
 from tests.sample import BUZZ, CARD, CLUMSY, CODE, FAKE, FOUR, ONE, TESTS, TIDY, TWO
 
@@ -12,15 +10,15 @@ def test_each_move_is_named_from_what_changed_and_the_verdict(practice, steps):
     practice.start(steps, role=Role.AUTHOR)
     edits = [(TESTS, ONE), (CODE, FAKE), (TESTS, TWO), (CODE, FAKE + "# hm\n"), (CODE, CLUMSY)]
     edits += [(CODE, "def say("), (CODE, TIDY), (TESTS, FOUR), ("notes.txt", "lunch")]
-    remarks = [practice.write(*edit).check().remarks for edit in edits]
+    remarks = [practice.write(*edit).check().slips for edit in edits]
     assert practice.log()[1:] == [
         "red: one is one",
-        "green: make it pass in __init__.py",
+        "green: one is one",
         "red: two is two",
         "wip: 1 failed, 1 passed",
-        "green: make it pass in __init__.py",
+        "green: two is two",
         "wip: the tests could not be loaded",
-        "refactor: tidy up in __init__.py",
+        "refactor: tidy up in fizz",
         "pin: four is four",
         "note: no change to code or tests",
     ]
@@ -38,22 +36,12 @@ def test_the_users_words_name_the_move(practice, steps):
     assert practice.git("log", "-1", "--format=%B").startswith("red: $(two) `2`\n\n# Why: because")
 
 
-@pytest.mark.parametrize(
-    ("edits", "remark"),
-    [
-        ([{CODE: FAKE + "\n\ndef spare():\n    return 0\n"}], naming.UNASKED),
-        ([{CODE: TIDY, TESTS: TWO}], naming.UNSEEN),
-        ([{TESTS: TWO}, {TESTS: TWO.replace('"2"', '"1"')}], naming.BENT),
-        ([{TESTS: TWO}, {CODE: TIDY, TESTS: TWO.replace('== "2"', '!= "1"')}], naming.BENT),
-    ],
-)
-def test_a_short_cut_gets_a_remark_and_is_committed_all_the_same(practice, steps, edits, remark):
-    practice.start(steps, at="1")
-    for edit in edits:
-        for path, text in edit.items():
-            practice.write(path, text)
-        checked = practice.check()
-    assert (checked.remarks, len(practice.log())) == ([remark], 1 + len(edits))
+def test_a_parked_test_is_remembered_until_it_passes(practice, steps):
+    parked = TWO.replace("def test_two", "import pytest\n@pytest.mark.xfail\ndef test_two")
+    practice.start(steps, at="1").write(TESTS, TWO).check()
+    edits = [(TESTS, parked), (CODE, FAKE + "# tidier\n"), (TESTS, TWO), (CODE, TIDY)]
+    moves = [practice.write(*edit).check().move.partition(":")[0] for edit in edits]
+    assert moves == ["park", "refactor", "red", "green"]
 
 
 @pytest.mark.parametrize(
@@ -71,10 +59,10 @@ def test_tcr_keeps_a_red_test_reverts_failing_code_and_undo_brings_it_back(pract
     practice.start(steps, at="1", tcr=True, people=(ADA, BO))
     assert practice.write(TESTS, TWO).check().move == "red: two is two"
     practice.write(CODE, "def say(n):\n    return n\n").write("kata/fizz/more.py", "x = 1\n")
-    assert practice.check().move == "revert"
+    assert practice.check().move.startswith("revert")
     assert (practice.read(CODE), practice.read(TESTS), practice.state.driver) == (FAKE, TWO, "Bo")
     assert not (practice.root / "kata/fizz/more.py").exists()
-    practice.do(undo)
+    practice.run(undo)
     assert "return n" in practice.read(CODE)
     assert practice.read("kata/fizz/more.py") == "x = 1\n"
     assert practice.write(CODE, TIDY).check().move.startswith("green")
@@ -83,12 +71,14 @@ def test_tcr_keeps_a_red_test_reverts_failing_code_and_undo_brings_it_back(pract
 def test_a_cards_acceptance_examples_are_progress_and_never_the_verdict(practice, steps):
     practice.start(steps, at="3", role=Role.AUTHOR, feature="buzz", files={"FEATURE.md": CARD})
     checked = practice.check()
-    assert (checked.run.green, checked.acceptance[:2]) == (True, (1, 2))
-    assert "is `test_five`:\n\n```\nassert say(5)" in said(practice.do(check_reply, checked))
-    reply = practice.write(CODE, BUZZ).do(lambda session: check_reply(session, check(session)))
-    assert "2 of 2 pass.\n\nThe card is solved" in said(reply)
+    assert checked.run.green
+    assert "1 of 2 pass.\n\nThe first that does not is `test_five`" in said(checked.outcome)
+    assert "2 of 2 pass.\n\nThe card is solved" in said(practice.write(CODE, BUZZ).check().outcome)
 
 
-def test_tcr_does_not_revert_the_code_for_a_slip_in_a_test(practice, steps):
-    practice.start(steps, at="1", tcr=True).write(CODE, TIDY).write(TESTS, "def test_x(:").check()
+@pytest.mark.parametrize("slip", [(TESTS, "def test_x(:"), ("pytest.ini", "addopts = -v")])
+def test_tcr_does_not_revert_the_code_for_a_slip_elsewhere(practice, steps, slip):
+    assert (
+        not practice.start(steps, at="1", tcr=True).write(CODE, TIDY).write(*slip).check().run.green
+    )
     assert practice.read(CODE) == TIDY

@@ -1,9 +1,10 @@
 import pytest
 
 from kata.dojo.core.verdict import Failure, Run, Trouble
-from kata.dojo.practice.ledger import Entry, entries, latest, message, read_entry
-from kata.dojo.practice.people import person
+from kata.dojo.practice.ledger import Entry, latest, message, read_entry
+from kata.dojo.practice.people.persons import person
 from kata.dojo.shell.store.git import Git
+from kata.dojo.shell.store.log import entries
 
 FAILURE = Failure("b", "AssertionError", "")
 
@@ -36,7 +37,10 @@ def test_a_users_own_commit_has_no_kind():
     ("run", "facts"),
     [
         (Run(("a",)), {"Verdict": "green", "Passed": "1", "Phase": "passing"}),
-        (Run((), (FAILURE,)), {"Verdict": "red", "Failed": "1", "Phase": "failing"}),
+        (
+            Run((), (FAILURE,)),
+            {"Verdict": "red", "Failed": "1", "Phase": "failing", "Red": '["b"]'},
+        ),
         (Run(trouble=Trouble.NO_TESTS), {"Verdict": "amber", "Phase": "passing"}),
         (Run(trouble=Trouble.TIME), {"Verdict": "amber"}),
     ],

@@ -6,11 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kata.dojo.core.errors import No, Refusal
-from kata.dojo.practice.remote import catch_up, clone, handoff, introduce
-from kata.dojo.practice.undo import undo
+from kata.dojo.practice.people.seating import introduce
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.commands import undo
+from kata.dojo.shell.practising.pairing import catch_up, clone, handoff
 from tests.commands import KATA, git, run
-from tests.practice import ADA, BO, Practice
+from tests.practice import ADA, BO, Practice, said
 from tests.sample import CLUMSY, CODE, FIZZ, TESTS, THREE, TIDY, TWO
 
 
@@ -22,7 +23,7 @@ def hub(tmp_path):
 
 @pytest.fixture
 def ada(practice, steps, hub):
-    practice.start(steps, at="1", people=(ADA, BO), driver="Ada", remote=str(hub)).do(handoff)
+    practice.start(steps, at="1", people=(ADA, BO), driver="Ada", remote=str(hub)).run(handoff)
     return practice
 
 
@@ -30,23 +31,23 @@ def ada(practice, steps, hub):
 def bo(ada, steps, hub, tmp_path):
     clone(str(hub), tmp_path / "bo", Library(steps))
     bo = Practice(tmp_path / "bo", ada.runner)
-    bo.do(introduce, "Bo")
+    bo.do(introduce, name="Bo")
     return bo
 
 
 def test_two_clones_play_ping_pong_there_and_back(ada, bo):
     assert bo.state.driver == "Ada"
-    ada.write(TESTS, TWO).do(handoff)
-    bo.do(catch_up)
+    ada.write(TESTS, TWO).run(handoff)
+    bo.run(catch_up)
     assert (bo.read(TESTS), bo.state.driver) == (TWO, "Bo")
     bo.write(CODE, TIDY).check()
     bo.write(TESTS, THREE).check()
-    bo.do(handoff)
-    ada.do(catch_up)
+    bo.run(handoff)
+    ada.run(catch_up)
     assert ada.state.driver == "Ada"
     ada.write(CODE, FIZZ).check()
-    ada.do(handoff)
-    bo.do(catch_up)
+    ada.run(handoff)
+    bo.run(catch_up)
     assert [line.partition(":")[0] for line in bo.log("%an %s")] == [
         *["Ada start", "Ada red", "Bo green", "Bo red", "Ada green", "Ada handoff"]
     ]
@@ -54,8 +55,8 @@ def test_two_clones_play_ping_pong_there_and_back(ada, bo):
 
 
 def test_a_second_handoff_does_not_pass_the_turn_again(ada):
-    ada.write(CODE, TIDY).do(handoff)
-    ada.do(handoff)
+    ada.write(CODE, TIDY).run(handoff)
+    ada.run(handoff)
     assert (ada.state.driver, len(ada.log())) == ("Bo", 2)
 
 
@@ -67,22 +68,22 @@ def test_of_two_handing_over_at_once_one_wins_and_neither_loses_work(ada, bo):
     assert sorted(codes) == [0, 1]
     winner, loser = (ada, bo) if codes[0] == 0 else (bo, ada)
     lost_commit = loser.git("rev-parse", "HEAD")
-    assert f"your own changes to {CODE}. `kata undo` brings" in loser.do(catch_up)[-1]
+    assert f"your own changes to {CODE}. `kata undo` brings" in said(loser.run(catch_up))
     assert loser.read(CODE) == work[winner]
     assert lost_commit in loser.git("rev-list", "--all")
-    loser.do(undo)
-    loser.do(handoff)
-    winner.do(catch_up)
+    loser.run(undo)
+    loser.run(handoff)
+    winner.run(catch_up)
     assert winner.read(CODE) == work[loser]
 
 
 def test_join_with_nothing_new_leaves_my_work_alone(ada, bo):
-    assert bo.write(CODE, TIDY).do(catch_up) == ["Nothing new has been handed over."]
+    assert said(bo.write(CODE, TIDY).run(catch_up)) == "Nothing new has been handed over."
     assert bo.read(CODE) == TIDY
 
 
 def test_a_newcomer_takes_a_place_in_the_rotation(bo):
-    bo.do(introduce, "Cy <cy@example.org>")
+    bo.do(introduce, name="Cy <cy@example.org>")
     assert [each.name for each in bo.state.people] == ["Ada", "Bo", "Cy"]
 
 
@@ -90,7 +91,7 @@ def test_a_remote_that_is_gone_is_named_and_the_work_is_committed(ada, hub):
     shutil.rmtree(hub)
     for command in (handoff, catch_up):
         with pytest.raises(Refusal, match=r"the hub\.git cannot be used") as refusal:
-            ada.write(TESTS, TWO).do(command)
+            ada.write(TESTS, TWO).run(command)
         assert not isinstance(refusal.value, No)
     assert ada.log()[-1] == "red: two is two"
 
@@ -104,17 +105,17 @@ def test_joining_an_empty_remote_leaves_no_folder(steps, hub, tmp_path):
 def test_another_practice_at_the_same_remote_is_not_taken_or_overwritten(ada, steps, hub, tmp_path):
     other = Practice(tmp_path / "other", ada.runner).start(steps, remote=str(hub))
     with pytest.raises(No, match="nothing was pushed"):
-        other.do(handoff)
+        other.run(handoff)
     with pytest.raises(Refusal, match="holds another practice"):
-        other.do(catch_up)
+        other.run(catch_up)
 
 
 def test_handoff_without_a_remote_says_how_to_add_one(practice, steps):
     with pytest.raises(Refusal, match="git remote add origin URL"):
-        practice.start(steps).do(handoff)
+        practice.start(steps).run(handoff)
 
 
 def test_work_out_of_turn_is_credited_to_whoever_did_it_and_takes_no_turn(ada):
-    ada.write(TESTS, TWO).do(handoff)
-    ada.write(CODE, TIDY).do(handoff)
+    ada.write(TESTS, TWO).run(handoff)
+    ada.write(CODE, TIDY).run(handoff)
     assert (ada.log("%an")[-1], ada.state.driver) == ("Ada", "Bo")

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kata.dojo.core.errors import No, Refusal
-from kata.dojo.practice.pairing import next_move, skip
-from kata.dojo.practice.undo import undo
+from kata.dojo.practice.partner.commands import next_move, skip
+from kata.dojo.shell.practising.commands import undo
 from tests.commands import KATA, kata, posix_only, run
 from tests.sample import CLUMSY, CODE, FAKE, TESTS, TIDY, TWO
 
@@ -28,20 +28,20 @@ def test_start_leaves_a_folder_that_has_files_alone(practice, steps):
 
 def test_undo_after_a_check_goes_back_a_move_and_any_point_can_be_reached(practice, steps):
     with pytest.raises(No, match="no command to undo"):
-        practice.start(steps, at="1").do(undo)
+        practice.start(steps, at="1").run(undo)
     practice.write(CODE, TIDY).check()
     practice.write(CODE, CLUMSY).check()
-    practice.do(undo)
+    practice.run(undo)
     assert practice.read(CODE) == TIDY
-    practice.do(undo, 1)
+    practice.run(undo, 1)
     assert practice.read(CODE) == FAKE
     with pytest.raises(Refusal, match="there is no point 9"):
-        practice.do(undo, 9)
+        practice.run(undo, 9)
 
 
 def test_undo_mends_a_spoilt_practice_file(practice, steps):
     practice.start(steps).do(next_move)
-    practice.write("practice.toml", "oops").do(undo)
+    practice.write("practice.toml", "oops").run(undo)
     assert practice.state.kata == "fizz"
 
 
@@ -52,10 +52,10 @@ def test_binaries_links_and_modes_come_back_and_ignored_files_are_left_alone(pra
     (practice.root / "data.bin").chmod(0o755)
     (practice.root / "link").symlink_to("data.bin")
     practice.write("env/pyvenv.cfg", "").write("env/lib.py", "").write("notes~", "draft")
-    practice.do(undo)
+    practice.run(undo)
     assert not (practice.root / "data.bin").exists()
     assert (practice.read("notes~"), practice.read("env/lib.py")) == ("draft", "")
-    practice.do(undo)
+    practice.run(undo)
     assert (practice.root / "link").read_bytes() == b"\xff\0\r\n"
     assert (practice.root / "link").is_symlink()
     assert os.access(practice.root / "data.bin", os.X_OK)
@@ -65,9 +65,9 @@ def test_binaries_links_and_modes_come_back_and_ignored_files_are_left_alone(pra
 def test_a_save_made_while_a_command_runs_is_not_overwritten(practice, steps):
     def skip_during_a_save(session):
         practice.write(CODE, "typed just now")
-        skip(session)
+        session.do(skip)
 
-    practice.start(steps, at="1").do(skip_during_a_save)
+    practice.start(steps, at="1").run(skip_during_a_save)
     assert (practice.read(CODE), practice.read(TESTS)) == ("typed just now", TWO)
 
 
@@ -129,7 +129,7 @@ def test_after_a_kill_the_next_command_works_and_nothing_is_lost(practice, steps
     assert practice.git("status", "--porcelain") == ""
     if moment != "commit-tree":
         assert (practice.read(CODE), practice.read(TESTS)) == (CLUMSY, TWO)
-        practice.do(undo)
+        practice.run(undo)
     assert practice.read(CODE) == "my idea"
 
 
@@ -137,7 +137,7 @@ def test_an_ignored_file_is_never_overwritten(practice, steps):
     practice.start(steps, at="1").write("notes.txt", "first").check()
     practice.git("rm", "--cached", "notes.txt")
     practice.write(".gitignore", "notes.txt\n").check()
-    practice.write("notes.txt", "precious").do(undo)
+    practice.write("notes.txt", "precious").run(undo)
     assert practice.read("notes.txt") == "precious"
 
 
@@ -145,9 +145,9 @@ def test_a_file_may_become_a_folder_and_come_back(practice, steps):
     practice.start(steps, at="1").write("kata/fizz/more", "a file").check()
     (practice.root / "kata/fizz/more").unlink()
     practice.write("kata/fizz/more/a.py", "").write("kata/fizz/more/__pycache__/a.pyc", "").check()
-    practice.do(undo)
+    practice.run(undo)
     assert practice.read("kata/fizz/more") == "a file"
-    practice.do(undo)
+    practice.run(undo)
     assert practice.read("kata/fizz/more/a.py") == ""
 
 

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.practice import turns
-from kata.dojo.practice.people import person
+from kata.dojo.practice.people import turns
+from kata.dojo.practice.people.persons import person
 from kata.dojo.practice.state import Challenge, Role, State, read_state, render_state
 
 ADA, BO, CY = map(person, ["Ada", "Bo", "Cy"])

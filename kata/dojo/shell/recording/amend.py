@@ -6,9 +6,10 @@ from kata.dojo.core.errors import No, Refusal
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.project import KATA
 from kata.dojo.core.tree import changed, graft
-from kata.dojo.practice import partner
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.session import Session
+from kata.dojo.practice.partner import recording as partner
+from kata.dojo.practice.situation import Commit
+from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.recording.rebase import WAYS_ON, Rebase
 from kata.dojo.shell.recording.release import OffColour, Onlooker, release
 from kata.dojo.steps.model import Kata, Move
@@ -36,7 +37,7 @@ def _recorded(session: Session, name: str) -> Kata:
 
 def _first_mend(session: Session, draft: Draft) -> str | None:
     """The commit with which the folder left the draft's first change, if it has."""
-    mends = (entry.hash for entry in session.history if entry.kind == "mend")
+    mends = (entry.hash for entry in session.situation.history if entry.kind == "mend")
     return next((each for each in mends if session.git.is_ancestor(draft.home, each)), None)
 
 
@@ -56,14 +57,14 @@ def _current_draft(session: Session, rebase: Rebase) -> Draft | None:
 
 def _carried(session: Session, rebase: Rebase, draft: Draft | None) -> Draft:
     """The draft, with the folder's change carried through the moves that follow it."""
-    kata, at = draft.applied(session.kata) if draft else session.kata, session.position
+    kata, at = draft.applied(session.kata) if draft else session.kata, session.situation.position
     if draft and rebase.awaits_the_user:
         rebase.go_on()
     elif material(kata, session.work) == kata.moves[at].tree:
         return draft or Draft("")
     else:
         _hold_current(session, kata, kata.moves[at])
-        session.commit(Entry("edit", kata.moves[at].tag))
+        session.commit(Commit(Entry("edit", kata.moves[at].tag), session.state))
         draft = (draft or Draft(session.git("rev-parse", "HEAD"))).revised(session.kata, at, [])
         session.repository.remember(draft=draft)
         rebase.begin(kata.moves[at:])
@@ -74,7 +75,9 @@ def _carried(session: Session, rebase: Rebase, draft: Draft | None) -> Draft:
 
 
 def _hold_current(session: Session, kata: Kata, edited: Move) -> None:
-    trees = (material(kata, session.tree(entry.hash)) for entry in session.history)
+    trees = (
+        material(kata, session.repository.tree(entry.hash)) for entry in session.situation.history
+    )
     if edited.tree not in trees:
         raise Refusal(
             f"{edited.label} has changed since this folder was made. "
@@ -84,7 +87,7 @@ def _hold_current(session: Session, kata: Kata, edited: Move) -> None:
 
 def _way_on(session: Session, off: OffColour, mend: bool) -> No:
     """With `mend`, the folder goes to the move that is off its colour, to be changed in turn."""
-    move, here = off.move, session.kata.moves[session.position]
+    move, here = off.move, session.kata.moves[session.situation.position]
     if move.label == here.label:
         has_tests = move.kind is Kind.GREEN and any(
             map(KATA.is_test, changed(move.before, move.tree))
@@ -95,7 +98,7 @@ def _way_on(session: Session, off: OffColour, mend: bool) -> No:
     session = session.again()
     tree = graft(session.work, move.tree, "kata/", "tests/", "pyproject.toml")
     state = partner.placed(session.state._replace(kata=move.tag.partition("/")[0]), move)
-    session.commit(Entry("mend", move.label).settled(session.run(tree)), tree, state)
+    session.commit(Commit(Entry("mend", move.label).settled(session.run(tree)), state, tree))
     return No(f"{move.label}: {off.fault}. The folder is now at that move. Mend it, {WAYS_ON}")
 
 
@@ -104,8 +107,6 @@ def give_up(session: Session) -> None:
     if not session.notes.get("draft"):
         raise Refusal("no record is under way here, so there is nothing to abort.")
     if left := _first_mend(session, Draft(*session.notes["draft"])):
-        git_tree = session.git("rev-parse", f"{left}~^{{tree}}")
-        session.commit_git_tree(
-            Entry("edit", "given up"), git_tree, session.snapshot, session.author
-        )
+        tree = session.repository.tree(f"{left}~")
+        session.commit(Commit(Entry("edit", "given up"), session.state, tree))
     session.repository.remember(draft=None)

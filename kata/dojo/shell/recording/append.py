@@ -7,31 +7,33 @@ from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.authoring.material import material
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.tree import Tree, under
-from kata.dojo.practice import partner
-from kata.dojo.practice.check import progress
+from kata.dojo.practice.acceptance import examples
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.session import Session
+from kata.dojo.practice.partner import recording as partner
+from kata.dojo.practice.situation import Commit
 from kata.dojo.practice.state import Role
+from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.recording.release import Onlooker, release
 from kata.dojo.steps.cards import Card
-from kata.dojo.steps.model import Kata
+from kata.dojo.steps.model import Kata, judges_learners
 
 
 def append(session: Session, user: Onlooker) -> list[str]:
-    kata, card = session.kata, session.card
-    judge = cache(lambda files: session.runner.run(dict(files)))
+    kata, card = session.kata, session.situation.card
+    judge = cache(lambda files: session.bench.aside.run(dict(files)))
     sketches = fold(kata.tree, _versions(session), lambda tree, *_: judge(frozenset(tree.items())))
-    passing, examples = progress(session, card)[:2] if card else (0, 1)
-    solved = card if passing == examples else None
+    standing = card and examples(card, session.work, session.run)
+    solved = card if standing and standing.solved else None
     new = extended(kata, as_one_feature(sketches, solved) if solved and sketches else sketches)
     news = release(session, [new], user, solved.name if solved and sketches else None)
     if new.steps and new.steps[-1].tag != session.state.step:
         state = partner.placed(session.state, new.moves[-1])
         state = state._replace(feature="") if solved else state
         tree = {**_pinned(new, card), **session.work}
-        session.commit(Entry("record", state.step).settled(session.run(tree)), tree, state)
-    if card and not solved:
-        news.append(f"The card stays open: {passing} of {examples} acceptance examples pass.")
+        session.commit(Commit(Entry("record", state.step).settled(session.run(tree)), state, tree))
+    if standing and not solved:
+        passed, total, _ = standing
+        news.append(f"The card stays open: {passed} of {total} acceptance examples pass.")
     return [*(f"New step: `{step.tag}`" for step in new.steps[len(kata.steps) :]), *news]
 
 
@@ -43,12 +45,16 @@ def _pinned(kata: Kata, card: Card | None) -> Tree:
 def _versions(session: Session) -> list[Version]:
     """The work since it last stood at the kata's last step, with what is not yet committed."""
     kata = session.kata
-    pinned = _pinned(kata, session.card)  # By a record that was cut short just after.
+    pinned = _pinned(kata, session.situation.card)  # By a record that was cut short just after.
+    if session.state.has_a_recording:  # A learner is not given the tests of our wording.
+        pinned = {path: text for path, text in kata.tree.items() if not judges_learners(path)}
     versions = [Version(Entry("", ""), material(kata, {**pinned, **session.work}))]
-    for entry in reversed(session.history):
+    for entry in reversed(session.situation.history):
         if versions[-1].tree == kata.tree:
             break
-        versions.append(Version(entry, material(kata, {**pinned, **session.tree(entry.hash)})))
+        versions.append(
+            Version(entry, material(kata, {**pinned, **session.repository.tree(entry.hash)}))
+        )
     if versions[-1].tree != kata.tree:
         raise Refusal(_not_at_the_end(session))
     return list(reversed(versions[:-1]))

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 from kata.dojo.core.errors import No, Refusal
 from kata.dojo.core.tree import Tree
-from kata.dojo.practice import ledger, points
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.repository import Repository
-from kata.dojo.shell.store.git import GitFailed
+from kata.dojo.practice.undo import SAVE
+from kata.dojo.shell.store import points
+from kata.dojo.shell.store.git import GitFailed, version
+from kata.dojo.shell.store.log import entries
+from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME, Commit, fast_import
 from kata.dojo.steps.model import Move
 
@@ -52,19 +54,22 @@ class Rebase:
             for number, move in enumerate(moves)
         ]
         self.git.raw("fast-import", "--quiet", "--force", stdin=fast_import(RECORDED, commits))
-        _, *later = ledger.entries(self.git, RECORDED)
+        _, *later = entries(self.git, RECORDED)
         self.todo.write_text("".join(["noop\n", *(f"pick {each.hash}\n" for each in later)]))
-        branch = self.git("branch", "--show-current")
+        branch = self.git.branch()
         self.repository.remember(rebase_onto=self.git.commit_of("HEAD"), rebase_branch=branch)
-        self._rebase("--interactive", "--empty=keep", "--no-autosquash", "--no-autostash", "HEAD")
+        keep = (
+            ["--empty=keep"] if version() >= (2, 26) else []
+        )  # An older git stops at such a move.
+        self._rebase("--interactive", *keep, "--no-autosquash", "--no-autostash", "HEAD")
 
     def go_on(self) -> None:
-        snapshot = self.repository.snapshot()
+        snapshot = self.repository.snapshot().tree
         files = self.git.tree(snapshot).items()
         if marked := [path for path, text in files if re.search("(?m)^(<{7}|>{7}) ", text)]:
             raise No(f"{', '.join(marked)} still has conflict markers. Resolve them, {WAYS_ON}")
         if self.repository.is_mid_merge():  # Else the user has seen it through with git.
-            points.keep(self.repository, snapshot, points.SAVE, "a conflict resolved")
+            points.keep(self.repository, snapshot, SAVE, "a conflict resolved")
             self.git("read-tree", "--reset", snapshot)
             self.git.ask("update-index", "-q", "--refresh")
             self._rebase("--continue")
@@ -80,8 +85,8 @@ class Rebase:
     def end(self) -> None:
         """Put the folder back at the changed move. What it held stays within undo's reach."""
         if (onto := self.onto) and self.has_moved_the_folder:
-            snapshot = self.repository.snapshot()
-            points.keep(self.repository, snapshot, points.SAVE, "a later move, during a record")
+            snapshot = self.repository.snapshot().tree
+            points.keep(self.repository, snapshot, SAVE, "a later move, during a record")
             if self.git.ask("rebase", "--abort") is None:
                 self.git.ask("rebase", "--quit")
             self.git("read-tree", snapshot)  # So that files which only later moves have go too.
@@ -93,7 +98,7 @@ class Rebase:
         return ["-B", branch] if branch else ["--detach"]
 
     def _made(self) -> list[Entry]:
-        return ledger.entries(self.git, f"{self.onto}..HEAD")
+        return entries(self.git, f"{self.onto}..HEAD")
 
     def _rebase(self, *words: str) -> None:
         self.repository.remember(rebase_conflict=None)

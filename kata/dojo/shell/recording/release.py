@@ -6,9 +6,9 @@ from typing import NamedTuple
 from kata.dojo.authoring.material import hold_to_plain_text
 from kata.dojo.core.errors import No
 from kata.dojo.core.tree import changed, under
-from kata.dojo.practice.session import Session
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.playing import verify
+from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.recording import publish
 from kata.dojo.shell.recording.publish import Edition
 from kata.dojo.shell.runner.pool import Pool

@@ -1,6 +1,7 @@
 """The pytest plugins that note what each test reaches: lines, or just functions."""
 
 import sys
+import time
 from collections.abc import Callable, Generator, Sequence
 from types import CodeType, FrameType
 from typing import Any
@@ -47,6 +48,7 @@ class Chart:
         if test in self.known or sys.gettrace():  # Coverage, or a debugger, was there first.
             return (yield)
         seen: set[CodeType] = set()
+        started = time.monotonic()
         sys.settrace(lambda frame, *_: seen.add(frame.f_code))
         try:
             return (yield)
@@ -54,4 +56,4 @@ class Chart:
             sys.settrace(None)
             own = (code for code in seen if self.layout.is_own(code.co_filename))
             called = {(self.layout.relative(code.co_filename), code.co_name) for code in own}
-            self.note("called", [test, sorted(called)])
+            self.note("called", [test, sorted(called), time.monotonic() - started])

@@ -135,7 +135,7 @@ class Worker:
             self.fork_late(session.config)
         request = self.request
         session.config.option.maxfail = int(request["hasty"])
-        shortlist.tests, shortlist.hidden = request["only"], set(request["hidden"])
+        shortlist.tests, shortlist.hidden = request["only"], set(request["hidden"] or ())
         if request["traced"]:
             plugins.register(Tracer(self.layout, request["traced"], self.witness.note))
         if request["charted"] is not None:

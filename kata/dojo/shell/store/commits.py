@@ -34,7 +34,13 @@ class History(NamedTuple):
 
     def commits(self, span: str | None = None, only_tagged: bool = False) -> list[Commit]:
         """Along the first parents, the oldest first. A tag counts even if nothing changed here."""
-        options = ("-z", "--reverse", "--first-parent", "--format=%H%n%P%n%an%n%as%n%B")
+        options = (
+            "-z",
+            "--date=short",
+            "--reverse",
+            "--first-parent",
+            "--format=%H%n%P%n%an%n%ad%n%B",
+        )
         paths = ["."] if self.prefix and not only_tagged else []
         rows = self.git.items("log", *options, "--no-follow", *self._ends(span), "--", *paths)
         tags = self._tags()

@@ -1,20 +1,25 @@
-"""The one module that runs git. Hooks, signing and line-end settings of the user's stay out."""
+"""The one module that runs git. The user's signing stays out, and their hooks until asked for."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
+from kata.dojo.shell import system
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
 
+OLDEST = (2, 17)
+NO_HOOKS = f"core.hooksPath={os.devnull}"
 SETTINGS = (
-    f"core.hooksPath={os.devnull}",
-    "core.autocrlf=false",
+    "core.ignoreCase=false",
     "core.safecrlf=false",
     "core.fsmonitor=false",
+    "core.quotePath=false",
     "commit.gpgSign=false",
     "push.gpgSign=false",
     "log.showSignature=false",
@@ -25,20 +30,39 @@ SETTINGS = (
 )
 # Git sets these for its hooks. They would point us at another repository.
 REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+NO_QUESTIONS = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
 MODES: Mapping[str, type[str]] = {"100644": str, "100755": Script, "120000": Link}
 
 
 class GitFailed(Refusal):
-    """Git said no, and `said` is how."""
+    """Git said no, and `said` is how, on one line."""
 
-    def __init__(self, command: str, said: str) -> None:
-        self.said = " ".join(said.split())
+    def __init__(self, command: str, output: str) -> None:
+        self.output, self.said = output.strip(), " ".join(output.split())
         super().__init__(f"git {command} failed: {self.said}")
 
 
 class NoGit(Refusal):
-    def __init__(self) -> None:
-        super().__init__("this needs git, which is not on the PATH. Install git and try again.")
+    """There is none, or it is too old."""
+
+
+@cache
+def version() -> tuple[int, ...]:
+    try:
+        said = subprocess.run(["git", "--version"], capture_output=True, text=True).stdout
+    except FileNotFoundError:
+        raise NoGit(
+            "this needs git, which is not on the PATH. Install git and try again."
+        ) from None
+    numbers = tuple(map(int, re.findall(r"\d+", said)[:2]))
+    if numbers < OLDEST:
+        raise NoGit("this needs git {}.{} or later, and found {!r}.".format(*OLDEST, said.strip()))
+    return numbers
 
 
 class Git(NamedTuple):
@@ -46,6 +70,7 @@ class Git(NamedTuple):
 
     folder: Path
     env: Mapping[str, str] = {}
+    settings: tuple[str, ...] = (NO_HOOKS,)
 
     def __call__(self, *words: str, stdin: str = "") -> str:
         return to_text(self.raw(*words, stdin=to_bytes(stdin))).rstrip("\n")
@@ -62,42 +87,74 @@ class Git(NamedTuple):
         return self(*words).split("\0")[:-1]
 
     def with_env(self, **env: str) -> "Git":
-        return Git(self.folder, {**self.env, **env})
+        return self._replace(env={**self.env, **env})
+
+    def with_hooks(self, *settings: str) -> "Git":
+        return self._replace(settings=settings)
 
     def raw(self, *words: str, stdin: bytes = b"") -> bytes:
-        options = [word for setting in SETTINGS for word in ("-c", setting)]
+        done = subprocess.run(**self._process(words), input=stdin, capture_output=True)
+        if done.returncode:
+            raise GitFailed(words[0], to_text(done.stdout[-2000:] + done.stderr))
+        return bytes(done.stdout)
+
+    def unattended(self, seconds: float, *words: str) -> None:
+        """For a remote: git may ask nobody for a password, and has so long, or TimeoutError."""
+        quiet = self.with_env(**NO_QUESTIONS)._process(words) | system.own_group()
+        with subprocess.Popen(**quiet, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as git:
+            try:
+                said = git.communicate(timeout=seconds)[1]
+            except subprocess.TimeoutExpired:
+                system.end_group(git.pid)
+                raise TimeoutError from None
+        if git.returncode:
+            raise GitFailed(words[0], to_text(said))
+
+    def _process(self, words: Iterable[str]) -> dict[str, Any]:
+        version()
+        options = [word for setting in (*SETTINGS, *self.settings) for word in ("-c", setting)]
         env = {name: value for name, value in os.environ.items() if name not in REDIRECTS}
         env |= {"GIT_COMMITTER_NAME": DOJO_NAME, "GIT_COMMITTER_EMAIL": DOJO_MAIL, "LANGUAGE": "C"}
-        try:
-            done = subprocess.run(
-                ["git", "-C", str(self.folder), *options, *words],
-                input=stdin,
-                env={**env, **self.env},
-                capture_output=True,
-            )
-        except FileNotFoundError:
-            raise NoGit from None
-        if done.returncode:
-            raise GitFailed(words[0], to_text(done.stderr or done.stdout))
-        return done.stdout
+        command = ["git", "-C", str(self.folder), *options, *words]
+        return {"args": command, "env": {**env, **self.env}}
 
     def commit_of(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", f"{revision}^{{commit}}")
 
+    def branch(self) -> str | None:
+        """The one that HEAD is on, even if it has no commit yet."""
+        ref = self.ask("symbolic-ref", "--quiet", "HEAD")
+        return ref and ref.removeprefix("refs/heads/")
+
+    def hashing(self) -> str:
+        return self.ask("config", "--local", "extensions.objectFormat") or "sha1"
+
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self.ask("merge-base", "--is-ancestor", older, newer) is not None
 
-    def tree(self, revision: str) -> Tree:
-        """The files of a commit or a git tree, from the top of the repository."""
-        rows = (
-            row.split("\t", 1) for row in self.items("ls-tree", "-rzl", "--full-tree", revision)
+    def tree_of(self, revision: str | None) -> str:
+        """Its git tree; if there is no such revision, the empty one."""
+        found = revision and self.ask("rev-parse", "--quiet", "--verify", f"{revision}^{{tree}}")
+        return found or self("hash-object", "-w", "-t", "tree", "--stdin")
+
+    def differences(self, one: str, other: str, *options: str) -> set[str]:
+        return set(self.items("diff-tree", "-r", "-z", "--name-only", *options, one, other))
+
+    def tree(self, revision: str, known: dict[str, str] | None = None, folder: str = "") -> Tree:
+        """The files of a commit or a git tree. `known` gathers contents, so each is read once."""
+        listed = self.items(
+            "ls-tree", "-rzl", "--full-tree", revision, "--", *filter(None, [folder])
         )
-        entries = {path: about.split() for about, path in rows}
-        tree: dict[str, str] = {p: Opaque(f"{e[0]} {e[2]}") for p, e in entries.items()}
-        small = {p: e for p, e in entries.items() if e[3].isdecimal() and int(e[3]) <= LARGEST}
-        for path, text in zip(small, self._contents(e[2] for e in small.values()), strict=True):
-            tree[path] = MODES.get(small[path][0], str)(text)
-        return tree
+        pairs = (row.split("\t", 1) for row in listed)
+        rows = [(*about.split(), path.removeprefix(folder)) for about, path in pairs]
+        known = {} if known is None else known
+        small = {blob for _, _, blob, size, _ in rows if size.isdecimal() and int(size) <= LARGEST}
+        unread = list(small - known.keys())
+        known.update(zip(unread, self._contents(unread) if unread else (), strict=True))
+        return {
+            path: MODES.get(mode, str)(known[blob]) if blob in small else Opaque(f"{mode} {blob}")
+            for mode, _, blob, _, path in rows
+        }
 
     def _contents(self, blobs: Iterable[str]) -> Iterable[str]:
         batch = self.raw("cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs).encode())

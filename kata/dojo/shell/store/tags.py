@@ -23,22 +23,28 @@ class Tagged(NamedTuple):
 
 def write_tags(library: Library, repository: Git) -> Tagging:
     try:
-        hashing = repository("rev-parse", "--show-object-format")
+        repository("rev-parse", "--git-dir")
     except GitFailed as failure:
         raise Refusal(
             f"tags need a git repository. Run this inside one, or run `git init` first. "
             f"(git says: {failure.said})"
         ) from None
     with tempfile.TemporaryDirectory(prefix="kata-tags-") as scratch:
-        built = Git(Path(scratch))
-        built("init", "--quiet", "--bare", "--template=", f"--object-format={hashing}")
+        built = Git(Path(scratch), {"GIT_DEFAULT_HASH": repository.hashing()})
+        built("init", "--quiet", "--bare", "--template=")
         built.raw("fast-import", "--quiet", stdin=_all_history(library))
-        tagging = _sort_out(wanted=_tags_in(built), present=_tags_in(repository))
+        tagging = _sort_out(wanted := _tags_in(built), present=_tags_in(repository))
         if tagging.written:
-            specs = "".join(f"+refs/tags/{tag}:refs/tags/{tag}\n" for tag in tagging.written)
-            quietly = ("--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head")
-            repository("fetch", "--atomic", *quietly, "--stdin", scratch, stdin=specs)
+            _copy({tag: wanted[tag].hash for tag in tagging.written}, built, repository)
     return tagging
+
+
+def _copy(tags: dict[str, str], source: Git, target: Git) -> None:
+    hashes = "".join(f"{hash}\n" for hash in tags.values())
+    pack = source.raw("pack-objects", "--quiet", "--revs", "--stdout", stdin=hashes.encode())
+    target.raw("index-pack", "--stdin", stdin=pack)
+    updates = "".join(f"update refs/tags/{tag} {hash}\n" for tag, hash in tags.items())
+    target("update-ref", "--stdin", stdin=updates)
 
 
 def _all_history(library: Library) -> bytes:

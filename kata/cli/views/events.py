@@ -1,0 +1,229 @@
+"""The words for what a practice command has to tell, in Markdown."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from kata.dojo.core.moves import Kind, Remark, Slip
+from kata.dojo.core.text import counted, minutes
+from kata.dojo.core.tree import LARGEST
+from kata.dojo.practice import events as told
+from kata.dojo.practice.events import Event, News
+from kata.dojo.practice.people import turns
+from kata.dojo.practice.rules import Breach
+from kata.dojo.practice.state import State
+from kata.dojo.practice.undo import describe
+from kata.dojo.steps.markdown import fenced
+
+NEWS = {
+    News.NOTHING_TO_COMMIT: "Nothing to commit.",
+    News.MID_MERGE: "Git is in the middle of a merge or a rebase. Moves wait until that is over.",
+    News.REVERTED: "TCR: the code failed, so it was reverted. `kata undo` brings it back.",
+    News.NEXT_BRINGS_A_TEST: "`kata next` brings the next test.",
+    News.NEXT_BRINGS_CODE: "`kata next` asks the partner for code that passes.",
+    News.MAKE_IT_PASS: "Make it pass, then run `kata check`.",
+    News.GET_TO_GREEN: "Get to green first.",
+    News.CODE_REPLACED: "The code is now the recorded code. `kata undo` brings yours back.",
+    News.PASSES_ALREADY: "The code passes already. Write a test that it fails.",
+    News.WRITE_A_TEST: "Your turn: write a test. `kata hint` suggests one.",
+    News.MEND_THE_TEST: "No code could pass that. Mend the test first.",
+    News.NO_HINT: "There is no recorded hint for this.",
+    News.NO_TEST_WAITS: "No test is waiting for code. `kata next` brings one.",
+    News.ALL_REVEALED: "Every test has been revealed, and all pass. `kata retro` looks back.",
+    News.MUTANT_NEEDS_GREEN: "The mutant plays only on green.",
+    News.MUTANT_GONE: "The mutant's lines are gone, and it with them.",
+    News.MUTANT_DEAD: "The mutant is dead: your tests now catch it.",
+    News.NOTHING_HANDED_OVER: "Nothing new has been handed over.",
+}
+
+SLIPS = {
+    Slip.UNASKED: "Code was added with no failing test. That is fine for a tidy-up; "
+    "new behaviour wants a red.",
+    Slip.UNSEEN: "The test and its code came together, so there was no failing test. "
+    "Write the test first, and see it fail.",
+    Slip.RETUNED: "The code changed together with what its tests expect. That is no refactoring: "
+    "change the test first, and see it fail.",
+    Slip.BENT: "A test was changed to get green. Was the test wrong, or is the code?",
+    Slip.BROKE: "{} fails too, and this move did not ask for that.",
+    Slip.PARKED: "{} is parked: it was red, and is now skipped, gone or unable to fail. "
+    "That is no green. Bring it back when you are ready.",
+    Slip.UNRUN: "{} is never run: pytest does not collect it. Look at its file's name and folder, "
+    "and at its class.",
+    Slip.SKIPPED: "{} is skipped, so it pins nothing.",
+    Slip.SHADOWED: "{} is defined twice, and only the last one runs. Rename one.",
+    Slip.ALWAYS_TRUE: "{} cannot fail: what it asserts is always true, as a tuple is.",
+    Slip.UNASSERTED: "{} cannot fail: it asserts nothing. Pytest ignores what a test returns.",
+}
+
+
+def words(event: Event) -> str:
+    """Nothing for a run or a diff, which are shown and not told."""
+    return _of_a_move(event) or _of_the_partner(event) or _of_the_company(event)
+
+
+def _of_a_move(event: Event) -> str:
+    match event:
+        case News():
+            return NEWS[event]
+        case Remark(slip, test):
+            return SLIPS[slip].format(f"`{test}`")
+        case Breach(place, rule, what):
+            return f"`{place}` breaks the rule **{rule}**, with {what}."
+        case told.Committed(entry):
+            return f"Committed as **{entry.subject}**"
+        case told.NewFiles(paths):
+            return f"New in git: {_some(paths)}."
+        case told.LeftOut(path, is_secret):
+            why = "a secret, by its name" if is_secret else f"over {LARGEST // 2**20} MB"
+            return f"`{path}` is {why}, so it is left out of every commit."
+        case told.Examples():
+            return "\n\n".join(_examples(event))
+        case told.MutantWaits(challenge):
+            return (
+                f"**The mutant's move.** Your tests would not notice this in `{challenge.path}`. "
+                "Your code is unchanged. Write a test that this would fail, then run `kata check`."
+            )
+        case told.NoSurvivor(mutants):
+            held = f"Your newest lines have {counted(mutants, 'mutant')}, and none survives."
+            return f"{held} `kata mutate` tries all of the code."
+        case told.WentBack(point, paths):
+            files = f", in {_some(paths)}" if paths else ""
+            more = "`kata undo` again takes this back. `kata undo --list` shows earlier points."
+            return f"Went back to {describe(point)}{files}.\n\n{more}"
+    return ""
+
+
+def _examples(examples: told.Examples) -> Iterable[str]:
+    passed, total, run = examples
+    yield f"Acceptance examples: {passed} of {total} pass."
+    if examples.solved:
+        yield "The card is solved: `kata record` makes it a step."
+    elif run.failures and not run.awaits_a_name:
+        first = run.failures[0]
+        yield f"The first that does not is `{first.test.partition('::')[2] or first.place}`:"
+        yield fenced("", [*first.source.splitlines(), first.gist])
+    elif run.trouble:
+        yield f"They stop at this: {run.summary}."
+
+
+def _of_the_partner(event: Event) -> str:
+    match event:
+        case told.StepOpens(step, part):
+            opening = f"**{step.tag}: {step.title}.** {step.opening}"
+            return f"**{part.name}**\n\n{opening}" if part else opening
+        case told.PartEnds(part):
+            return f"**End of part {part.number}.** {part.closing} {NEWS[News.NEXT_BRINGS_A_TEST]}"
+        case told.KataEnds(kata, cards):
+            ending = f"That was the last recorded test of {kata}. `kata retro` looks back."
+            offers = (
+                f"For a feature of your own: `kata start {kata} DIR --feature {c}`"
+                for c in cards[:1]
+            )
+            return " ".join([ending, *offers])
+        case told.RecordedTest(move, as_recorded=True):
+            label = "Pinned" if move.kind is Kind.PIN else "The next test"
+            return f"**{label}: {move.heading}**\n{move.dialogue}"
+        case told.RecordedTest(move):
+            there = "it passed at once" if move.kind is Kind.PIN else "it failed in another way"
+            aside = f"\n\nIn the recording {there}, to these words:\n\n{move.dialogue}"
+            return f"**The next test: {move.heading}**{aside if move.dialogue else ''}"
+        case told.PassedAtOnce(headings):
+            return f"Your code passed these at once: {'; '.join(headings)}."
+        case told.TimeToTidy(move):
+            return f"Green is the time to tidy. The recording does so now: {move.heading}."
+        case told.Refactoring(moves):
+            aims = "\n".join(f"- {move.heading}" for move in moves)
+            return (
+                f"**A stop to refactor.** Keep the tests green, and do what fits your "
+                f"design:\n\n{aims}\n\n`kata hint` helps, `kata compare` shows the recording's "
+                "result, and `kata next` goes on."
+            )
+        case told.RecordedAnswer(move):
+            return f"**The recorded answer: {move.heading}**\n{move.dialogue}"
+        case told.SetAside(path, place):
+            return f"The recorded `{path}` has replaced yours, which is now `{place}`."
+        case told.NewNames(names):
+            return f"The tests now import {_some(names)}."
+        case told.OwnFailure(path):
+            return f"What fails is your own `{path}`, and the recording knows nothing of that."
+        case told.StillParked(test):
+            return f"`{test}` is parked. Bring it back, and make it pass."
+        case told.Leap(lines, smaller):
+            tests = "\n".join(f"- {move.heading}" for move in smaller[:5])
+            return (
+                f"**That is a leap:** my least answer is {lines} new lines. These smaller tests "
+                f"lie on the way:\n\n{tests}\n\nWrite the first, or run `kata next` again to leap."
+            )
+        case told.NoAnswer():
+            return _no_answer(event)
+        case told.Hint(text, number, total, test, is_repeat):
+            about = f" For `{test.rpartition('::')[2]}`:" if test else ""
+            label = "That was the last hint." if is_repeat else f"Hint {number} of {total}."
+            return f"**{label}**{about} {text}"
+        case told.Comparison(mine, recorded, move):
+            place = move.label if move else "the start"
+            if mine == recorded:
+                return f"Your code is the same as the recorded code at {place}."
+            return f"Your code, and the recorded code at {place}:"
+        case told.Revealed(tests, left):
+            *passing, last = (test.rpartition("::")[2] for test in tests)
+            before = (
+                f" Before it, {counted(len(passing), 'test')} passed at once." if passing else ""
+            )
+            return f"**Revealed:** `{last}`.{before} {left:,} to go."
+    return ""
+
+
+def _no_answer(event: told.NoAnswer) -> str:
+    known = f"I know {', '.join(f'`{name}`' for name in event.names)}."
+    if event.wrong:
+        return f"I do not know `{event.wrong}`. {known} Use those, or write the code yourself."
+    gist = f" The finished kata says: `{event.failure.gist}`." if event.failure else ""
+    return f"No recorded code passes these tests.{gist} The keyboard is yours. {known}"
+
+
+def _of_the_company(event: Event) -> str:
+    match event:
+        case told.InTurn([]):
+            return 'Nobody is named. Add someone: `kata people --add "Name <mail>"`'
+        case told.InTurn(names):
+            return f"In turn: {', '.join(names)}."
+        case told.Newcomer(name):
+            return f"{name} is new here, and has joined the rotation."
+        case told.HandedOver(remote, branch, is_diverted):
+            why = f"The remote is not empty, so the practice is on its branch `{branch}`. "
+            ways = f"`kata join`, or in a new folder `kata join {shlex.quote(remote)} DIR`"
+            return f"{why * is_diverted}Handed over. Next: {ways}"
+        case told.Arrived(entries, displaced, point):
+            news = "\n".join(f"- {entry.author}, {entry.subject}" for entry in entries[-10:])
+            kept = (
+                f"\n\nIt lacks your own changes to {', '.join(displaced)}. `kata undo` brings "
+                "yours back in place of all of theirs. To keep both, take a file at a time: "
+                f"`git checkout {point[:9]} -- FILE`"
+            )
+            return f"Took the latest hand-over:\n\n{news}{kept * bool(displaced)}"
+        case told.Began(state):
+            guest = f"The practice is on `{state.branch}`; `kata done` goes back to `{state.home}`."
+            return guest if state.home else "The practice has a new git repository."
+        case told.Tested(python, why):
+            return f"The tests run in `{python}` ({why}). `kata init --python PATH` names another."
+        case told.Ended(state, staged):
+            work = f"{counted(len(staged), 'file')} staged: `git commit` has a message ready"
+            back = f"Back on `{state.home}`, with {work if staged else 'nothing to commit'}."
+            return f"{back} The moves stay on `{state.branch}`."
+    return ""
+
+
+def _some(names: Sequence[str], most: int = 8) -> str:
+    """
+    >>> _some(["a", "b", "c"], most=2)
+    '`a`, `b` and 1 more'
+    """
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"`{name}`" for name in names[:most]) + rest
+
+
+def whose_turn(state: State, now: datetime) -> str:
+    driver, left = turns.driver(state, now), turns.seconds_left(state, now)
+    clock = "" if left is None else f"{minutes(left)} left"
+    return " · ".join(filter(None, [driver and f"{driver.name} drives", clock]))

@@ -1,0 +1,143 @@
+"""The one loop: it waits for a key or a save, does what the model asks, and shows the model."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+
+from kata.cli.watch.model import Answered, Happening, Judged, Model, Saved, update
+from kata.cli.watch.terminal import Pipe
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.verdict import Progress
+from kata.dojo.practice.events import Event
+from kata.dojo.practice.loop import check
+from kata.dojo.practice.partner.commands import compare, next_move, skip
+from kata.dojo.practice.partner.hints import hint
+from kata.dojo.practice.people.seating import regroup
+from kata.dojo.practice.situation import Decision
+from kata.dojo.practice.state import FILE, State, read_state
+from kata.dojo.shell.practising import commands, pairing
+from kata.dojo.shell.practising.sentry import Sentry
+from kata.dojo.shell.practising.session import Command, Session, opened
+from kata.dojo.shell.practising.watching import Lookout, keep_save
+from kata.dojo.shell.store.remote import Lend, Remote
+
+PATIENCE = 1  # Seconds for which a run may go unseen, or keep a key waiting.
+PAUSE = 0.03  # Seconds between looks at the folder during a run, and between counts on screen.
+
+
+class Moot(Exception):
+    """Nobody is waiting for this run any more."""
+
+
+def _commands(lend: Lend) -> Mapping[str, Command]:
+    decisions: Mapping[str, Decision] = {
+        "check": check,
+        "next": next_move,
+        "hint": hint,
+        "compare": compare,
+        "skip": skip,
+        "pass": partial(regroup, rotate=True),
+    }
+    return {name: partial(Session.do, decide=each) for name, each in decisions.items()} | {
+        "undo": commands.undo,
+        "mutant": commands.challenge,
+        "handoff": partial(pairing.handoff, lend=lend),
+        "join": partial(pairing.catch_up, lend=lend),
+    }
+
+
+class Loop:
+    def __init__(self, session: Session, steps: str | None, display: Pipe) -> None:
+        self.repository, self.bench, self.steps = session.repository, session.bench, steps
+        self.display, self.sentry = display, Sentry(session)
+        self.lookout = Lookout(self.repository.root, session.work)
+        self.files, self.is_an_echo = self.lookout.look(), False
+        self.model = Model(session.state, datetime.now(UTC), bool(Remote.of(self.repository)))
+        self.began = self.looked = time.monotonic()
+
+    def run(self) -> None:
+        while self.model.orders or not self.model.is_over:
+            self.began = self.looked = time.monotonic()
+            self.happen(datetime.now(UTC))
+            if self.model.orders:
+                self.obey(self.model.orders[0])
+            elif self.model.is_stale:
+                self.judge()
+            else:
+                self.happen(*self.display.pressed(self.lookout.pause))
+                if self.look():
+                    self.is_an_echo = False
+                    self.happen(Saved(self.state()))
+
+    def happen(self, *happenings: Happening) -> None:
+        before = self.model
+        for each in happenings:
+            self.model = update(self.model, each)
+        self.display.show(before, self.model)
+
+    def look(self) -> list[str]:
+        before, self.files = self.files, self.lookout.look()
+        return changed(before, self.files) if before != self.files else []
+
+    def state(self) -> State:
+        with suppress(Refusal):  # Half typed. A command will say what is wrong with it.
+            return read_state(self.files.get(FILE, ""))
+        return self.model.state
+
+    def judge(self) -> None:
+        files, is_whole = self.files, False
+        with suppress(Moot):
+            self.happen(Judged(*self.sentry.judge(files, self.model.state, self.follow_a_save)))
+            is_whole = True
+        with suppress(Refusal):  # The next command will say what is wrong with git.
+            if is_whole or time.monotonic() - self.began > PATIENCE:
+                run = self.model.run
+                keep_save(self.repository, run.verdict if run and is_whole else "unjudged")
+        self.look()
+        self.heed(files)
+
+    def heed(self, judged: Tree) -> None:
+        """Data that changes during a run may be the tests' own output, so it reruns them once."""
+        paths = changed(judged, self.files)
+        is_code = any(path.endswith(".py") or path == FILE for path in paths)
+        if is_code or (paths and not self.is_an_echo):
+            self.happen(Saved(self.state()))
+        self.is_an_echo = bool(paths) and not is_code
+
+    def follow_a_save(self, is_urgent: bool, progress: Progress) -> bool:
+        """A run gives way to a newer save at once, and to a key once it has had its time."""
+        if is_urgent and progress.failure and not (self.model.progress or Progress()).failure:
+            self.happen(progress)
+        if self.follow(progress):
+            is_overdue = self.model.orders and time.monotonic() - self.began > PATIENCE
+            if is_overdue or self.model.is_over or any(p.endswith(".py") for p in self.look()):
+                raise Moot
+        return False
+
+    def follow_a_command(self, progress: Progress) -> bool:
+        if self.follow(progress) and self.model.is_over and self.looked - self.began > 2 * PATIENCE:
+            raise Moot
+        return False
+
+    def follow(self, progress: Progress) -> bool:
+        """Is it time for a look round? If so, the keys have been read and the screen drawn."""
+        if time.monotonic() - self.looked < max(PAUSE, self.lookout.pause):
+            return False
+        is_slow = time.monotonic() - self.began > PATIENCE
+        self.happen(datetime.now(UTC), *self.display.pressed(0), *[progress] * is_slow)
+        self.looked = time.monotonic()
+        return True
+
+    def obey(self, name: str) -> None:
+        self.bench.onlooker = self.follow_a_command
+        told: list[Event] | str
+        try:
+            with opened(self.repository, self.bench, self.steps) as session:
+                told = list(_commands(self.display.lent)[name](session).events)
+        except (Refusal, Moot) as why:
+            told = str(why)
+        has_written = bool(self.look())
+        self.happen(Answered(told, self.state(), has_written))

@@ -1,0 +1,208 @@
+"""What a command has to tell, as values. `kata.cli.views.events` has the words."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from kata.dojo.core.moves import Remark
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Failure, Run
+from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.rules import Breach
+from kata.dojo.practice.state import Challenge, State
+from kata.dojo.steps.model import Move, Part, Step
+
+
+class News(Enum):
+    """What needs no particulars."""
+
+    NOTHING_TO_COMMIT = auto()
+    MID_MERGE = auto()
+    REVERTED = auto()
+    NEXT_BRINGS_A_TEST = auto()
+    NEXT_BRINGS_CODE = auto()
+    MAKE_IT_PASS = auto()
+    GET_TO_GREEN = auto()
+    CODE_REPLACED = auto()
+    PASSES_ALREADY = auto()
+    WRITE_A_TEST = auto()
+    MEND_THE_TEST = auto()
+    NO_HINT = auto()
+    NO_TEST_WAITS = auto()
+    ALL_REVEALED = auto()
+    MUTANT_NEEDS_GREEN = auto()
+    MUTANT_GONE = auto()
+    MUTANT_DEAD = auto()
+    NOTHING_HANDED_OVER = auto()
+
+
+class Diff(NamedTuple):
+    before: Tree
+    after: Tree
+
+
+class Committed(NamedTuple):
+    entry: Entry
+
+
+class NewFiles(NamedTuple):
+    paths: Sequence[str]
+
+
+class LeftOut(NamedTuple):
+    path: str
+    is_secret: bool  # Or else it is too large.
+
+
+class Examples(NamedTuple):
+    """How a card's acceptance examples stand."""
+
+    passed: int
+    total: int
+    run: Run
+
+    @property
+    def solved(self) -> bool:
+        return self.run.green and self.passed == self.total > 0
+
+
+class TimeToTidy(NamedTuple):
+    move: Move
+
+
+class StepOpens(NamedTuple):
+    step: Step
+    part: Part | None  # If the step opens that too.
+
+
+class PartEnds(NamedTuple):
+    part: Part
+
+
+class KataEnds(NamedTuple):
+    kata: str
+    cards: Sequence[str]
+
+
+class RecordedTest(NamedTuple):
+    move: Move
+    as_recorded: bool  # It fares on this code as it did in the recording, so the words fit.
+
+
+class PassedAtOnce(NamedTuple):
+    headings: Sequence[str]
+
+
+class Refactoring(NamedTuple):
+    moves: Sequence[Move]
+
+
+class RecordedAnswer(NamedTuple):
+    move: Move
+
+
+class SetAside(NamedTuple):
+    path: str
+    place: str
+
+
+class NewNames(NamedTuple):
+    names: Sequence[str]
+
+
+class OwnFailure(NamedTuple):
+    path: str
+
+
+class StillParked(NamedTuple):
+    test: str
+
+
+class Leap(NamedTuple):
+    """The least recorded code that passes is a long way off."""
+
+    lines: int
+    smaller: Sequence[Move]
+
+
+class NoAnswer(NamedTuple):
+    failure: Failure | None  # On the finished kata.
+    names: Sequence[str]  # All that the recorded tests use.
+    wrong: str = ""
+
+
+class Hint(NamedTuple):
+    text: str
+    number: int
+    total: int
+    test: str = ""  # The failing one that it is about.
+    is_repeat: bool = False
+
+
+class Comparison(NamedTuple):
+    mine: Tree
+    recorded: Tree
+    move: Move | None  # None: the kata's start.
+
+
+class Revealed(NamedTuple):
+    tests: Sequence[str]
+    left: int
+
+
+class MutantWaits(NamedTuple):
+    challenge: Challenge
+
+
+class NoSurvivor(NamedTuple):
+    mutants: int
+
+
+class WentBack(NamedTuple):
+    point: Entry
+    paths: Sequence[str]
+
+
+class InTurn(NamedTuple):
+    names: Sequence[str]
+
+
+class Newcomer(NamedTuple):
+    name: str
+
+
+class HandedOver(NamedTuple):
+    remote: str
+    branch: str
+    is_diverted: bool  # The remote's main has other things on it.
+
+
+class Arrived(NamedTuple):
+    entries: Sequence[Entry]
+    displaced: Sequence[str]  # My own changes, which the hand-over lacks.
+    point: str  # The commit that keeps them.
+
+
+class Began(NamedTuple):
+    state: State
+
+
+class Tested(NamedTuple):
+    """In which Python."""
+
+    python: str
+    why: str  # How it came to be chosen.
+
+
+class Ended(NamedTuple):
+    state: State
+    staged: Sequence[str]
+
+
+Event = (
+    (News | Run | Remark | Breach | Diff | Committed | NewFiles | LeftOut | Examples | TimeToTidy)
+    | (StepOpens | PartEnds | KataEnds | RecordedTest | PassedAtOnce | Refactoring | RecordedAnswer)
+    | (SetAside | NewNames | OwnFailure | StillParked | Leap | NoAnswer | Hint | Comparison)
+    | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
+    | (Began | Tested | Ended)
+)

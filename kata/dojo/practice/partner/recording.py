@@ -1,0 +1,82 @@
+"""Places in a recorded kata. A position is an index into its moves; -1 is before the first."""
+
+from itertools import takewhile
+
+from kata.dojo.core.checks import new_tests
+from kata.dojo.core.moves import Kind
+from kata.dojo.core.tree import Tree, as_sources, under
+from kata.dojo.practice.state import State
+from kata.dojo.steps.model import Kata, Move, Step, judges_learners
+from kata.dojo.steps.targets import find
+
+
+def position(kata: Kata, state: State, work: Tree) -> int:
+    """Where the practice stands. If the move was reworded since, its tests tell which it is."""
+    if not state.step:
+        return -1
+    tag = find(kata.steps, state.step).tag
+    moves = {at: move for at, move in enumerate(kata.moves) if move.tag == tag}
+    if named := [at for at, move in moves.items() if state.move in (move.subject, move.heading)]:
+        return named[-1]
+    landed = [at for at, move in moves.items() if not new_tests(work, for_learners(move.tree))]
+    alike = [at for at in landed if state.move.startswith(moves[at].kind)]
+    return (alike or landed or [min(moves)])[-1]
+
+
+def placed(state: State, move: Move) -> State:
+    return state._replace(step=move.tag, move=move.subject)
+
+
+def tree_at(kata: Kata, at: int) -> Tree:
+    return kata.moves[at].tree if at >= 0 else kata.start
+
+
+def kind_at(kata: Kata, at: int) -> Kind | None:
+    return kata.moves[at].kind if 0 <= at < len(kata.moves) else None
+
+
+def step_of(kata: Kata, move: Move) -> Step:
+    return next(step for step in kata.steps if step.tag == move.tag)
+
+
+def for_learners(tree: Tree) -> Tree:
+    return {path: text for path, text in tree.items() if judges_learners(path)}
+
+
+def tests_at(kata: Kata, at: int) -> Tree:
+    return for_learners(under(tree_at(kata, at), kata.about.tests))
+
+
+def code_of(kata: Kata, tree: Tree) -> Tree:
+    return as_sources(under(tree, kata.about.code))
+
+
+def next_of(kind: Kind, kata: Kata, at: int) -> int:
+    """The next move of this kind; failing that, the kata's last."""
+    later = (index for index, move in enumerate(kata.moves) if index > at and move.kind is kind)
+    return next(later, len(kata.moves) - 1)
+
+
+def answer_to(kata: Kata, at: int) -> int:
+    """The green move that answers a red position. Any other position is its own answer."""
+    return next_of(Kind.GREEN, kata, at) if kind_at(kata, at) is Kind.RED else at
+
+
+def refactorings_to(kata: Kata, at: int) -> list[Move]:
+    """The unbroken run of refactorings, in one step, that ends at this position."""
+    earlier = kata.moves[at::-1] if at >= 0 else []
+    run = takewhile(lambda move: (move.kind, move.tag) == (Kind.REFACTOR, earlier[0].tag), earlier)
+    return list(run)[::-1]
+
+
+def refactorings_ahead(kata: Kata, at: int) -> list[Move]:
+    """What the recording tidies between this position's answer and the step's next red."""
+    at = answer_to(kata, at)
+    ahead = kata.moves[at + 1 : next_of(Kind.RED, kata, at) + 1] if at >= 0 else []
+    return [m for m in ahead if m.kind is Kind.REFACTOR and m.tag == kata.moves[at].tag]
+
+
+def open_refactorings(kata: Kata, at: int, work: Tree) -> list[Move]:
+    """Those at which the practice has stopped, unless its code is the recording's already."""
+    is_done = code_of(kata, work) == code_of(kata, tree_at(kata, at))
+    return [] if is_done else refactorings_to(kata, at)

@@ -1,0 +1,74 @@
+"""A suite as partner: its tests are all there, and `next` reveals them in the order written."""
+
+from collections.abc import Sequence
+
+from kata.dojo.core.checks import whole, written_tests
+from kata.dojo.core.colour import sentence
+from kata.dojo.core.moves import Kind
+from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.project import Project
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice.events import News, Revealed, StillParked
+from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.loop import including_the_work
+from kata.dojo.practice.people import turns
+from kata.dojo.practice.situation import Commit, Outcome, Situation
+
+
+def all_tests(tree: Tree, project: Project, collected: Sequence[str]) -> tuple[str, ...]:
+    """Read from the source, since an exercise's tests often cannot be loaded at first.
+
+    `collected` adds what only pytest knows: inherited tests, and those with other names.
+    """
+    files = {path: text for path, text in tree.items() if project.collects(path)}
+    tests = written_tests(files, project).values()
+    written = [test.id for test in tests if test.name.startswith("test") and not test.is_lent]
+    found = (whole(test) for test in collected if "::" in test)
+    return tuple(dict.fromkeys([*written, *found]))
+
+
+def kept_out(hidden: Sequence[str], tree: Tree, project: Project) -> list[str]:
+    """The hidden tests, and the files that have no others: those need not even load."""
+    files = {path: tree.get(path, "") for path in (test.partition("::")[0] for test in hidden)}
+    tests = written_tests(files, project).values()
+    shown = {
+        test.id.partition("::")[0] for test in tests if test.is_plain and test.id not in hidden
+    }
+    inherited = {test.id.partition("::")[0] for test in tests if test.is_lent}
+    return [
+        *hidden,
+        *(path for path in files if project.collects(path) and path not in shown | inherited),
+    ]
+
+
+def reveal(situation: Situation, run: Runs) -> Outcome:
+    hidden, present = situation.state.hidden, run(situation.work)
+    if not present.is_passing:
+        return Outcome([present, News.GET_TO_GREEN], yes=False)
+    given = {test for entry in situation.history for test in entry.tests("Revealed")}
+    if parked := [test for test in situation.change(present).parked() if whole(test) in given]:
+        return Outcome([present, StillParked(parked[0])], yes=False)
+    if not hidden:
+        return Outcome([present, News.ALL_REVEALED])
+    count = _up_to_the_first_failure(
+        hidden, run(situation.work, Options(hasty=True, only=hidden, hidden=()))
+    )
+    shown, left = hidden[:count], hidden[count:]
+    verdict = run(situation.work, Options(hidden=left))
+    state = situation.state._replace(hidden=left)
+    state = state if verdict.is_passing else turns.after_red(state, situation.now)
+    entry = Entry(Kind.PIN if verdict.is_passing else Kind.RED, sentence(shown[-1]))
+    entry = entry.settled(verdict).naming(Revealed=shown[-1:])
+    advice = News.ALL_REVEALED if verdict.is_passing and not left else News.MAKE_IT_PASS
+    commit = Commit(including_the_work(entry, situation, present, run), state)
+    return Outcome([Revealed(shown, len(left)), verdict, advice], commit)
+
+
+def _up_to_the_first_failure(hidden: Sequence[str], trial: Run) -> int:
+    """If a file does not load, the failure is that of its first hidden test."""
+    if trial.is_passing:
+        return len(hidden)
+    culprit = whole([*trial.red, trial.where][0])
+    places = (at for at, test in enumerate(hidden, 1) if culprit in (test, test.partition("::")[0]))
+    return next(places, 1)

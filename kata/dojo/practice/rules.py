@@ -1,0 +1,110 @@
+"""The constraints of a code retreat, read from the source. They never change a verdict."""
+
+import ast
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from kata.dojo.core.definitions import statements
+from kata.dojo.core.project import Project
+from kata.dojo.core.tree import Tree, as_source, changed, new_lines
+from kata.dojo.core.verdict import Place
+
+Finds = Iterator[tuple[int, str]]  # A line, and what is on it.
+
+EFFECTS = {"print", "input", "open"}
+CHANGERS = {
+    *("append", "extend", "insert", "remove", "pop", "popitem", "clear", "sort", "reverse"),
+    *("update", "setdefault", "add", "discard", "write"),
+}
+
+
+class Breach(NamedTuple):
+    place: Place
+    rule: str
+    what: str
+
+
+def breaches(rules: Sequence[str], before: Tree, after: Tree, project: Project) -> list[Breach]:
+    """In the lines of code that have been written since `before`."""
+    paths = changed(before, after) if rules else []
+    return sorted(
+        {
+            Breach(Place(path, line), rule, what)
+            for path in paths
+            if project.is_code(path) and path.endswith(".py") and path in after
+            for new in [new_lines(as_source(before.get(path, "")), as_source(after[path]))]
+            for rule in rules
+            for line, what in RULES[rule](ast.Module(statements(after[path]), []))
+            if line in new
+        }
+    )
+
+
+def _loops(module: ast.Module) -> Finds:
+    """A comprehension is no loop: it changes nothing as it goes."""
+    for node in ast.walk(module):
+        if isinstance(node, ast.For | ast.AsyncFor | ast.While):
+            yield node.lineno, "a loop"
+
+
+def _ifs(module: ast.Module) -> Finds:
+    for node in ast.walk(module):
+        match node:
+            case (
+                ast.If(test=test) | ast.IfExp(test=test) | ast.match_case(guard=ast.expr() as test)
+            ):
+                yield test.lineno, "an if"
+            case ast.comprehension(ifs=tests):
+                yield from ((test.lineno, "an if") for test in tests)
+
+
+def _impurities(module: ast.Module) -> Finds:
+    """A function may change what it has made, and nothing else."""
+    imports = {
+        (each.asname or each.name).partition(".")[0]
+        for node in ast.walk(module)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for each in node.names
+    }
+    for function in _outermost_functions(module):
+        nodes = [node for node in ast.walk(function) if isinstance(node, ast.expr | ast.stmt)]
+        made = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        own = made | ({"self"} if getattr(function, "name", "").endswith("init__") else set())
+        yield from ((n.lineno, what) for n in nodes if (what := _effect(n, own, imports)))
+
+
+def _outermost_functions(node: ast.AST) -> Iterator[ast.AST]:
+    for child in ast.iter_child_nodes(node):
+        is_function = isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
+        yield from [child] if is_function else _outermost_functions(child)
+
+
+def _effect(node: ast.AST, own: set[str], imports: set[str]) -> str | None:
+    match node:
+        case ast.Global(names=[name, *_]) | ast.Nonlocal(names=[name, *_]):
+            return f"a change to {name}"
+        case ast.Call(func=ast.Name(id=name)) if name in EFFECTS:
+            return f"a call of {name}"
+        case (
+            ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del())
+        ):
+            owner = _owner(node)
+            return f"a change to {owner}" if owner and owner not in own else None
+        case ast.Call(func=ast.Attribute(attr=method) as called) if method in CHANGERS:
+            owner = _owner(called)
+            return f"a change to {owner}" if owner and owner not in own | imports else None
+    return None
+
+
+def _owner(node: ast.AST) -> str | None:
+    """The `table` of `table.rows[0]`."""
+    if isinstance(node, ast.Subscript | ast.Attribute):
+        return _owner(node.value)
+    return node.id if isinstance(node, ast.Name) else None
+
+
+RULES: Mapping[str, Callable[[ast.Module], Finds]] = {
+    "pure": _impurities,
+    "no-loops": _loops,
+    "no-ifs": _ifs,
+}

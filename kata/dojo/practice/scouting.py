@@ -1,0 +1,51 @@
+"""Which tests are likeliest to fail after a save. They run first, and decide no verdict."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
+from toolz import concat, groupby, interleave, unique
+
+from kata.dojo.core.checks import whole, written_tests
+from kata.dojo.core.definitions import touched
+from kata.dojo.core.project import Project
+from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.verdict import Charted, Run
+
+QUICK = 0.25  # Seconds. A suite that takes less shows its own first failure soon enough.
+BUDGET = 0.06  # Seconds of tests that may go first. A green waits for them, and then for all.
+FEW = 3  # So many may go first however slow they are.
+
+
+def scouts(
+    last: Run, chart: Mapping[str, Charted], before: Tree, after: Tree, project: Project
+) -> list[str]:
+    """`last` is the whole suite's last run, and `before` the files that it had."""
+    if last.seconds < QUICK:
+        return []
+    suspects = _suspects(chart, before, after, project)
+    likeliest = list(unique(concat(map(_varied, [last.failed, *suspects]))))
+    spent = accumulate(chart[test].seconds if test in chart else 0 for test in likeliest)
+    chosen = likeliest[: max(sum(seconds <= BUDGET for seconds in spent), FEW)]
+    return list(concat(groupby(_file, chosen).values()))  # Each file is then loaded once.
+
+
+def _suspects(
+    chart: Mapping[str, Charted], before: Tree, after: Tree, project: Project
+) -> Iterator[Sequence[str]]:
+    """Changed tests, then those that call a changed function, then any that reach its file."""
+    names = {p: touched(before.get(p, ""), after.get(p, "")) for p in changed(before, after)}
+    written = written_tests({path: after.get(path, "") for path in names}, project)
+    yield [test for test in written if test.partition("::")[2] in names[_file(test)]]
+    functions = {(path, name.rpartition("::")[2]) for path in names for name in names[path]}
+    nearest_first = sorted(chart, key=lambda test: len(chart[test].functions))
+    callers = [test for test in nearest_first if functions & chart[test].functions]
+    yield callers or [t for t in nearest_first if names.keys() & dict(chart[t].functions).keys()]
+
+
+def _varied(tests: Sequence[str]) -> Iterator[str]:
+    """One case of each test before a second of any."""
+    return interleave(groupby(whole, tests).values())
+
+
+def _file(test: str) -> str:
+    return test.partition("::")[0]

@@ -1,0 +1,89 @@
+"""What a command is given, and what it gives back. Both are plain values."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from kata.dojo.core.change import Change
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.moves import Footing
+from kata.dojo.core.options import Runs
+from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.tree import Tree, as_source
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice.events import Event, LeftOut
+from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.partner import recording
+from kata.dojo.practice.people import turns
+from kata.dojo.practice.people.persons import NOBODY, Person, lookup
+from kata.dojo.practice.state import State
+from kata.dojo.steps.cards import Card, read_card
+from kata.dojo.steps.model import Kata
+
+CARD_FILE = "FEATURE.md"
+NOTHING: Tree = {}
+
+
+class Situation(NamedTuple):
+    """A practice as one command finds it."""
+
+    state: State
+    work: Tree  # The files that would be committed.
+    footing: Footing
+    now: datetime
+    history: Sequence[Entry] = ()  # From the practice's start.
+    is_checked: bool = False  # The work has been judged and committed just as it stands.
+    is_mid_merge: bool = False
+    project: Project = KATA
+    user: Person | None = None  # As git knows them.
+    notes: Mapping[str, Any] = {}  # What this copy of the practice remembers, outside its history.
+    left_out: Sequence[LeftOut] = ()
+    recorded: Kata | str = "this practice has no recorded kata."  # The kata, or why there is none.
+    cards: Sequence[str] = ()  # The names of the kata's feature cards.
+    landed: Tree = NOTHING  # The files just after the partner's last move.
+    origin: Tree = NOTHING  # The files at the start, if there are rules to keep.
+
+    @property
+    def kata(self) -> Kata:
+        if isinstance(self.recorded, str):
+            raise Refusal(self.recorded)
+        return self.recorded
+
+    @property
+    def position(self) -> int:
+        return recording.position(self.kata, self.state, self.work)
+
+    @property
+    def card(self) -> Card | None:
+        if not (self.state.feature and CARD_FILE in self.work):
+            return None
+        text = as_source(self.work[CARD_FILE])
+        return read_card(CARD_FILE, text, self.state.kata, self.state.feature)
+
+    @property
+    def author(self) -> Person:
+        """Whoever said that this copy is theirs, or else whoever has the keyboard."""
+        me = lookup(self.state.people, self.notes.get("me") or "")
+        return me or turns.driver(self.state, self.now) or self.user or NOBODY
+
+    def change(self, run: Run, tree: Tree | None = None) -> Change:
+        """From the footing to the work, or to this tree."""
+        return Change(self.footing, self.work if tree is None else tree, run, self.project)
+
+
+class Commit(NamedTuple):
+    entry: Entry
+    state: State
+    tree: Tree | None = None  # In place of the work.
+    author: Person | None = None  # In place of the situation's.
+    is_a_check: bool = False  # Undo then goes back to the commit before, not to this very work.
+
+
+class Outcome(NamedTuple):
+    events: Sequence[Event]
+    commit: Commit | None = None
+    notes: Mapping[str, Any] = {}  # To remember.
+    yes: bool = True  # False: exit with 1.
+
+
+Decision = Callable[[Situation, Runs], Outcome]

@@ -1,0 +1,45 @@
+"""Where a practice's tests run: the work in its own folder, and any other tree in a copy."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+
+from kata.dojo.core.options import Options
+from kata.dojo.core.project import Project, project_of
+from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice.state import FILE, State
+from kata.dojo.shell.mirror import mirror
+from kata.dojo.shell.pythons import Python, python_for
+from kata.dojo.shell.runner.following import Onlooker, unwatched
+from kata.dojo.shell.runner.runner import Runner
+
+
+class Bench(ExitStack):
+    """Use it in a `with`. Its processes stay warm from one command to the next."""
+
+    def __init__(self, root: Path, keep: Path | None = None, python: str | None = None) -> None:
+        super().__init__()
+        self.root, self._named_python = root, python
+        self.here, self.aside = (self.enter_context(Runner(keep)) for _ in range(2))
+        self.onlooker: Onlooker = unwatched
+
+    @cached_property
+    def python(self) -> Python:
+        return python_for(self.root, self._named_python)
+
+    def project(self, state: State, tree: Tree) -> Project:
+        if state.is_a_kata:
+            return Project(str(self.root))
+        return project_of(tree, str(self.root), self.python.path)
+
+    def run(self, work: Tree, tree: Tree, options: Options) -> Run:
+        if not (edits := {path: tree.get(path) for path in changed(work, tree) if path != FILE}):
+            return self.here.run(None, options, self.onlooker)
+        return self.aside.run(self.copy(work, edits), options, self.onlooker)
+
+    def copy(self, work: Tree, edits: Mapping[str, str | None] = {}) -> Tree:
+        """The folder with these files written, or removed where None."""
+        files = {**mirror(self.root, work), **edits}
+        return {path: text for path, text in files.items() if text is not None}

@@ -1,0 +1,172 @@
+"""`init` and `done`: a practice in somebody's own project, where the tool is a guest."""
+
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+
+from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.options import Options
+from kata.dojo.core.text import decode
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice import ledger
+from kata.dojo.practice.events import Began, Ended, NewFiles, Tested
+from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.own import blank_page, handing_back
+from kata.dojo.practice.partner.revealing import all_tests, kept_out
+from kata.dojo.practice.people.handing import settle
+from kata.dojo.practice.situation import Outcome
+from kata.dojo.practice.state import FILE, OURS, Role, State, read_state, render_state
+from kata.dojo.practice.undo import SAVE
+from kata.dojo.shell.disk import repository_above, write_whole
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.bench import Bench
+from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.starting import first_commit
+from kata.dojo.shell.store import hooks, log, points
+from kata.dojo.shell.store.creating import creating, is_empty
+from kata.dojo.shell.store.git import Git, GitFailed
+from kata.dojo.shell.store.remote import Remote
+from kata.dojo.shell.store.repository import Repository
+
+NO_TESTS = "{} has no tests to reveal. Go to the exercise's folder, or leave out --reveal."
+
+
+def init(bench: Bench, state: State, remote: str | None, python: str | None) -> Outcome:
+    """In a repository, on a branch of our own. Anywhere else, in a new repository."""
+    root = bench.root
+    _hold_to_be_a_project(root)
+    chosen = bench.python
+    seed = blank_page(root.name) if _is_blank(root) else {}
+    if state.role is Role.REVEAL and not any(root.rglob("*test*.py")):
+        raise Refusal(NO_TESTS.format(root))
+    if not _is_in_a_repository(root):
+        with creating(root, Library(), remote) as repository:
+            repository.remember(founded=True)
+    repository = Repository(root)
+    with repository.held():
+        _hold_free(repository)
+        if not repository.recall().get("founded"):
+            state = _as_a_guest(repository, state)
+            repository.remember(folder=repository.prefix, remote=remote)
+        repository.remember(python=python and chosen.path, me=None, hints_unreported=0)
+        return _begin(repository, bench, state, seed)
+
+
+def _hold_to_be_a_project(root: Path) -> None:
+    if root.is_file():
+        raise Refusal(f"{root} is a file. Name the project's folder.")
+    if Path.home().resolve().is_relative_to(root):
+        raise Refusal(f"{root} is too much to commit. Name a project's folder: kata init DIR")
+    if ".git" in root.parts:
+        raise Refusal(f"{root} is git's own folder. Name the project's.")
+
+
+def _is_blank(root: Path) -> bool:
+    return all(path.name.startswith(".") for path in root.glob("*"))
+
+
+def _is_in_a_repository(root: Path) -> bool:
+    """A new folder is not, nor one that git ignores, nor one whose repository is the home."""
+    top = repository_above(root)
+    if not top or top == root:
+        return bool(top)
+    is_ignored = Git(top).ask("check-ignore", "--quiet", f"{root}/") is not None
+    return not (is_empty(root) or is_ignored or top == Path.home().resolve())
+
+
+def _hold_free(repository: Repository) -> None:
+    """A practice.toml that was merged into another branch is of a practice that is over."""
+    git, file = repository.git, repository.root / FILE
+    repository.refuse_mid_merge()
+    if (git.branch() or "").startswith(OURS) and log.start_of(git):
+        raise Refusal(f"{git.branch()} is a practice already. Go on, or end it with `kata done`.")
+    file = git.folder / FILE if (git.folder / FILE).exists() else file
+    if file.exists() and not read_state(decode(file.read_bytes(), FILE)).home and log.start_of(git):
+        raise Refusal(f"{file.parent} is a practice already. Go on with `kata watch`.")
+
+
+def _as_a_guest(repository: Repository, state: State) -> State:
+    git = repository.git
+    if not (home := git.branch()):
+        raise Refusal("HEAD is detached. Make a branch to come back to: git checkout -b NAME")
+    refs = git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
+    if f"refs/heads/{OURS[:-1]}" in refs:
+        raise Refusal(f"git cannot have {OURS}{home} beside the branch {OURS[:-1]}. Rename that.")
+    names = (f"{OURS}{home}{f'-{number}' * (number > 1)}" for number in count(1))
+    free = (name for name in names if not any(f"/{name}/" in f"{ref}/" for ref in refs))
+    return state._replace(home=home, branch=next(free))
+
+
+def _begin(repository: Repository, bench: Bench, state: State, seed: Tree) -> Outcome:
+    git, (snapshot, left_out, _) = repository.git, repository.snapshot()
+    work = repository.tree(snapshot)
+    seed = {path: text for path, text in seed.items() if path not in work}
+    state, run = _first_run(bench, state, work, {**work, **seed})
+    entry = Entry("start", repository.root.name).settled(run)
+    if state.home and snapshot != git.tree_of("HEAD"):
+        hooks.approved(repository, snapshot, ledger.message(entry, []))
+    files: Mapping[str, str] = {**seed, FILE: render_state(state)}
+    commit = first_commit(repository, repository.amended(snapshot, files), entry, state)
+    if (staged := git.ask("write-tree")) and staged not in (snapshot, git.tree_of("HEAD")):
+        points.keep(repository, repository.amended(staged, files), SAVE, "as staged", commit)
+    new = sorted(git.differences(git.tree_of("HEAD"), commit, "--diff-filter=A"))
+    repository.move_to(commit, snapshot, branch=state.branch or None)
+    verdict = [run] if run.red or not state.hidden else []
+    return Outcome([Began(state), NewFiles(new), *left_out, Tested(*bench.python), *verdict])
+
+
+def _first_run(bench: Bench, state: State, work: Tree, tree: Tree) -> tuple[State, Run]:
+    project = bench.project(state, tree)
+    run = bench.run(work, tree, Options(project))
+    if state.role is not Role.REVEAL:
+        return state, run
+    if not (hidden := all_tests(tree, project, [*run.passed, *run.failed])):
+        raise Refusal(NO_TESTS.format(bench.root))
+    run = bench.run(work, tree, Options(project, hidden=kept_out(hidden, tree, project)))
+    return state._replace(hidden=hidden), run
+
+
+def done(session: Session) -> Outcome:
+    """Back to the first branch, with the practice's work staged and its message ready."""
+    state, repository, git = session.state, session.repository, session.git
+    if not state.home:
+        raise Refusal("this practice is a repository by itself, with no branch to go back to.")
+    session.hold_on_its_branch()
+    outcome, history = session.do(settle), log.since_the_start(git)
+    home = _home(repository, state.home, history[0].hash)
+    staged = _on_top_of(home, repository, state.home)
+    write_whole(repository.git_dir / "SQUASH_MSG", handing_back(history, state.people))
+    paths = sorted(git.differences(git.tree_of(home), staged))
+    repository.move_to(home, git.tree_of("HEAD"), branch=state.home, staged=staged)
+    return Outcome([*outcome.events, Ended(state, paths)])
+
+
+def _home(repository: Repository, branch: str, start: str) -> str | None:
+    """Its commit. A clone may know the branch only from its remote, or only by our start."""
+    git, remote = repository.git, Remote.of(repository)
+    elsewhere = f"branch refs/heads/{branch}" in git("worktree", "list", "--porcelain").split("\n")
+    if elsewhere:
+        raise Refusal(f"{branch} is checked out in another worktree. Leave it there first.")
+    theirs = remote.seen(branch) if remote else None
+    return git.commit_of(f"refs/heads/{branch}") or theirs or git.commit_of(f"{start}^")
+
+
+def _on_top_of(home: str | None, repository: Repository, branch: str) -> str:
+    """The git tree of the first branch as it is now, with what the practice changed."""
+    git, scratch = repository.git, repository.snapshots.git
+    base = git.tree_of(home and git.ask("merge-base", home, "HEAD"))
+    work = repository.amended(git.tree_of("HEAD"), {FILE: repository.tree(base).get(FILE)})
+    if base == git.tree_of(home):
+        return work
+    scratch("read-tree", str(home))
+    try:
+        if patch := git.raw("diff-tree", "--patch", "--binary", "--full-index", base, work):
+            scratch.raw("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+    except GitFailed:
+        clashes = sorted(git.differences(base, work) & git.differences(base, str(home)))
+        raise No(
+            f"{branch} has moved on, in {', '.join(clashes[:3]) or 'the same places'} too. "
+            f"Run `git merge {branch}` here, then `kata done` again."
+        ) from None
+    return scratch("write-tree")

@@ -1,0 +1,172 @@
+"""`handoff` and `join`: a practice goes from one copy to another."""
+
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+
+from kata.dojo.core.errors import No, Refusal
+from kata.dojo.practice.events import Arrived, HandedOver, News
+from kata.dojo.practice.people.handing import hand_over
+from kata.dojo.practice.private import is_secret
+from kata.dojo.practice.situation import Outcome
+from kata.dojo.practice.state import FILE, OURS, State, read_state
+from kata.dojo.practice.undo import BEFORE
+from kata.dojo.shell.disk import repository_above
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.starting import prepare_ide
+from kata.dojo.shell.store import log, points
+from kata.dojo.shell.store.creating import BRANCH, creating, hold_empty
+from kata.dojo.shell.store.git import Git, GitFailed
+from kata.dojo.shell.store.remote import Lend, Remote, unusable
+from kata.dojo.shell.store.repository import NoPractice, Repository
+
+BESIDE = OURS + BRANCH  # For a remote whose main has other things on it, such as a README.
+TOO_LATE = (
+    "someone else has handed over first, so nothing was pushed. Your work is safe here. "
+    "`kata join` takes theirs, and keeps yours where `kata undo` reaches it."
+)
+
+
+def handoff(session: Session, lend: Lend = nullcontext) -> Outcome:
+    remote = _remote(session.repository, lend)
+    session.hold_on_its_branch()
+    branch = _branch(session, remote)
+    since = remote.seen(branch) or session.situation.history[0].hash
+    outcome = session.do(partial(hand_over, taken_up=_taken_up(session, since)))
+    _hold_free_of_secrets(session, remote, branch)
+    if not remote.push(branch):
+        remote.fetch(OURS if session.state.branch else "")
+        is_diverted = branch != (branch := _branch(session, remote))
+        if not (is_diverted and remote.push(branch)):
+            _parting(session, remote, branch)
+            raise No(TOO_LATE)
+    handed = HandedOver(remote.url, branch, is_diverted=branch == BESIDE != session.state.branch)
+    return outcome._replace(events=[*outcome.events, handed])
+
+
+def _remote(repository: Repository, lend: Lend) -> Remote:
+    if remote := Remote.of(repository, lend):
+        return remote
+    raise Refusal("this practice has no remote. Add one with `git remote add origin URL`.")
+
+
+def _branch(session: Session, remote: Remote) -> str:
+    """The remote's branch for this practice, by what was last seen there."""
+    is_taken = remote.seen(BRANCH) and not _has_a_practice(remote, BRANCH, "")
+    return session.state.branch or (BESIDE if is_taken else BRANCH)
+
+
+def _has_a_practice(remote: Remote, branch: str, folder: str) -> bool:
+    return remote.git.ask("cat-file", "-e", f"{remote.ref(branch)}:{folder}{FILE}") is not None
+
+
+def _taken_up(session: Session, since: str) -> State | None:
+    """How things stood before the first commit of work since then, if there has been one."""
+    ours = {entry.hash for entry in session.situation.history[1:] if entry.kind != "people"}
+    work = [entry for entry in log.entries(session.git, f"{since}..HEAD") if entry.hash in ours]
+    return read_state(session.repository.tree(f"{work[0].hash}^").get(FILE, "")) if work else None
+
+
+def _hold_free_of_secrets(session: Session, remote: Remote, branch: str) -> None:
+    """The tool commits none. Its first release did, and so may a `git commit` by hand."""
+    start = session.situation.history[0].hash
+    unpushed = ("HEAD", "--not", f"{start}^@", *filter(None, [remote.seen(branch)]))
+    added = ("-z", "--format=", "--name-only", "--diff-filter=A")
+    if secrets := sorted(filter(is_secret, session.git.items("log", *added, *unpushed, "--"))):
+        raise Refusal(
+            f"an earlier commit holds {secrets[0]}, so nothing was pushed. If that is no secret, "
+            f"push once yourself: git push {remote.name} HEAD:{branch}"
+        )
+
+
+def _parting(session: Session, remote: Remote, branch: str) -> str:
+    if parting := session.git.ask("merge-base", remote.ref(branch), "HEAD"):
+        return parting
+    raise No(
+        f"{remote.url} holds another practice, so nothing was pushed or taken. Join that in a new "
+        "folder, or give this one another remote: git remote set-url origin URL"
+    )
+
+
+def catch_up(session: Session, lend: Lend = nullcontext) -> Outcome:
+    """Take the latest hand-over. Whatever was here and is not in it stays within undo's reach."""
+    repository, git, remote = session.repository, session.git, _remote(session.repository, lend)
+    session.hold_on_its_branch()
+    remote.fetch(OURS if session.state.branch else "")
+    theirs = remote.seen(branch := _branch(session, remote))
+    if not theirs or git.is_ancestor(theirs, "HEAD"):
+        return Outcome([News.NOTHING_HANDED_OVER])
+    mine = git.differences(_parting(session, remote, branch), session.snapshot.tree)
+    arrived = log.entries(git, f"HEAD..{theirs}")
+    point = points.keep(repository, session.snapshot.tree, BEFORE, "join")
+    repository.move_to(theirs, session.snapshot.tree)
+    return Outcome([Arrived(arrived, sorted(mine - {repository.prefix + FILE}), point)])
+
+
+def clone(url: str, root: Path, library: Library) -> Path:
+    """Returns the practice's folder, which may lie below the top of the clone."""
+    hold_empty(root)
+    with creating(root, library, url, _hashing(url)) as repository:
+        remote = _remote(repository, nullcontext)
+        remote.fetch()
+        is_own = _has_a_practice(remote, BRANCH, "")
+        branch, folder, state = _found(remote, [BRANCH] * is_own + remote.practices())
+        if state.home:
+            repository.remember(folder=folder)
+        nothing = repository.git.tree_of("HEAD")
+        repository.intend(remote.seen(branch), nothing, branch=state.branch or None)
+    if state.is_a_kata:
+        prepare_ide(root)
+    return root / folder
+
+
+def _hashing(url: str) -> str:
+    try:
+        listed = Git(Path.cwd())("ls-remote", "--heads", "--", url)
+    except GitFailed as failure:
+        raise unusable(url, failure) from None
+    return "sha256" if listed.find("\t") == 64 else "sha1"
+
+
+def _found(remote: Remote, branches: list[str]) -> tuple[str, str, State]:
+    """The first of these that holds a practice, its folder there, and its state."""
+    for branch in branches:
+        folder = log.folder_of(remote.git, remote.ref(branch))
+        if _has_a_practice(remote, branch, folder):
+            text = remote.git("cat-file", "blob", f"{remote.ref(branch)}:{folder}{FILE}")
+            return branch, folder, read_state(text)
+    raise Refusal(f"{remote.url} holds no practice yet. Your partner must run `kata handoff`.")
+
+
+def visit(folder: Path) -> Path:
+    """In another clone of a project: go to its practice's branch, as `git checkout` would."""
+    if not ((top := repository_above(folder)) and (remote := Remote.of(Repository(top)))):
+        raise NoPractice
+    repository, git = Repository(top), remote.git
+    with repository.held():
+        repository.refuse_mid_merge()
+        remote.fetch(OURS)
+        here = f"{OURS}{git.branch()}"
+        branches = sorted(remote.practices(), key=lambda b: b.rstrip("-0123456789") != here)
+        branch, place, state = _found(remote, branches)
+        if not state.home:
+            raise Refusal(f"that practice is a repository by itself: kata join {remote.url} DIR")
+        repository.remember(folder=place)
+        theirs, ours = remote.seen(branch), git.commit_of(f"refs/heads/{branch}")
+        tip = ours if ours and not git.is_ancestor(ours, str(theirs)) else theirs
+        _hold_apart(repository, str(tip))
+        repository.move_to(tip, git.tree_of("HEAD"), branch=branch)
+    return top / place
+
+
+def _hold_apart(repository: Repository, tip: str) -> None:
+    """Uncommitted work comes along, unless the practice has other things in the same files."""
+    git, work = repository.git, repository.snapshot().tree
+    head = git.tree_of("HEAD")
+    mine, theirs = git.differences(head, work), git.differences(head, tip)
+    if clashes := sorted(mine & theirs & git.differences(work, tip)):
+        raise Refusal(
+            f"the practice has changed {clashes[0]}, and so have you. "
+            "Commit or stash your work, then run `kata join` again."
+        )

@@ -1,0 +1,184 @@
+"""One command's hold on a practice: the situation that it finds, and the one way to change it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from functools import cached_property
+
+from kata.dojo.core.errors import Refusal
+from kata.dojo.core.moves import Footing
+from kata.dojo.core.options import USUAL, Options
+from kata.dojo.core.project import Project
+from kata.dojo.core.text import decode
+from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice import ledger
+from kata.dojo.practice.events import Event, NewFiles, Tested
+from kata.dojo.practice.partner.revealing import kept_out
+from kata.dojo.practice.situation import Commit, Decision, Outcome, Situation
+from kata.dojo.practice.state import FILE, Role, State, read_state, render_state
+from kata.dojo.practice.undo import BEFORE
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.bench import Bench
+from kata.dojo.shell.store import hooks, log, points
+from kata.dojo.shell.store.repository import NoPractice, Repository, git_user
+from kata.dojo.steps.model import Kata
+
+
+class Session:
+    def __init__(self, repository: Repository, bench: Bench, steps: str | None = None) -> None:
+        self.repository, self.git, self.bench = repository, repository.git, bench
+        self.notes, self._steps = repository.recall(), steps
+        self.library = Library(steps or self.notes.get("steps"))
+        self.snapshot = repository.snapshot()
+        self.work = repository.tree(self.snapshot.tree)
+        self._runs: dict[object, Run] = {}
+
+    def again(self) -> "Session":
+        """The folder as it is now."""
+        return Session(self.repository, self.bench, self._steps)
+
+    def do(self, decide: Decision) -> Outcome:
+        outcome = decide(self.situation, self.run)
+        if outcome.notes:
+            self.repository.remember(**outcome.notes)
+        news = self.commit(outcome.commit) if outcome.commit else []
+        return outcome._replace(events=[*outcome.events, *news, *self.doubts(outcome.events)])
+
+    def doubts(self, events: Sequence[Event]) -> list[Event]:
+        """A package that is missing may only be missing from this Python."""
+        lacks = any(isinstance(each, Run) and each.lacks_a_package for each in events)
+        return [Tested(*self.bench.python)] if lacks and not self.state.is_a_kata else []
+
+    @cached_property
+    def state(self) -> State:
+        if FILE not in self.work:
+            raise self._missing()
+        state = read_state(self.work[FILE])
+        if state.home and not self.repository.is_guest:  # Git alone has brought it here.
+            self.repository.remember(folder=self.repository.prefix)
+            self.snapshot = self.repository.snapshot()
+        return state
+
+    def _missing(self) -> Refusal:
+        file = self.repository.prefix + FILE
+        last_seen = self.git.ask("log", "-1", "--diff-filter=AM", "--format=%h", "--", file)
+        if not (last_seen and log.start_of(self.git)):
+            return NoPractice()
+        return Refusal(f"{FILE} is missing. Bring it back: git checkout {last_seen} -- {FILE}")
+
+    @cached_property
+    def project(self) -> Project:
+        library = self.library.holder(self.state.kata)
+        if library.has(self.state.kata):  # A practice can be checked without its steps.
+            library.hold_runnable(self.state.kata)
+        return self.bench.project(self.state, self.work)
+
+    def run(self, tree: Tree, options: Options = USUAL) -> Run:
+        hidden = self.state.hidden if options.hidden is None else options.hidden
+        options = options._replace(
+            project=self.project, hidden=kept_out(hidden, tree, self.project)
+        )
+        edits = ((path, tree.get(path)) for path in changed(self.work, tree))
+        if (key := (*edits, repr(options))) not in self._runs:
+            self._runs[key] = self.bench.run(self.work, tree, options)
+        return self._runs[key]
+
+    @cached_property
+    def kata(self) -> Kata:
+        return self.library.holder(self.state.kata).kata(self.state.kata)
+
+    @cached_property
+    def situation(self) -> Situation:
+        state, tree = self.state, self.repository.tree
+        if not self.git.commit_of("HEAD"):
+            raise Refusal("this branch has no commit yet. Go back with `git checkout main`.")
+        history = log.since_the_start(self.git)
+        situation = Situation(
+            state,
+            self.work,
+            self._footing(ledger.latest(history, "Phase")),
+            datetime.now(UTC).replace(microsecond=0),
+            history,
+            is_checked=self._is_checked(ledger.latest(history, "Verdict")),
+            is_mid_merge=self.repository.is_mid_merge(),
+            project=self.project,
+            user=git_user(self.repository.root),
+            notes=self.notes,
+            left_out=self.snapshot.left_out,
+            landed=self._landed() if state.role is Role.DRIVER else {},
+            origin=tree(history[0].hash) if state.rules else {},
+        )
+        return self._with_the_recording(situation) if state.is_a_kata else situation
+
+    def _footing(self, entry: ledger.Entry) -> Footing:
+        """Format 1 did not always name the tests that failed, so then they are run."""
+        tree, red = self.repository.tree(entry.hash), entry.tests("Red")
+        if entry.facts.get("Phase") == ledger.FAILING and not red:
+            red = self.run(tree).red
+        return Footing(tree, entry.number("Passed"), red, entry.tests("Parked"))
+
+    def _is_checked(self, judged: ledger.Entry) -> bool:
+        unjudged = self.git.differences(judged.hash, self.snapshot.tree)
+        is_committed = self.git.tree_of("HEAD") == self.snapshot.tree
+        return is_committed and unjudged <= {self.repository.prefix + FILE}
+
+    def _landed(self) -> Tree:
+        moved_on = ("-1", "-G^(step|move) = ", "--invert-grep", "--grep=^Kata-Move: undo$")
+        commit = self.git("log", *moved_on, "--format=%H", "--", FILE)
+        return self.repository.tree(commit) if commit else {}
+
+    def _with_the_recording(self, situation: Situation) -> Situation:
+        try:
+            cards = self.library.holder(self.state.kata).card_names(self.state.kata)
+            return situation._replace(recorded=self.kata, cards=cards)
+        except Refusal as why:
+            return situation._replace(recorded=str(why))
+
+    def commit(self, commit: Commit) -> list[Event]:
+        """Commit the work, with the commit's tree and state in its place, and keep a way back."""
+        repository, situation, snapshot = self.repository, self.situation, self.snapshot.tree
+        self.hold_on_its_branch()
+        author = commit.author or situation.author
+        entry = commit.entry.stating(Hints=self.notes.get("hints_unreported"))
+        words = ledger.message(entry, [each for each in self.state.people if each != author])
+        head = situation.history[-1].hash
+        if commit.tree is None and snapshot != self.git.tree_of(head):
+            words = hooks.approved(repository, snapshot, words)
+        made = repository.commit(self._git_tree(commit), words, author, head)
+        way_back = self.git.tree_of(head) if commit.is_a_check else snapshot
+        points.keep(repository, way_back, BEFORE, entry.subject)
+        repository.move_to(made, snapshot)
+        repository.remember(hints_unreported=0)
+        self.state = commit.state
+        new = self.git.differences(head, snapshot, "--diff-filter=A")
+        return [NewFiles(sorted(new))] if new else []
+
+    def _git_tree(self, commit: Commit) -> str:
+        files = dict(self.work if commit.tree is None else commit.tree)
+        if commit.state != self.state and files.get(FILE) == self.work.get(FILE):
+            files[FILE] = render_state(commit.state)
+        edits = {path: files.get(path) for path in changed(self.work, files)}
+        return self.repository.amended(self.snapshot.tree, edits)
+
+    def hold_on_its_branch(self) -> None:
+        self.repository.refuse_mid_merge()
+        if (branch := self.state.branch) and self.git.branch() != branch:
+            raise Refusal(f"this practice commits only on {branch}. Run `git checkout {branch}`.")
+
+
+Command = Callable[[Session], Outcome]
+
+
+@contextmanager
+def opened(repository: Repository, bench: Bench, steps: str | None = None) -> Iterator[Session]:
+    with suppress(OSError, Refusal):  # Pytest loads while git does its part.
+        state = read_state(decode((repository.root / FILE).read_bytes(), FILE))
+        if state.is_a_kata:
+            bench.here.warm_up(None, Options(bench.project(state, {})))
+    with repository.held():
+        yield Session(repository, bench, steps)
+
+
+def bench_for(repository: Repository) -> Bench:
+    return Bench(repository.root, repository.private, repository.recall().get("python"))
