@@ -81,3 +81,59 @@ def test_installed_elsewhere_it_replays_and_never_writes_into_itself(clone, tmp_
     assert (refused.returncode, "--steps" in refused.stderr) == (2, True)
     succeeds(tools / "kata", "--steps", tmp_path / "mine", "record", "--yes", cwd=tmp_path / "fix")
     assert (tmp_path / "mine/poker/kata.toml").exists()
+
+
+BUS = """\
+import prices
+
+
+def fare(age):
+    if age < 16:
+        return prices.FULL // 2
+    else:
+        return prices.FULL
+"""
+PIN = """\
+from kata.fares.bus import fare
+
+
+def test_full_fare_starts_at_sixteen():
+    assert [fare(15), fare(16)] == [100, 200]
+"""
+TIDY = "def fare(age):\n    return 100 if age < 16 else 200\n"
+RED = PIN + "\n\ndef test_infants_ride_free():\n    assert fare(4) == 0\n"
+GREEN = "def fare(age):\n    return 0 if age < 5 else 100 if age < 16 else 200\n"
+OWN_WAY = "def fare(age):\n    return 100 * sum(age >= limit for limit in {})\n"
+
+
+def test_a_coach_writes_a_legacy_kata_with_the_installed_command_and_a_learner_plays_it(
+    clone, tmp_path
+):
+    succeeds(sys.executable, "-m", "venv", tmp_path / "env")
+    succeeds(tmp_path / "env/bin/pip", "install", clone)
+    clone.rename(tmp_path / "gone")
+    code, tests = "kata/fares/bus.py", "tests/fares/test_bus.py"
+
+    def kata(folder, *words, files=None):
+        write_tree(tmp_path / folder, files or {})
+        command = (tmp_path / "env/bin/kata", "--steps", tmp_path / "steps", *words)
+        return " ".join(run(*command, cwd=tmp_path / folder).stdout.split())
+
+    old = {"old/bus.py": BUS, "old/prices.py": "FULL = 200\n", "old/.env": "KEY=1\n"}
+    assert ".env" in kata(".", "new", "fares", "coach", "--from", "old", files=old)
+    for move in ({tests: PIN}, {code: TIDY}, {tests: RED}, {code: GREEN}):
+        assert "Committed" in kata("coach", "check", files=move)
+    assert kata("coach", "record", "--yes").count("New step") == 3
+    rows = json.loads(kata(".", "replay", "fares", "--json"))
+    assert [row["move"] for row in rows] == ["pin", "refactor", "red", "green"]
+    assert "3 steps, 4 moves, each true" in kata(".", "verify", "fares")
+
+    kata(".", "start", "fares", "learner")
+    given = BUS.replace("import prices", "import kata.fares.prices as prices")
+    assert (tmp_path / "learner" / code).read_text() == given
+    assert "Pinned: full fare starts at sixteen" in kata("learner", "next")
+    assert "A stop to refactor" in kata("learner", "next")
+    assert "as refactor" in kata("learner", "check", files={code: OWN_WAY.format((0, 16))})
+    assert "RED" in kata("learner", "next")
+    assert "as green" in kata("learner", "check", files={code: OWN_WAY.format((5, 16))})
+    assert "the last recorded test of fares" in kata("learner", "next")

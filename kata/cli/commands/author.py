@@ -10,14 +10,17 @@ from kata.cli.output import say
 from kata.cli.replies import practice
 from kata.cli.seating import seated
 from kata.cli.views import screen as views
+from kata.cli.views.given import left_behind
+from kata.dojo.authoring.inherited import inherited, unfit
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.text import counted
 from kata.dojo.practice.partner.recording import placed
 from kata.dojo.practice.state import Role, State
-from kata.dojo.shell.disk import write_whole
+from kata.dojo.shell.disk import read_as_found, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.recording.amend import give_up
+from kata.dojo.shell.recording.new import begin, hold_new
 from kata.dojo.shell.recording.publish import (
     JOURNAL,
     SYLLABUS,
@@ -29,10 +32,8 @@ from kata.dojo.shell.recording.rebase import Rebase
 from kata.dojo.shell.recording.record import record
 from kata.dojo.shell.recording.release import Onlooker
 from kata.dojo.shell.runner.runner import Runner
-from kata.dojo.shell.store.creating import hold_empty
 from kata.dojo.shell.store.repository import Repository
-from kata.dojo.steps.about import is_kata_name, render_about
-from kata.dojo.steps.model import About
+from kata.dojo.steps.model import About, Given
 from kata.dojo.steps.targets import kata_name, select
 
 FOLDER = click.Path(path_type=Path)
@@ -44,6 +45,13 @@ FOLDER = click.Path(path_type=Path)
 @click.option("--title", help="The kata's title. [default: its name]")
 @click.option("--summary", default="", help="One sentence on what it teaches.")
 @click.option("--builds-on", metavar="KATA", help="Start from another kata's finished files.")
+@click.option(
+    "--from",
+    "source",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="Start from the code in this folder, with or without tests.",
+)
 @seated
 @click.pass_obj
 def new_command(
@@ -53,42 +61,37 @@ def new_command(
     title: str | None,
     summary: str,
     builds_on: str | None,
+    source: Path | None,
     seating: State,
     remote: str | None,
 ) -> None:
-    """Start an empty kata in the practice folder DIR.
+    """Start a kata in the practice folder DIR, from nothing or from given code.
 
     \b
-    Example:
+    Examples:
       kata --steps my-steps new roman roman-work --title "Roman numerals"
+      kata --steps my-steps new fares fares-work --from old-project
     """
     library = Library(steps)
-    hold_writable(library)
-    if not is_kata_name(kata):
-        raise Refusal(f"{kata!r} cannot name a Python package. Use lower case, as in fizz_buzz.")
-    if library.has(kata) and library.outline(kata):
-        raise Refusal(f"{kata} has steps already. Go on from its last with `kata start --at`.")
+    hold_new(library, kata)
     about = About(kata, title or kata.replace("_", " ").capitalize(), summary, builds_on)
     about = library.about(kata) if library.has(kata) else about
-    tree = library.start(about)
-    hold_empty(folder)
-    if not library.has(kata):
-        write_whole(library.home(kata) / "kata.toml", render_about(about))
-    with Runner() as runner:
-        start(
-            folder.absolute(),
-            library,
-            tree,
-            seating._replace(kata=kata, role=Role.AUTHOR),
-            runner,
-            remote,
-        )
-    views.Screen().show(
-        views.words(
-            f"In `{folder}`, write tests in `{about.tests}` and code in `{about.code}`. "
-            "Run `kata check` after each red, green and refactoring, then `kata record`."
-        )
+    given = _given(library, about, source) if source else None
+    run = begin(folder.absolute(), library, about, given, seating, remote)
+    advice = (
+        f"In `{folder}`, the given code is in `{about.code}`. Pin it with tests in "
+        f"`{about.tests}`. Run `kata check` after each move, then `kata record`."
+        if given or about.given
+        else f"In `{folder}`, write tests in `{about.tests}` and code in `{about.code}`. "
+        "Run `kata check` after each red, green and refactoring, then `kata record`."
     )
+    views.Screen().show(views.verdict_line(run) if given and run.green else "", views.words(advice))
+
+
+def _given(library: Library, about: About, source: Path) -> Given:
+    found = read_as_found(source, apart_from=library.folder.resolve())
+    views.Screen().show(*left_behind(unfit(about, found)))
+    return inherited(about, found, source.name)
 
 
 @click.command("edit")

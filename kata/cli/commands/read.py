@@ -14,7 +14,7 @@ from kata.dojo.shell.playing import verify
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.store.git import Git
 from kata.dojo.shell.store.tags import write_tags
-from kata.dojo.steps.model import Move
+from kata.dojo.steps.model import PLACEHOLDER, Move
 from kata.dojo.steps.targets import kata_name, select
 from kata.dojo.steps.verification import unwritten
 
@@ -71,6 +71,8 @@ def _verify(library: Library, target: str, pool: Pool) -> int:
     if faults:
         say("\n".join([*faults, str(unreadable)] if unreadable else faults))
         return len(faults)
+    if (given := library.kata(name).given) and PLACEHOLDER.search(given.words):
+        warn(f"warning: {name}/given.md has a place marked 'to write'.")
     for step in library.kata(name).steps:
         if places := unwritten(step):
             warn(f"warning: {step.tag} has {counted(places, 'place')} marked 'to write'.")

@@ -26,6 +26,7 @@ FIRST_MOVES = {
     Role.NAVIGATOR: "kata hint     # a test to write; `kata next` then brings code that passes it",
     Role.AUTHOR: f"kata hint     # a test to write; {CARD_FILE} has the rules",
 }
+ON_GIVEN_CODE = "kata next     # the first step; read the code before you take it"
 
 
 @click.command("start")
@@ -78,11 +79,13 @@ def start_command(
     with Runner() as runner:
         run = start(folder.absolute(), library, tree, state, runner, remote)
     given = None if state.step else library.kata(name).given
-    commands = [f"cd {shlex.quote(str(folder))}", FIRST_MOVES[state.role]]
+    first_move = ON_GIVEN_CODE if given and state.role is Role.DRIVER else FIRST_MOVES[state.role]
+    code = "The code is" if given else "Your code goes"
+    commands = [f"cd {shlex.quote(str(folder))}", first_move]
     commands += ["kata watch    # a verdict on every save, and a key for each command"]
     views.Screen().show(
         *(introduction(given) if given else ()),
-        views.words(f"Your practice is in `{folder}`. Your code goes in `kata/{name}/` there."),
+        views.words(f"Your practice is in `{folder}`. {code} in `kata/{name}/` there."),
         views.verdict_line(run) if state.step else "",
         views.indented(views.plain("\n".join(commands), "cyan")),
         views.words("`kata handoff` sends it to the others." if remote else ""),

@@ -39,6 +39,8 @@ NEWS = {
 SLIPS = {
     Slip.UNASKED: "Code was added with no failing test. That is fine for a tidy-up; "
     "new behaviour wants a red.",
+    Slip.UNTESTED: "No test ran, so nothing says that the code still does what it did. "
+    "Pin it with a test first.",
     Slip.UNSEEN: "The test and its code came together, so there was no failing test. "
     "Write the test first, and see it fail.",
     Slip.RETUNED: "The code changed together with what its tests expect. That is no refactoring: "

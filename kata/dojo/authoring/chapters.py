@@ -33,14 +33,19 @@ def as_one_feature(sketches: Sequence[Sketch], card: Card) -> list[Sketch]:
 
 
 def _chapters(sketches: Sequence[Sketch]) -> list[list[Sketch]]:
-    """A step that was given a title runs until the next such. Otherwise each red starts one."""
+    """A step that was given a title runs until the next such. Otherwise each lesson is one."""
     chapters: list[list[Sketch]] = []
     for sketch in sketches:
-        opens = sketch.move.kind is Kind.RED and not (chapters and chapters[-1][0].step)
-        if sketch.step or opens or not chapters:
+        if sketch.step or not chapters or _is_a_new_lesson(sketch, chapters[-1][0]):
             chapters.append([])
         chapters[-1].append(sketch)
     return chapters
+
+
+def _is_a_new_lesson(sketch: Sketch, opener: Sketch) -> bool:
+    """Each red is. Before the first red, so is each run of pins, and each run of refactorings."""
+    kind, opening = sketch.move.kind, opener.move.kind
+    return not opener.step and (kind is Kind.RED or opening not in (Kind.RED, kind))
 
 
 def _step(kata: Kata, chapter: Sequence[Sketch]) -> Step:

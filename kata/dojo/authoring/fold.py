@@ -44,9 +44,10 @@ def fold(base: Tree, versions: Sequence[Version], run: Runs) -> list[Sketch]:
     if stretch:
         ending = run(stretch[-1].tree)
         failing = f" ({ending.failures[0].test})" if ending.failures else ""
+        way = "Write a test." if ending.is_passing else "Get to green, or undo back to it."
         raise No(
             f"a step must end green, and the work is {ending.verdict}: {ending.summary}{failing}. "
-            "Get to green, or undo back to it."
+            + way
         )
     return sketches
 

@@ -75,7 +75,9 @@ def _from_green(change: Change, runs: Runs) -> Naming:
         return Naming(NOTE, "no change to code or tests")
     grew = _length(change.tree, change.code) > _length(before, change.code)
     heading = f"tidy up{_in(change.code + change.tests)}"
-    return Naming(Kind.REFACTOR, heading, (Remark(Slip.UNASKED),) if grew else ())
+    is_untested = change.code and not change.run.green and _length(before, change.code)
+    slips = [Slip.UNTESTED] if is_untested else [Slip.UNASKED] * grew
+    return Naming(Kind.REFACTOR, heading, tuple(map(Remark, slips)))
 
 
 def _does_otherwise(change: Change, runs: Runs) -> bool:

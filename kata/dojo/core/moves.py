@@ -22,6 +22,7 @@ class Slip(StrEnum):
     """What there may be to say about a move, besides its name."""
 
     UNASKED = "code was added with no failing test"
+    UNTESTED = "code was changed with no test to hold it"
     UNSEEN = "the test and its code came together"
     RETUNED = "code was changed together with what its tests expect"
     BENT = "a test was changed to get green"

@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.tree import Link, Script, Tree, to_bytes, to_text
+from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
+from kata.dojo.practice.private import is_private
 from kata.dojo.shell.store.git import Git, GitFailed, NoGit
 
 CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
@@ -17,6 +18,19 @@ CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache",
 def read_folder(root: Path) -> Tree:
     """A folder's tree, without what git ignores, caches and virtual environments."""
     return dict(_read(root, files_in(root)))
+
+
+def read_as_found(root: Path, apart_from: Path) -> Tree:
+    """As `read_folder`, but no link is followed, and no large or private file is opened."""
+
+    def contents(path: str) -> str:
+        if (root / path).is_symlink():
+            return Link(os.readlink(root / path))
+        is_unread = is_private(path) or (root / path).stat().st_size > LARGEST
+        return Opaque() if is_unread else to_text((root / path).read_bytes())
+
+    paths = (path for path in files_in(root) if apart_from not in (root / path).parents)
+    return {path: contents(path) for path in paths}
 
 
 def files_in(root: Path) -> list[str]:
@@ -54,7 +68,8 @@ def _walk(root: Path) -> Iterator[str]:
             for name in folders
             if name not in CLUTTER and not Path(folder, name, "pyvenv.cfg").exists()
         ]
-        yield from (Path(folder, name).relative_to(root).as_posix() for name in files)
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in files + links)
 
 
 def _read(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -92,3 +92,12 @@ def render_about(about: About) -> str:
     first = {key: value for key, value in said.items() if value is not None}
     newer = {key: value for key in ("given", "needs") if (value := getattr(about, key))}
     return tomlkit.dumps({"format": FORMAT if newer else 1, **first, **newer})
+
+
+def with_given(text: str) -> str:
+    """The kata.toml, with all else as its author wrote it, saying that there is given code."""
+    import tomlkit
+
+    settings = tomlkit.parse(text)
+    settings.update(format=FORMAT, given=True)
+    return tomlkit.dumps(settings)
