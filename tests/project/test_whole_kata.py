@@ -1,4 +1,4 @@
-"""The whole poker kata, played from each seat, and changed at its root."""
+"""The whole poker kata, played from each seat, and changed at its root. And the till."""
 
 import re
 
@@ -7,7 +7,9 @@ import pytest
 from kata.dojo.core.definitions import imported_names
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
-from kata.dojo.practice.partner.commands import next_move
+from kata.dojo.practice.events import Refactoring, StepOpens
+from kata.dojo.practice.partner.commands import compare, next_move
+from kata.dojo.practice.partner.hints import hint
 from kata.dojo.practice.partner.recording import for_learners
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.disk import read_folder, write_tree
@@ -39,6 +41,30 @@ def test_as_driver_with_a_design_unlike_the_recorded_one(practice):
     assert practice.check().run.green
     assert under(finished, "tests/") == for_learners(under(POKER.tree, "tests/"))
     assert list(under(finished, "kata/poker/")) == [CODE]
+
+
+def test_the_tills_driver_does_the_refactoring_in_a_design_of_their_own(practice):
+    code, stops, opened = "kata/till/__init__.py", [], []
+    design = (ROOT / "tests/solutions/till_another_way.py").read_text(encoding="utf-8")
+    no_total = design.replace("def total(", "def _total(")
+    no_coupon = no_total.replace("coupon * cost", "0 * cost")
+    drafts = iter([re.sub(r"\breceipt\(", "_receipt(", no_coupon), no_coupon, no_total, design])
+    practice.start(SHIPPED, "till")
+    while "the last recorded test" not in said(reply := practice.do(next_move)):
+        opened += [each.step for each in reply.events if isinstance(each, StepOpens)]
+        if verdict(reply) != "green":
+            assert practice.write(code, next(drafts)).check().move.startswith("green: ")
+        elif any(isinstance(each, Refactoring) for each in reply.events):
+            if not stops:
+                (practice.root / "kata/till/till.py").unlink()
+                assert practice.write(code, next(drafts)).check().move.startswith("refactor: ")
+            stops.append(opened[-1].number)
+            assert "Your aim" in opened[-1].intro
+            assert "Hint 1 of" in said(practice.do(hint))
+            assert "and the recorded code" in said(practice.do(compare))
+    assert opened == list(Library().kata("till").steps)
+    assert stops == [6, 7, 8, 9, 10, 11, 12, 14]
+    assert practice.read(code) == design
 
 
 def test_as_navigator_with_the_recorded_tests(practice):

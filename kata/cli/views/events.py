@@ -19,7 +19,7 @@ NEWS = {
     News.NOTHING_TO_COMMIT: "Nothing to commit.",
     News.MID_MERGE: "Git is in the middle of a merge or a rebase. Moves wait until that is over.",
     News.REVERTED: "TCR: the code failed, so it was reverted. `kata undo` brings it back.",
-    News.NEXT_BRINGS_A_TEST: "`kata next` brings the next test.",
+    News.NEXT_GOES_ON: "`kata next` goes on.",
     News.NEXT_BRINGS_CODE: "`kata next` asks the partner for code that passes.",
     News.MAKE_IT_PASS: "Make it pass, then run `kata check`.",
     News.GET_TO_GREEN: "Get to green first.",
@@ -28,7 +28,7 @@ NEWS = {
     News.WRITE_A_TEST: "Your turn: write a test. `kata hint` suggests one.",
     News.MEND_THE_TEST: "No code could pass that. Mend the test first.",
     News.NO_HINT: "There is no recorded hint for this.",
-    News.NO_TEST_WAITS: "No test is waiting for code. `kata next` brings one.",
+    News.NO_TEST_WAITS: "No test is waiting for code. `kata next` goes on.",
     News.ALL_REVEALED: "Every test has been revealed, and all pass. `kata retro` looks back.",
     News.MUTANT_NEEDS_GREEN: "The mutant plays only on green.",
     News.MUTANT_GONE: "The mutant's lines are gone, and it with them.",
@@ -114,7 +114,7 @@ def _of_the_partner(event: Event) -> str:
             opening = f"**{step.tag}: {step.title}.** {step.opening}"
             return f"**{part.name}**\n\n{opening}" if part else opening
         case told.PartEnds(part):
-            return f"**End of part {part.number}.** {part.closing} {NEWS[News.NEXT_BRINGS_A_TEST]}"
+            return f"**End of part {part.number}.** {part.closing} {NEWS[News.NEXT_GOES_ON]}"
         case told.KataEnds(kata, cards):
             ending = f"That was the last recorded test of {kata}. `kata retro` looks back."
             offers = (
@@ -134,12 +134,15 @@ def _of_the_partner(event: Event) -> str:
         case told.TimeToTidy(move):
             return f"Green is the time to tidy. The recording does so now: {move.heading}."
         case told.Refactoring(moves):
-            aims = "\n".join(f"- {move.heading}" for move in moves)
+            route = "\n".join(f"- {move.heading}" for move in moves)
             return (
-                f"**A stop to refactor.** Keep the tests green, and do what fits your "
-                f"design:\n\n{aims}\n\n`kata hint` helps, `kata compare` shows the recording's "
-                "result, and `kata next` goes on."
+                "**A stop to refactor.** Keep the tests green, and do what fits your design. "
+                f"The recording takes this way:\n\n{route}\n\n`kata hint` helps, `kata compare` "
+                "shows where it ends, and `kata skip` takes that. Then `kata next` goes on."
             )
+        case told.TestsTidied(moves):
+            headings = "; ".join(move.heading for move in moves)
+            return f"The partner has refactored the tests: {headings}."
         case told.RecordedAnswer(move):
             return f"**The recorded answer: {move.heading}**\n{move.dialogue}"
         case told.SetAside(path, place):

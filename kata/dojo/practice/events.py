@@ -19,7 +19,7 @@ class News(Enum):
     NOTHING_TO_COMMIT = auto()
     MID_MERGE = auto()
     REVERTED = auto()
-    NEXT_BRINGS_A_TEST = auto()
+    NEXT_GOES_ON = auto()
     NEXT_BRINGS_CODE = auto()
     MAKE_IT_PASS = auto()
     GET_TO_GREEN = auto()
@@ -94,6 +94,10 @@ class PassedAtOnce(NamedTuple):
 
 
 class Refactoring(NamedTuple):
+    moves: Sequence[Move]
+
+
+class TestsTidied(NamedTuple):
     moves: Sequence[Move]
 
 
@@ -204,5 +208,5 @@ Event = (
     | (StepOpens | PartEnds | KataEnds | RecordedTest | PassedAtOnce | Refactoring | RecordedAnswer)
     | (SetAside | NewNames | OwnFailure | StillParked | Leap | NoAnswer | Hint | Comparison)
     | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
-    | (Began | Tested | Ended)
+    | (TestsTidied | Began | Tested | Ended)
 )

@@ -131,4 +131,4 @@ def _way_on(situation: Situation, verdict: Run, outcome: Outcome) -> Iterator[Ev
     if is_a_green and role is Role.DRIVER and not isinstance(situation.recorded, str):
         yield from map(TimeToTidy, refactorings_ahead(situation.kata, situation.position)[:1])
     if is_a_green and (role is Role.DRIVER or situation.state.hidden):
-        yield News.NEXT_BRINGS_A_TEST
+        yield News.NEXT_GOES_ON

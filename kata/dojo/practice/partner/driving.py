@@ -1,6 +1,7 @@
 """The user drives: the partner's tests land on their code, or they take its answer."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from kata.dojo.core.checks import whole, written_tests
 from kata.dojo.core.errors import No
@@ -17,7 +18,9 @@ from kata.dojo.practice.partner.landing import Landing, land_tests, recorded_pat
 from kata.dojo.practice.partner.recording import kind_at, placed, step_of, tests_at
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.situation import Commit, Outcome, Situation
-from kata.dojo.steps.model import Kata, Move
+from kata.dojo.steps.model import Kata, Move, Step
+
+ASKING = (Kind.RED, Kind.PIN)  # The moves that bring a test.
 
 
 def next_test(situation: Situation, run: Runs) -> Outcome:
@@ -50,11 +53,14 @@ def _obstacles(situation: Situation, present: Run) -> list[Event]:
     return [News.GET_TO_GREEN] if recorded and not present.green else []
 
 
-def _advance(situation: Situation, run: Runs, verdict: Run) -> tuple[int, Landing, Run]:
+def _advance(situation: Situation, run: Runs, present: Run) -> tuple[int, Landing, Run]:
+    """Who has parked no test needs no room made for one."""
     kata, at = situation.kata, situation.position
+    has_parked = bool(situation.change(present).parked())
     for to in range(at + 1, len(kata.moves)):
-        is_stop = _is_a_stop(kata, to)
-        if is_stop or _brings_tests(kata, to):
+        is_needless = recording.is_under_a_park(kata, to) and not has_parked
+        is_stop = to == len(kata.moves) - 1 or (_is_a_stop(kata, to) and not is_needless)
+        if is_stop or _changes_tests(kata, to):
             landing = land_tests(situation, at, to)
             verdict = run(landing.tree)
             if is_stop or not verdict.is_passing:
@@ -62,20 +68,26 @@ def _advance(situation: Situation, run: Runs, verdict: Run) -> tuple[int, Landin
     return to, landing, verdict
 
 
-def _brings_tests(kata: Kata, at: int) -> bool:
-    is_a_test = kind_at(kata, at) in (Kind.RED, Kind.PIN)
-    return is_a_test and tests_at(kata, at) != tests_at(kata, at - 1)
+def _changes_tests(kata: Kata, at: int) -> bool:
+    return tests_at(kata, at) != tests_at(kata, at - 1)
 
 
 def _is_a_stop(kata: Kata, at: int) -> bool:
-    """After several refactorings in a row, a step with no red, a part, or the whole kata."""
-    step = step_of(kata, kata.moves[at])
-    if kata.moves[at] is not step.moves[-1]:
-        is_last = kind_at(kata, at + 1) is not Kind.REFACTOR
-        return is_last and len(recording.refactorings_to(kata, at)) > 1
-    has_no_red = all(move.kind is not Kind.RED for move in step.moves)
-    is_an_end = step is kata.steps[-1] or bool(kata.part_ended_by(step))
-    return has_no_red or is_an_end or len(recording.refactorings_to(kata, at)) > 1
+    """After a part, or several refactorings in a row. With no red, after one, or a step's pins."""
+    move, step = kata.moves[at], step_of(kata, kata.moves[at])
+    is_last = move is step.moves[-1]
+    if not is_last and kind_at(kata, at + 1) is Kind.REFACTOR:
+        return False
+    refactorings = len(recording.refactorings_to(kata, at))
+    if is_last and kata.part_ended_by(step):
+        return True
+    if _has(Kind.RED, step):
+        return refactorings > 1
+    return refactorings > 0 or (is_last and move.kind is Kind.PIN)
+
+
+def _has(kind: Kind, step: Step) -> bool:
+    return any(move.kind is kind for move in step.moves)
 
 
 def _entry(kata: Kata, at: int, to: int, verdict: Run) -> Entry:
@@ -87,27 +99,39 @@ def _entry(kata: Kata, at: int, to: int, verdict: Run) -> Entry:
     return Entry(NOTE, step_of(kata, kata.moves[to]).title)
 
 
-def _tests_between(kata: Kata, at: int, to: int) -> list[Move]:
-    return [kata.moves[each] for each in range(at + 1, to + 1) if _brings_tests(kata, each)]
+def _tests_between(kata: Kata, at: int, to: int, kinds: Sequence[Kind] = ASKING) -> list[Move]:
+    """The moves of these kinds that change the learner's tests."""
+    between = (each for each in range(at + 1, to + 1) if kind_at(kata, each) in kinds)
+    return [kata.moves[each] for each in between if _changes_tests(kata, each)]
 
 
 def _story(situation: Situation, at: int, to: int, verdict: Run, run: Runs) -> Iterator[Event]:
-    """Words go with the place where it stops. What passed on the way is only named."""
+    """Words go with the place where it stops, and with a step that has no red."""
     kata, move = situation.kata, situation.kata.moves[to]
-    step, passing = step_of(kata, move), _tests_between(kata, at, to - (not verdict.is_passing))
-    is_all_pins = all(each.kind is Kind.PIN for each in step.moves)
-    read = [each for each in passing if is_all_pins and each.tag == step.tag]
-    if named := [each.heading for each in passing if each not in read]:
-        yield told.PassedAtOnce(named)
-    if at < 0 or kata.moves[at].tag != step.tag:
-        yield told.StepOpens(step, kata.part_opened_by(step))
-    for pin in read:
-        yield from _shown(kata, pin, as_recorded=True)
+    passed = to - (not verdict.is_passing)
+    for step, moves in groupby(range(at + 1, to + 1), lambda n: step_of(kata, kata.moves[n])):
+        first, *_ = span = list(moves)
+        is_told = step.tag == move.tag or not _has(Kind.RED, step)
+        if is_told and kata.moves[first] is step.moves[0]:
+            yield told.StepOpens(step, kata.part_opened_by(step))
+        yield from _on_the_way(kata, step, first - 1, min(span[-1], passed))
     if not verdict.is_passing:
         as_recorded = _gists(verdict) == _gists(run(_as_recorded(situation, move)))
         yield from _shown(kata, move, as_recorded)
     if refactorings := recording.refactorings_to(kata, to):
         yield told.Refactoring(refactorings)
+
+
+def _on_the_way(kata: Kata, step: Step, at: int, to: int) -> Iterator[Event]:
+    """What passed is only named, unless it is what the step is about."""
+    passing = _tests_between(kata, at, to)
+    if not _has(Kind.RED, step):
+        for pin in passing:
+            yield from _shown(kata, pin, as_recorded=True)
+    elif passing:
+        yield told.PassedAtOnce([each.heading for each in passing])
+    if tidied := _tests_between(kata, at, to, [Kind.REFACTOR]):
+        yield told.TestsTidied(tidied)
 
 
 def _as_recorded(situation: Situation, move: Move) -> dict[str, str]:
@@ -122,7 +146,7 @@ def _gists(run: Run) -> Sequence[tuple[str, str]]:
 
 
 def _shown(kata: Kata, move: Move, as_recorded: bool) -> Iterator[Event]:
-    yield told.RecordedTest(move, as_recorded)
+    yield told.RecordedTest(move, as_recorded) if move.kind in ASKING else told.TestsTidied([move])
     sides = (under(tree, kata.about.tests) for tree in (move.before, move.tree))
     yield told.Diff(*map(recording.for_learners, sides))
 
@@ -132,12 +156,12 @@ def _advice(situation: Situation, to: int, verdict: Run) -> Iterator[Event]:
     step = step_of(kata, move)
     if not verdict.is_passing:
         yield News.MAKE_IT_PASS
-    elif move is kata.moves[-1] and move.kind is not Kind.REFACTOR:
+    elif move is kata.moves[-1] and not recording.refactorings_to(kata, to):
         yield told.KataEnds(kata.about.name, situation.cards)
     elif move is step.moves[-1] and (part := kata.part_ended_by(step)):
         yield told.PartEnds(part)
-    elif move.kind is not Kind.REFACTOR:
-        yield News.NEXT_BRINGS_A_TEST
+    elif not recording.refactorings_to(kata, to):
+        yield News.NEXT_GOES_ON
 
 
 def _own_failure(kata: Kata, run: Run) -> list[Event]:
@@ -147,9 +171,9 @@ def _own_failure(kata: Kata, run: Run) -> list[Event]:
 
 
 def skip(situation: Situation, run: Runs) -> Outcome:
-    """Take the recorded code: for this red, failing pin or refactoring, or else the next green."""
+    """Take the recorded code: for this red, failing test or refactoring, or else the next green."""
     kata, at = situation.kata, situation.position
-    is_waiting = kind_at(kata, at) is Kind.PIN and _fails_a_recorded_test(situation, run)
+    is_waiting = kind_at(kata, at) is not Kind.RED and _fails_a_recorded_test(situation, run)
     stays = is_waiting or bool(recording.open_refactorings(kata, at, situation.work))
     to = at if stays else recording.next_of(Kind.GREEN, kata, at)
     if to == at and not stays:

@@ -82,7 +82,8 @@ def _asked_at(kata: Kata, at: int, test: str) -> int:
 def _nudges(move: Move) -> list[str]:
     match move.kind:
         case Kind.REFACTOR | Kind.PARK:
-            return [f"{move.kind.title()}: {move.heading}.", *move.hints]
+            first, *more = move.hints or [""]
+            return [f"{move.kind.title()}: {move.heading}. {first}".strip(), *more]
         case Kind.GREEN:
             return move.hints or [f"The recording's answer: {move.heading}."]
         case Kind.PIN:

@@ -62,18 +62,29 @@ def answer_to(kata: Kata, at: int) -> int:
     return next_of(Kind.GREEN, kata, at) if kind_at(kata, at) is Kind.RED else at
 
 
+def tidies_the_code(kata: Kata, move: Move) -> bool:
+    """A refactoring of the tests alone is the partner's work, and no task for the driver."""
+    return move.kind is Kind.REFACTOR and code_of(kata, move.before) != code_of(kata, move.tree)
+
+
+def is_under_a_park(kata: Kata, at: int) -> bool:
+    """Is this a refactoring that makes room for a parked test?"""
+    kinds = (move.kind for move in kata.moves[at::-1])
+    return next((kind for kind in kinds if kind is not Kind.REFACTOR), None) is Kind.PARK
+
+
 def refactorings_to(kata: Kata, at: int) -> list[Move]:
-    """The unbroken run of refactorings, in one step, that ends at this position."""
+    """Those of the code, in the unbroken run of refactorings in one step that ends here."""
     earlier = kata.moves[at::-1] if at >= 0 else []
     run = takewhile(lambda move: (move.kind, move.tag) == (Kind.REFACTOR, earlier[0].tag), earlier)
-    return list(run)[::-1]
+    return [move for move in run if tidies_the_code(kata, move)][::-1]
 
 
 def refactorings_ahead(kata: Kata, at: int) -> list[Move]:
     """What the recording tidies between this position's answer and the step's next red."""
     at = answer_to(kata, at)
     ahead = kata.moves[at + 1 : next_of(Kind.RED, kata, at) + 1] if at >= 0 else []
-    return [m for m in ahead if m.kind is Kind.REFACTOR and m.tag == kata.moves[at].tag]
+    return [m for m in ahead if tidies_the_code(kata, m) and m.tag == kata.moves[at].tag]
 
 
 def open_refactorings(kata: Kata, at: int, work: Tree) -> list[Move]:
