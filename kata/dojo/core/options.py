@@ -18,6 +18,7 @@ class Options(NamedTuple):
     hidden: Sequence[str] | None = None  # Tests, or files, that are neither run nor counted.
     traced: Sequence[str] = ()  # Files whose lines are to be noted as each test runs them.
     charted: Sequence[str] | None = None  # If given, note what every test but these calls.
+    probe: tuple[str, object] | None = None  # A module of `shell/probes`, and its orders.
 
 
 USUAL = Options()

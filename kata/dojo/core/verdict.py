@@ -90,6 +90,7 @@ class Run(NamedTuple):
     called: tuple[tuple[str, Charted], ...] = ()  # Each test that was charted.
     skipped: tuple[str, ...] = ()  # Those that are expected to fail count too.
     cautions: tuple[Caution, ...] = ()
+    probed: tuple[Any, ...] = ()  # What the probe noted, if there was one.
 
     @property
     def verdict(self) -> Verdict:
@@ -176,6 +177,7 @@ def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
         ),
         skipped=tuple(dict.fromkeys(_all(events, "skipped"))),
         cautions=tuple(Caution(c, m, _place(at)) for c, m, at in _all(events, "warned")),
+        probed=tuple(_all(events, "probed")),
     )
     if outsiders := _all(events, "outsider"):
         return run._replace(trouble=Trouble.OUTSIDE, where=outsiders[0])

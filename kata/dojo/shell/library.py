@@ -62,7 +62,9 @@ class Library:
                 for step in self.outline(name)
             )
             about = self.about(name)
-            self._katas[name] = Kata(about, self.start(about), steps, self.given(about))
+            has_a_domain = (self.home(name) / "domain.py").exists()
+            domain = self.read(name, "domain.py")[1] if has_a_domain else ""
+            self._katas[name] = Kata(about, self.start(about), steps, self.given(about), domain)
         return self._katas[name]
 
     def katas(self) -> list[Kata]:

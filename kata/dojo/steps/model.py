@@ -130,6 +130,7 @@ class Kata(NamedTuple):
     start: Tree
     steps: tuple[Step, ...]
     given: Given | None = None  # Its files are in the start.
+    domain: str = ""  # The source of its domain.py, which says what inputs it has an opinion on.
 
     @property
     def moves(self) -> list[Move]:

@@ -30,3 +30,10 @@ class Seeding:
             unchecked = [*given.suppress_health_check, hypothesis.HealthCheck.too_slow]
             patient = hypothesis.settings(given, deadline=None, suppress_health_check=unchecked)
             setattr(item.function, SETTINGS, patient)
+
+
+def abridge(item: pytest.Item, examples: int) -> None:
+    """Let a property test try only a few examples."""
+    function = getattr(item, "function", None)
+    if given := getattr(function, SETTINGS, None):
+        setattr(function, SETTINGS, type(given)(given, max_examples=examples))

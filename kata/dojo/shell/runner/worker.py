@@ -140,6 +140,10 @@ class Worker:
             plugins.register(Tracer(self.layout, request["traced"], self.witness.note))
         if request["charted"] is not None:
             plugins.register(Chart(self.layout, request["charted"], self.witness.note))
+        if request["probe"]:
+            name, orders = request["probe"]
+            probe = importlib.import_module(f"..probes.{name}", __package__).Probe
+            plugins.register(probe(self.layout, partial(self.witness.note, "probed"), **orders))
         sys.stdout = sys.stderr
         return True if shortlist.tests else None  # A shortlist does its own collecting.
 

@@ -1,0 +1,78 @@
+"""A learner's code against the recording's. Only what their tests already observe is compared."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+
+from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.tree import Tree
+from kata.dojo.examples.asking import Asker
+from kata.dojo.examples.kin import Kin, constants, kins_of
+from kata.dojo.examples.questions import Answer, Claim, Form, Got, Looks, Question, Slot
+from kata.dojo.examples.search import Dispute, Finding, Heard, Rules, search
+from kata.dojo.examples.seeds import constants_by_name, seeds
+from kata.dojo.examples.varying import varied
+from kata.dojo.examples.writing import claim_of
+
+ROUNDS = (1500, 2500, 3000)
+
+
+def counter_example(
+    run: Runs, mine: Tree, recorded: Tree, finished: Sequence[Tree] = (), project: Project = KATA
+) -> Finding:
+    """A test that my code fails, and that the recording passes: at this step, and when finished."""
+    asker = Asker(run, Options(project), constants_by_name(project.tests(recorded)))
+    right = [recorded, *(tree for tree in finished if project.code(tree) != project.code(recorded))]
+    questions = seeds(asker, recorded)
+    heard = _fair(
+        asker, mine, list(zip(questions, asker.answers(recorded, questions), strict=True))
+    )
+    kins = kins_of([question for question, _ in heard], constants(project.code(recorded).values()))
+    return search(Dispute(asker, right, mine, _rules(heard, kins)), heard, ROUNDS)
+
+
+def _fair(asker: Asker, mine: Tree, heard: Heard) -> Heard:
+    """My code passes the tests. So a form that it fails unvaried asks more than its test did."""
+    heard = [(q, a) for q, a in heard if a.kind == Got.EFFECT or _is_observed(q.form, a)]
+    trials = asker.trials(mine, [claim_of(*each) for each in heard])
+    unfair = {
+        q.form
+        for (q, a), trial in zip(heard, trials, strict=True)
+        if trial.kind != Got.VALUE or a.kind == Got.EFFECT
+    }
+    return [each for each in heard if each[0].form not in unfair]
+
+
+def _is_observed(form: Form, answer: Answer) -> bool:
+    if form.looks is Looks.FOR_A_REFUSAL:
+        return answer.is_raised
+    return answer.kind == Got.VALUE and answer.lens == "{}"
+
+
+def _sort(form: Form, answer: Answer) -> object:
+    """A test has judged only answers of its own sort: this exception, or a value with no words."""
+    is_exact = answer.is_raised or form.looks is Looks.FOR_A_LINK
+    return form, answer.text if is_exact else "'" in answer.text
+
+
+def _rules(heard: Heard, kins: Mapping[Slot, Kin]) -> Rules:
+    sorts = {_sort(question.form, answer) for question, answer in heard}
+    guarded: set[Form] = set()  # The recording has said which inputs these are for, by refusing.
+
+    def claims(question: Question, answer: Answer) -> Iterator[Claim]:
+        if answer.kind == Got.REFUSAL:
+            guarded.add(question.form)
+        if _is_observed(question.form, answer) and _sort(question.form, answer) in sorts:
+            yield claim_of(question, answer)
+
+    def refutes(claim: Claim, trial: Answer) -> bool:
+        return trial.kind == Got.CRASH or (trial.is_raised and claim.question.form in guarded)
+
+    def admits(question: Question) -> bool:
+        return all(map(Kin.admits, map(kins.__getitem__, question.form.slots), question.inputs))
+
+    def vary(question: Question, dice: Random) -> Question:
+        inputs = varied(question.inputs, [kins[slot] for slot in question.form.slots], dice)
+        return question._replace(inputs=inputs)
+
+    return Rules("found_by_review", vary, admits, claims, refutes)

@@ -1,0 +1,160 @@
+"""The search: vary what the tests ask, keep what tells two versions apart, shrink it, prove it."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, count, islice
+from random import Random
+from typing import NamedTuple
+
+from toolz import unique
+
+from kata.dojo.core.options import Options
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Run, Verdict
+from kata.dojo.examples.asking import Asker, Span
+from kata.dojo.examples.questions import Answer, Claim, Form, Got, Question
+from kata.dojo.examples.shrinking import shrunk
+from kata.dojo.examples.writing import baggage, file_of
+
+MOST_SHRINKS, SHRINKS_AT_ONCE = 10, 150
+MOST_PROOFS = 3  # In one round. A claim that is false only after other questions fails its proof.
+
+
+class Example(NamedTuple):
+    path: str  # A free place for it, beside the test that it grew from.
+    test: str  # The source of a whole test file.
+
+
+class Finding(NamedTuple):
+    example: Example | None
+    tried: int  # How many inputs both versions were run on.
+
+
+class Rules(NamedTuple):
+    """What differs between a learner's code and a mutant."""
+
+    name: str  # Of the test, with no test_ before it.
+    vary: Callable[[Question, Random], Question]
+    admits: Callable[[Question], bool]
+    claims: Callable[[Question, Answer], Iterable[Claim]]  # What may be held of a right answer.
+    refutes: Callable[[Claim, Answer], bool]  # Does what came of a claim show it to be false?
+
+
+class Dispute(NamedTuple):
+    asker: Asker
+    right: Sequence[Tree]  # The first gives the answers, and the others must agree.
+    wrong: Tree
+    rules: Rules
+    aim: Sequence[Span] = ()
+
+
+Heard = Sequence[tuple[Question, Answer]]
+
+
+def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int]) -> Finding:
+    """Each round asks so many new questions, which grow from those that have been answered."""
+    dice, heard, tried = Random(0), list(seeds), 0
+    asked = {(question.form, question.text) for question, _ in seeds}
+    for size in rounds:
+        offspring = islice(_offspring(seeds, heard, dispute.rules, dice), 4 * size)
+        news = _hear(dispute, list(islice(_fresh(offspring, asked), size))) if size else seeds
+        tried += sum(any(dispute.rules.claims(*each)) for each in news)
+        heard += news if size else []
+        for claim in islice(_best_of_each_form(_separating(dispute, news)), MOST_PROOFS):
+            if example := _proved(dispute, _smallest(dispute, claim)):
+                return Finding(example, tried)
+    return Finding(None, tried)
+
+
+def _offspring(seeds: Heard, heard: Heard, rules: Rules, dice: Random) -> Iterator[Question]:
+    """Tests are written where mistakes are likely, so most questions stay close to a seed."""
+    first, later = _families(seeds, rules), _families(heard, rules)
+    forms = list(first)
+    sizes = (sum(map(len, first[form])) + min(len(later[form]), 9) for form in forms)
+    shares = list(accumulate(size**0.5 for size in sizes))
+    while forms:
+        [form] = dice.choices(forms, cum_weights=shares)
+        family = (
+            first[form]
+            if dice.random() < min(0.7, 0.2 * sum(map(len, first[form])))
+            else later[form]
+        )
+        child = rules.vary(parent := dice.choice(dice.choice(family)), dice)
+        yield child if rules.admits(child) else parent
+
+
+def _families(heard: Heard, rules: Rules) -> dict[Form, list[list[Question]]]:
+    """By form, then by the lines run or the answer, so that a rare one is not crowded out."""
+    families: dict[Form, dict[object, list[Question]]] = defaultdict(lambda: defaultdict(list))
+    for question, answer in heard:
+        if question.inputs and (answer.reached or any(rules.claims(question, answer))):
+            families[question.form][answer.reached or answer.text].append(question)
+    return {form: list(family.values()) for form, family in families.items()}
+
+
+def _fresh(questions: Iterable[Question], asked: set[tuple[Form, str]]) -> Iterator[Question]:
+    for question in questions:
+        if (key := (question.form, question.text)) not in asked:
+            asked.add(key)
+            yield question
+
+
+def _hear(dispute: Dispute, questions: Sequence[Question]) -> Heard:
+    answers = dispute.asker.answers(dispute.right[0], questions, dispute.aim)
+    return list(zip(questions, answers, strict=True))
+
+
+def _separating(dispute: Dispute, heard: Heard) -> list[Claim]:
+    """The claims that are false of the wrong version and true of each right one, least first."""
+    asker, rules = dispute.asker, dispute.rules
+    claims = [claim for each in heard for claim in rules.claims(*each)]
+    trials = zip(claims, asker.trials(dispute.wrong, claims), strict=True)
+    claims = sorted((claim for claim, trial in trials if rules.refutes(claim, trial)), key=_size)
+    for tree in dispute.right:
+        trials = zip(claims, asker.trials(tree, claims), strict=True)
+        claims = [claim for claim, trial in trials if trial.kind == Got.VALUE]
+    return claims
+
+
+def _size(claim: Claim) -> tuple[bool, bool, int, str]:
+    """A test is better for being like the others, and then for being short."""
+    form = claim.question.form
+    return (
+        claim.question.is_odd,
+        form.is_inner,
+        len(claim.body.encode()) + baggage(form),
+        claim.body,
+    )
+
+
+def _best_of_each_form(claims: Iterable[Claim]) -> Iterator[Claim]:
+    return unique(claims, key=lambda claim: claim.question.form)
+
+
+def _smallest(dispute: Dispute, claim: Claim) -> Claim:
+    for _ in range(MOST_SHRINKS):
+        less = (claim.question._replace(inputs=each) for each in shrunk(claim.question.inputs))
+        questions = list(islice(filter(dispute.rules.admits, less), SHRINKS_AT_ONCE))
+        best = min([claim, *_separating(dispute, _hear(dispute, questions))], key=_size)
+        if best is claim:
+            break
+        claim = best
+    return claim
+
+
+def _proved(dispute: Dispute, claim: Claim) -> Example | None:
+    """By real runs of the very file that is shown."""
+    name, folder = f"test_{dispute.rules.name}", posixpath.dirname(claim.question.form.path)
+    paths = (posixpath.join(folder, f"{name}{f'_{n}' * (n > 1)}.py") for n in count(1))
+    path = next(each for each in paths if each not in dispute.wrong)
+    example = Example(path, file_of(claim, name))
+
+    def run(tree: Tree) -> Run:
+        options = Options(dispute.asker.options.project, only=[f"{path}::{name}"])
+        return dispute.asker.run({**tree, path: example.test}, options)
+
+    is_proved = run(dispute.wrong).verdict is Verdict.RED and all(
+        run(t).green for t in dispute.right
+    )
+    return example if is_proved else None

@@ -1,0 +1,134 @@
+"""From a value back to Python that makes it, in words that a test file knows."""
+
+import builtins
+import dataclasses
+import enum
+import math
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+LONGEST = 2000
+SCALARS = (type(None), bool, int, float, str, bytes)
+CONTAINERS = (list, tuple, set, frozenset, dict)
+
+
+class Unspellable(Exception):
+    pass
+
+
+class Speller:
+    """
+    >>> Speller({"BOARD": (board := ["Ks"])}).spell({"seats": (board, {2, 1})})
+    "{'seats': (BOARD, {1, 2})}"
+    """
+
+    def __init__(self, names: Mapping[str, object], by_name: Iterable[Sequence[Any]] = ()) -> None:
+        """`by_name` has the classes and positions at which tests write a constant, such as UP."""
+        self.names = {id(value): name for name, value in names.items() if name[0].isalpha()}
+        self.by_name = by_name
+
+    def attempt(self, value: object) -> str | None:
+        try:
+            return self.spell(value)
+        except Exception:  # Anybody's __repr__ or __eq__ may have run.
+            return None
+
+    def spell(self, value: Any) -> str:
+        is_named = type(value) not in SCALARS and id(value) in self.names
+        text = self.names[id(value)] if is_named else self.built(value)
+        if len(text) > LONGEST:
+            raise Unspellable
+        return text
+
+    def built(self, value: Any) -> str:
+        kind = type(value)
+        if kind in SCALARS:
+            return (
+                f"float('{value}')" if kind is float and not math.isfinite(value) else repr(value)
+            )
+        if kind in CONTAINERS:
+            return self.display(value)
+        if isinstance(value, type) or (callable(value) and hasattr(value, "__qualname__")):
+            return self.unknown(value)
+        try:
+            return self.constructed(value, self.spell(kind))
+        except Unspellable:
+            return self.plainly(value)
+
+    def display(self, value: Any) -> str:
+        if len(value) > LONGEST:
+            raise Unspellable
+        if isinstance(value, dict):
+            pairs = (f"{self.spell(key)}: {self.spell(item)}" for key, item in value.items())
+            return f"{{{', '.join(pairs)}}}"
+        items = [self.spell(item) for item in value]
+        if isinstance(value, set | frozenset):
+            text = f"{{{', '.join(sorted(items))}}}" if items else "set()"
+            return f"frozenset({text})" if isinstance(value, frozenset) else text
+        text = ", ".join(items)
+        return f"[{text}]" if isinstance(value, list) else f"({text}{',' * (len(items) == 1)})"
+
+    def unknown(self, definition: Any) -> str:
+        """A function or a class that the test file has no name for."""
+        name: str = definition.__name__
+        if getattr(builtins, name, None) is definition:
+            return name
+        raise Unspellable
+
+    def constructed(self, value: Any, kind: str) -> str:
+        if isinstance(value, enum.Enum):
+            return f"{kind}.{value.name}"
+        if dataclasses.is_dataclass(value):
+            fields = [getattr(value, each.name) for each in dataclasses.fields(value) if each.init]
+        elif isinstance(value, tuple) and hasattr(value, "_fields"):
+            fields = list(value)
+        else:
+            return self.represented(value, kind)
+        return f"{kind}({', '.join(self.field(kind, *each) for each in enumerate(fields))})"
+
+    def field(self, kind: str, position: int, value: object) -> str:
+        name = [kind, position] in self.by_name and self.names.get(id(value))
+        return name or self.spell(value)
+
+    def represented(self, value: object, kind: str) -> str:
+        """Its repr, if that builds an equal value from literals, as a Fraction's does."""
+        text = f"{kind}({repr(value).partition('(')[2]}"
+        with suppress(Exception):
+            if eval(text, {kind: type(value)}) == value:
+                return text
+        raise Unspellable
+
+    def plainly(self, value: Any) -> str:
+        """As the built-in value that it is a kind of, and is equal to."""
+        for kind in type(value).__mro__:
+            if kind in (int, float, *CONTAINERS) and value == kind(value):
+                return self.spell(kind(value))
+        if isinstance(value, str):
+            return str.__repr__(value)
+        raise Unspellable
+
+
+class Importer(Speller):
+    """A speller that may use whatever can be imported, and objects that it has seen being made."""
+
+    def __init__(self, made: Mapping[int, tuple[object, str, set[str]]]) -> None:
+        super().__init__({})
+        self.made = made
+        self.imports: set[str] = set()
+
+    def unknown(self, definition: Any) -> str:
+        module, name = definition.__module__, definition.__name__
+        if getattr(sys.modules.get(module), name, None) is not definition:
+            raise Unspellable
+        if module != "builtins":
+            self.imports.add(f"from {module} import {name}")
+        return str(name)
+
+    def constructed(self, value: Any, kind: str) -> str:
+        if id(value) not in self.made:
+            return super().constructed(value, kind)
+        _, call, imports = self.made[id(value)]
+        self.imports |= imports
+        return call
