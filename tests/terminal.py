@@ -12,11 +12,11 @@ pexpect = pytest.importorskip("pexpect", reason="needs a POSIX terminal")
 
 
 class Terminal:
-    def __init__(self, *words, cwd=None, size=(24, 80), env=None):
+    def __init__(self, *words, cwd=None, size=(24, 80), env=None, program=KATA):
         env = os.environ | {"TERM": "xterm-256color"} | (env or {})
         for name in ("COLUMNS", "LINES"):
             env.pop(name, None)
-        command = [*KATA, *map(str, words)]
+        command = [*program, *map(str, words)]
         self.child = pexpect.spawn(command[0], command[1:], cwd=cwd, env=env, dimensions=size)
         self.screen = pyte.Screen(size[1], size[0])
         self.stream = pyte.ByteStream(self.screen)

@@ -1,6 +1,11 @@
 """`kata watch` in a real pseudo-terminal of 80 by 24."""
 
+import os
+import shlex
 import subprocess
+import threading
+from base64 import b64encode
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from kata.dojo.shell.store import points
 from kata.dojo.shell.store.git import Git
@@ -81,3 +86,84 @@ def test_piped_it_prints_a_verdict_for_each_save(practice, steps):
             assert b" RED  1 failed, 0 passed\n" in watch.stdout
         finally:
             watch.terminate()
+
+
+def test_q_waits_neither_for_a_hanging_save_nor_for_a_hanging_check(practice, steps):
+    practice.start(steps, at="1").write(CODE, "while True: pass")
+    for keys, doing in (("", "running"), ("c", "check")):
+        with Terminal("watch", cwd=practice.root, env={"KATA_TIME_LIMIT": "9999"}) as terminal:
+            terminal.shows("running")
+            terminal.press(keys).shows(f"{doing} …")
+            assert terminal.press("q").exit_code() == 0
+    assert len(practice.log()) == 1
+
+
+def test_ctrl_z_gives_the_terminal_back_and_fg_takes_it_again(practice, steps):
+    practice.start(steps, at="1")
+    with Terminal(cwd=practice.root, program=["bash", "--norc", "-i"]) as terminal:
+        terminal.press(shlex.join([*KATA, "watch"]) + "\r").shows("GREEN")
+        terminal.press("\x1a").shows("Stopped")
+        assert terminal.raw.rfind(b"\x1b[?25h\x1b[?1049l") > terminal.raw.rfind(b"\x1b[?1049h")
+        terminal.press("fg\r")
+        assert eventually(lambda: terminal.text and terminal.raw.count(b"\x1b[?1049h") == 2)
+        terminal.press("n").shows("RED")
+
+
+class WantsAPassword(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.heard.append(self.headers.get("Authorization"))
+        self.send_response(401)
+        self.send_header("WWW-Authenticate", 'Basic realm="test"')
+        self.end_headers()
+
+
+def test_a_password_goes_to_git_and_none_of_it_is_a_key(practice, steps):
+    with HTTPServer(("127.0.0.1", 0), WantsAPassword) as server:
+        server.heard = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        practice.start(steps, at="1", remote=f"http://127.0.0.1:{server.server_port}/x.git")
+        with Terminal("watch", cwd=practice.root, env={"no_proxy": "127.0.0.1"}) as terminal:
+            terminal.shows("GREEN")
+            terminal.press("o").shows("Username")
+            terminal.press("susanne\r").shows("Password")
+            terminal.press("successless\rss").shows("cannot be used")
+            assert terminal.press("q").exit_code() == 0
+        server.shutdown()
+    assert f"Basic {b64encode(b'susanne:successless').decode()}" in server.heard
+    assert len(practice.log()) == 1
+
+
+def test_saves_are_seen_through_a_link_and_with_an_unchanged_date(practice, steps, tmp_path):
+    practice.start(steps, at="1")
+    (outside := tmp_path / "outside.py").write_text("def test_it(): assert 1\n")
+    (practice.root / "tests/test_linked.py").symlink_to(outside)
+    with Terminal("watch", cwd=practice.root) as terminal:
+        for digit, verdict in ((1, "2 tests passed"), (0, "1 failed"), (1, "2 tests passed")):
+            outside.write_text(f"def test_it(): assert {digit}\n")
+            os.utime(outside, (1e9, 1e9))
+            terminal.shows(verdict)
+
+
+def test_tests_that_write_to_the_folder_do_not_set_themselves_off_for_ever(practice, steps):
+    writing = "def test_it():\n    with open('runs.log', 'a') as log:\n        log.write('x')\n"
+    practice.start(steps, at="1").write("tests/test_log.py", writing)
+    with Terminal("watch", cwd=practice.root) as terminal:
+        assert eventually(lambda: terminal.text and len(saved_code(practice)) == 2)
+        terminal.press("d").shows("the same as the recorded")
+        assert terminal.press("q").exit_code() == 0
+    assert practice.read("runs.log") == "xx"
+
+
+def test_in_a_slow_suite_red_comes_before_the_tests_that_stand_in_its_way(practice, steps):
+    gate = "import os, time\ndef test_gate():\n    time.sleep(0.3)\n"
+    gate += "    while os.path.exists('../shut'): time.sleep(0.01)\n"
+    practice.start(steps, at="1").write("tests/a_test.py", gate).write("tests/conftest.py", "")
+    with Terminal("watch", cwd=practice.root, env={"KATA_TIME_LIMIT": "9999"}) as terminal:
+        terminal.shows("2 tests passed")
+        (practice.root / "../shut").touch()
+        practice.write(CODE, FAKE.replace("1", "9"))
+        terminal.shows("RED", "running the rest", "'9' == '1'")
+        practice.write(CODE, TIDY)
+        assert "GREEN" not in terminal.shows("running 1 of 2")
+        (practice.root / "../shut").unlink()
+        terminal.shows("GREEN")

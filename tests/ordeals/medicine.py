@@ -10,7 +10,7 @@ from tests.commands import KATA, ROOT, run
 PURE = [
     *["core/tree", "core/text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],
     *["steps/history", "steps/targets", "steps/journal", "core/definitions"],
-    *["practice/turns", "practice/people", "practice/retro", "practice/ledger"],
+    *["practice/people/turns", "practice/people/persons", "practice/retro", "practice/ledger"],
 ]
 TESTS = [
     *[

@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +10,11 @@ from kata.dojo.core.tree import under
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.runner.runner import Runner
 from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.journal import journal
+from tests import projects
 from tests.commands import KATA, git, kata, run
-from tests.practice import Practice
+from tests.practice import BENCHES, Practice
 from tests.sample import BUZZ, CODE, FAKE, FIZZ_KATA, LOUD_KATA, TESTS, THREE, TIDY, write_steps
 
 MARK = "# an hour of my life\n"
@@ -74,10 +73,9 @@ def move_edited(root):
     write_tree(root / "mine", {CODE: MARK + FAKE})
 
 
-@cache
-def warm_runner():
-    """It saves each of thousands of checks a start. It ends when this process does."""
-    return Runner()
+def check(folder):
+    with BENCHES:
+        Practice(folder, None).check()
 
 
 def works(*words, cwd):
@@ -89,7 +87,7 @@ def works(*words, cwd):
 def work_is_kept(root):
     """The next command works, and the marked code is in the folder or within undo's reach."""
     mine = root / "mine"
-    Practice(mine, warm_runner()).check()
+    check(mine)
     assert git("status", "--porcelain", cwd=mine) == ""
     points = (Git(mine).ask("rev-list", "refs/kata/undo") or "").split()
     versions = [(mine / CODE).read_text(), *(Git(mine).tree(point)[CODE] for point in points)]
@@ -116,7 +114,7 @@ def folder_is_usable(*words):
     def holds(root):
         if not (root / "new/.git").exists():
             kata(*words, cwd=root)
-        Practice(root / "new", warm_runner()).check()
+        check(root / "new")
         assert (root / "new/pyproject.toml").exists()
         assert Library(root / "steps").has(read_state((root / "new" / FILE).read_text()).kata)
 
@@ -141,7 +139,48 @@ def writing(*words, file):
     return Scene(".", list(words), lambda root: None, holds)
 
 
+def at_work(*commands, in_git=True):
+    """Somebody's own project, with uncommitted work in it."""
+
+    def set_up(root):
+        projects.repository(root / "own")
+        (root / "trunk").write_text(git("rev-parse", "trunk", cwd=root / "own"))
+        if not in_git:
+            shutil.rmtree(root / "own/.git")
+        for command in commands:
+            kata(command, cwd=root / "own")
+        write_tree(root / "own", {projects.CODE: projects.FAIR + MARK})
+
+    return set_up
+
+
+def is_begun(root):
+    """A second `init` begins the practice, or finds that the first one has."""
+    again = run(*KATA, "init", cwd=root / "own")
+    assert again.returncode == 0 or "a practice already" in again.stderr, again.stderr
+    check(root / "own")
+    assert MARK in git("show", f"HEAD:{projects.CODE}", cwd=root / "own") + "\n"
+    assert git("status", "--porcelain", cwd=root / "own") == ""
+
+
+def is_handed_back(root):
+    own = root / "own"
+    again = run(*KATA, "done", cwd=own)
+    assert again.returncode == 0 or "not a practice" in again.stderr, again.stderr
+    assert git("status", "--porcelain", "--branch", cwd=own) == f"## trunk\nM  {projects.CODE}"
+    assert git("rev-parse", "trunk", cwd=own) == (root / "trunk").read_text()
+    assert MARK in (own / projects.CODE).read_text()
+
+
+def can_be_ended(root):
+    is_begun(root)
+    is_handed_back(root)
+
+
 SCENES = {
+    "init": Scene("own", ["init"], at_work(), can_be_ended),
+    "init, plain": Scene("own", ["init"], at_work(in_git=False), is_begun),
+    "done": Scene("own", ["done"], at_work("init"), is_handed_back),
     "start": founding("start", "fizz", "new", "--at", "2"),
     "new": founding("new", "fresh", "new"),
     "edit": founding("edit", "fizz/2", "new"),

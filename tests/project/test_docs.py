@@ -56,6 +56,16 @@ def test_every_command_and_flag_is_in_the_reference():
         assert [word for word in (command.name, *flags) if word not in own] == []
 
 
+def test_every_released_command_and_flag_is_still_there():
+    offered = {
+        command.name: {flag for each in command.params for flag in each.opts}
+        for command in commands(tool)
+    }
+    for line in text_of(ROOT / "tests/project/released-flags.txt").splitlines():
+        name, *flags = line.removeprefix("run ").split()
+        assert offered[name] >= set(flags), line
+
+
 @pytest.mark.parametrize("name", Library().names())
 def test_every_public_name_is_on_its_katas_page(name):
     page = text_of(ROOT / f"docs/katas/{name}.md")

@@ -1,7 +1,8 @@
 """How dialogue, diffs and verdicts look in a terminal. Users' text is never read as markup."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import shorten
 from typing import TypeVar
 
 from rich.console import Console, Group, RenderableType
@@ -139,7 +140,7 @@ def details(run: Run) -> RenderableType:
     printed = run.failures[0].output if run.failed else run.output
     if printed.strip() and run.trouble is not Trouble.FLOOD:
         lines += [Text("printed:", "dim"), plain(_clipped(printed), "dim")]
-    lines += _cautions(list(dict.fromkeys(run.cautions)))
+    lines += _cautions(run.cautions)
     if run.trouble is Trouble.TIME:
         lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
     if run.trouble is Trouble.OUTSIDE:
@@ -147,12 +148,15 @@ def details(run: Run) -> RenderableType:
     return indented(Group(*lines)) if lines else ""
 
 
-def _cautions(cautions: list[Caution], most: int = 3) -> Iterator[Text]:
-    for category, message, place in cautions[:most]:
-        gist = _clipped(message.partition("\n")[0])
-        yield plain(f"{place}: {category}: {gist}" if place else f"{category}: {gist}", "yellow")
-    if cautions[most:]:
-        yield Text(f"and {counted(len(cautions) - most, 'more warning')}", "yellow")
+def _cautions(cautions: Sequence[Caution], most: int = 2) -> Iterator[Text]:
+    """Each message once. Pytest's own come first, since they are about the tests."""
+    kinds = {(each.category, each.message): each for each in cautions}.values()
+    shown = sorted(kinds, key=lambda each: not each.category.startswith("Pytest"))[:most]
+    for category, message, place in shown:
+        gist = f"{category}: {shorten(message, 140, placeholder=' …')}"
+        yield plain(f"{place}: {gist}" if place else gist, "yellow")
+    if more := len(cautions) - len(shown):
+        yield Text(f"and {counted(more, 'more warning')}", "yellow")
 
 
 def failure_lines(failure: Failure) -> Iterator[Text]:

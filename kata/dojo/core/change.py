@@ -1,6 +1,6 @@
 """What really happened between a footing and a tree: what changed, and which tests ran."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kata.dojo.core.checks import Check, checks, whole, written_tests
@@ -19,6 +19,7 @@ class Change(NamedTuple):
     tree: Tree
     run: Run  # Of that tree.
     project: Project = KATA
+    hidden: Sequence[str] = ()  # Tests that are written, and yet to be revealed.
 
     @property
     def paths(self) -> list[str]:
@@ -54,7 +55,7 @@ class Change(NamedTuple):
     def _tests_in(self, file: str) -> list[str]:
         """The last first, since that is likely to be the new one."""
         written = written_tests({file: self.footing.tree.get(file, "")}, self.project).values()
-        return [test.id for test in reversed(written) if test.is_plain]
+        return [t.id for t in reversed(written) if t.is_plain and t.id not in self.hidden]
 
     def parked(self) -> tuple[str, ...]:
         """The awaited tests that are now skipped, deleted, renamed, deselected or blunted."""

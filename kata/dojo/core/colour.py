@@ -45,9 +45,11 @@ def _failing(change: Change) -> Naming:
     if not (run.asks_for_code and fresh):
         return Naming(WIP, run.summary)
     broken = [test for test in run.red if test not in (*fresh, *footing.red, *change.awaited())]
+    failing = {*fresh, *map(whole, fresh)}  # A file that does not load stands for its tests.
+    new = [test for test in _new(change) if failing & {test, test.partition("::")[0]}]
     return Naming(
         Kind.RED,
-        sentence(_first_new(change, fresh[0])),
+        sentence([*new, *fresh][0]),
         tuple(Remark(Slip.BROKE, test) for test in broken[:1]),
         passes_the_turn=bool(change.code) or not footing.red,
     )
@@ -63,7 +65,7 @@ def _answering(change: Change, answered: list[str]) -> Naming:
 def _from_green(change: Change, runs: Runs) -> Naming:
     before, project = change.footing.tree, change.project
     if change.run.green and change.tests and change.checks_more():
-        heading = sentence(_first_new(change, "one more check"))
+        heading = sentence([*_new(change), "one more check"][0])
         if change.code and not runs(project.with_code(change.tree, before)).green:
             return Naming(Kind.GREEN, heading, (Remark(Slip.UNSEEN),))
         return Naming(Kind.PIN, heading)
@@ -91,8 +93,8 @@ def _does_otherwise(change: Change, runs: Runs) -> bool:
     return bool(old.failures) and any(one - other and other - one for one, other in pairs)
 
 
-def _first_new(change: Change, otherwise: str) -> str:
-    return [*new_tests(change.footing.tree, change.tree, change.project), otherwise][0]
+def _new(change: Change) -> list[str]:
+    return new_tests(change.footing.tree, change.tree, change.project)
 
 
 def sentence(test: str) -> str:

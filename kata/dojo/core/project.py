@@ -44,7 +44,7 @@ class Project(NamedTuple):
         return (
             not {"test", "tests"}.isdisjoint(folders)
             or path.startswith(self.test_folders)
-            or name == "conftest.py"
+            or name in ("conftest.py", "test.py", "tests.py")
             or self.collects(path)
         )
 

@@ -68,7 +68,8 @@ class Situation(NamedTuple):
 
     def change(self, run: Run, tree: Tree | None = None) -> Change:
         """From the footing to the work, or to this tree."""
-        return Change(self.footing, self.work if tree is None else tree, run, self.project)
+        tree = self.work if tree is None else tree
+        return Change(self.footing, tree, run, self.project, self.state.hidden)
 
 
 class Commit(NamedTuple):

@@ -76,7 +76,9 @@ class Runner:
             self._forks = self._forks[1:]
             return self.run(tree, options, onlooker)
         with self._while_open():  # A run that the closing cut short has no verdict.
-            return run_of(events, stopped)._replace(output=self._output(), seconds=taken)
+            run = run_of(events, stopped)._replace(seconds=taken)
+            is_chatter = run.green and not options.project.is_kata  # Pytest would not show it.
+            return run if is_chatter else run._replace(output=self._output())
 
     def map(self, work: Callable[[Self, Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """As a pool's, but one job at a time, and only when its result is asked for."""

@@ -166,6 +166,9 @@ class Worker:
         self.witness.note("too late", self.fork)
         os._exit(0)
 
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        print(f"pytest, or one of its plugins, broke: {excinfo.exconly()}", file=sys.stderr)
+
     def pytest_runtest_logstart(self) -> None:
         self.limit_effort()
 

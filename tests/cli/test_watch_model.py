@@ -1,0 +1,68 @@
+"""`watch`'s update and view, with plain values."""
+
+from datetime import UTC, datetime
+from functools import reduce
+
+import pytest
+
+from kata.cli.views.screen import Screen
+from kata.cli.watch.model import Answered, Judged, Model, Pressed, Saved, update
+from kata.cli.watch.view import view
+from kata.dojo.core.verdict import Failure, Progress, Run
+from kata.dojo.practice.events import Hint
+from kata.dojo.practice.state import Role, State
+
+STATE = State("fizz")
+FAILURE = Failure("test_a.py::test_it", "AssertionError", "assert 1 == 2")
+GREEN, RED = Run(("a",)), Run((), (FAILURE,))
+LONG = Hint("\n\n".join(["words"] * 30), 1, 1)
+
+
+def after(*happenings, state=STATE):
+    return reduce(update, happenings, Model(state, datetime.now(UTC)))
+
+
+def shown(model):
+    screen = Screen()
+    screen.size = 80, 24
+    return "\n".join(row.plain for row in view(model, screen).rows)
+
+
+def test_keys_become_orders_in_turn_and_none_is_taken_after_q():
+    model = after(*map(Pressed, "cxnqu"))
+    assert (model.orders, model.is_over) == (("check", "next"), True)
+    assert update(model, Answered([], STATE)).orders == ("next",)
+
+
+def test_skip_wants_two_presses_with_nothing_between():
+    assert after(Pressed("s"), Pressed("s")).orders == ("skip",)
+    assert after(Pressed("s"), Saved(STATE), Pressed("s")).orders == ()
+
+
+@pytest.mark.parametrize(
+    ("role", "keys"), [(Role.DRIVER, "nds"), (Role.REVEAL, "n"), (Role.OWN, "")]
+)
+def test_only_the_keys_that_can_do_something_are_offered(role, keys):
+    assert "".join(key for key in after(state=State(role=role)).keys if key in "ndspoj") == keys
+
+
+def test_red_shows_as_soon_as_it_is_known_and_green_waits_for_the_whole_suite():
+    running = after(Judged(GREEN), Saved(STATE), Progress(120, 400))
+    assert "running 120 of 400" in shown(running)
+    assert "GREEN" not in shown(running)
+    failing = reduce(update, [Progress(failure=FAILURE), Progress(130, 400)], running)
+    assert all(text in shown(failing) for text in ("RED", "130 of 400", "assert 1 == 2"))
+
+
+def test_the_failing_assertion_is_on_screen_however_much_the_partner_says():
+    assert "assert 1 == 2" in shown(after(Answered([LONG, RED], STATE)))
+
+
+def test_what_a_command_said_outlasts_the_run_that_follows_it_but_not_a_save():
+    model = after(Answered([LONG], STATE, has_written=True), Judged(GREEN))
+    assert "words" in shown(model)
+    assert "words" not in shown(update(model, Saved(STATE)))
+
+
+def test_scrolling_stops_at_both_ends():
+    assert [after(Pressed(key, hidden=4)).scroll for key in ("up", "down", "space")] == [0, 1, 4]
