@@ -116,6 +116,12 @@ def test_hypothesis_draws_the_same_examples_every_time(runner):
     assert first == second != ""
 
 
+def test_a_property_with_a_seed_of_its_own_draws_no_warning_about_ours(runner):
+    test = "from hypothesis import given, settings, strategies\n@settings(derandomize=True)\n"
+    ran = runner.run({"test_it.py": test + "@given(strategies.none())\ndef test_it(n): pass\n"})
+    assert (ran.green, ran.cautions) == (True, ())
+
+
 def test_a_project_that_is_a_library_of_the_workers_answers_for_itself(runner, tmp_path):
     options = project(tmp_path, {"test_it.py": "import toolz\ndef test_it(): assert toolz.mine"})
     assert not runner.run(None, options).green

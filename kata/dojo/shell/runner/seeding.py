@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 SETTINGS = "_hypothesis_internal_use_settings"
+OUR_SEED_IS_UNUSED = "ignore:The --hypothesis-seed"  # Said of a test that brings its own.
 
 
 class Seeding:
@@ -27,6 +28,7 @@ class Seeding:
             hypothesis.core.global_force_seed = 0
             self.mark.touch()
         if given := getattr(item.function, SETTINGS, None):
+            item.add_marker(pytest.mark.filterwarnings(OUR_SEED_IS_UNUSED))
             unchecked = [*given.suppress_health_check, hypothesis.HealthCheck.too_slow]
             patient = hypothesis.settings(given, deadline=None, suppress_health_check=unchecked)
             setattr(item.function, SETTINGS, patient)
