@@ -85,7 +85,7 @@ def new_command(
         else f"In `{folder}`, write tests in `{about.tests}` and code in `{about.code}`. "
         "Run `kata check` after each red, green and refactoring, then `kata record`."
     )
-    views.Screen().show(views.verdict_line(run) if given and run.green else "", views.words(advice))
+    views.Screen().show(views.verdict_line(run) if given else "", views.words(advice))
 
 
 def _given(library: Library, about: About, source: Path) -> Given:

@@ -28,7 +28,8 @@ NEWS = {
     News.WRITE_A_TEST: "Your turn: write a test. `kata hint` suggests one.",
     News.MEND_THE_TEST: "No code could pass that. Mend the test first.",
     News.NO_HINT: "There is no recorded hint for this.",
-    News.NO_TEST_WAITS: "You are green, and the recording tidies no more here. `kata next` goes on.",
+    News.NO_TEST_WAITS: "No test is waiting for code, and the recording tidies no more "
+    "here. `kata next` goes on.",
     News.ALL_REVEALED: "Every test has been revealed, and all pass. `kata retro` looks back.",
     News.MUTANT_NEEDS_GREEN: "The mutant plays only on green.",
     News.MUTANT_GONE: "The mutant's lines are gone, and it with them.",

@@ -104,6 +104,7 @@ def places(about: About, tree: Tree) -> dict[str, str]:
 
 def _place(about: About, path: str) -> str:
     inner = re.sub(rf"^(src/)?({about.name}/)?", "", path)
+    inner = re.sub(r"\btests?\.py$", f"test_{about.name}.py", inner)  # Or pytest would pass it by.
     if KATA.is_test(inner):
         return about.tests + re.sub("^tests?/", "", inner)
     return about.code + inner
