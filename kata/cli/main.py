@@ -25,6 +25,7 @@ MENU: Menu = {
         "hint": (".partner", "Give one more hint."),
         "compare": (".partner", "Show your code beside the recorded code."),
         "skip": (".partner", "Take the recorded answer."),
+        "review": (".review", "Look for a wrong answer, and for impure lines."),
         "challenge": (".practise", "Find a mutant of your newest lines that survives."),
         "undo": (".practise", "Take back the last command."),
         "pytest": (".practise", "Run plain pytest in the practice's Python."),

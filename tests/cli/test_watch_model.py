@@ -9,7 +9,8 @@ from kata.cli.views.screen import Screen
 from kata.cli.watch.model import Answered, Judged, Model, Pressed, Saved, update
 from kata.cli.watch.view import view
 from kata.dojo.core.verdict import Failure, Progress, Run
-from kata.dojo.practice.events import Hint
+from kata.dojo.examples.questions import Example
+from kata.dojo.practice.events import Hint, Mistake
 from kata.dojo.practice.state import Role, State
 
 STATE = State("fizz")
@@ -66,3 +67,9 @@ def test_what_a_command_said_outlasts_the_run_that_follows_it_but_not_a_save():
 
 def test_scrolling_stops_at_both_ends():
     assert [after(Pressed(key, hidden=4)).scroll for key in ("up", "down", "space")] == [0, 1, 4]
+
+
+def test_a_counter_example_can_be_landed_while_it_is_on_screen():
+    found = Answered([Mistake(Example("test_it.py", "def test_it(): ..."), 9)], STATE)
+    assert after(Pressed("l"), Pressed("r")).orders == ("review",)
+    assert after(found, Pressed("l")).orders == ("land",)

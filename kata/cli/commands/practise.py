@@ -13,7 +13,7 @@ from kata.cli.replies import answer, decide, practice
 from kata.cli.views.events import words
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.events import Committed, Examples, LeftOut, MutantWaits, News
+from kata.dojo.practice.events import Committed, Examples, Impurities, LeftOut, MutantWaits, News
 from kata.dojo.practice.loop import Words, check
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.rules import Breach
@@ -64,7 +64,8 @@ def _as_json(outcome: Outcome, driver: str | None) -> dict[str, object]:
             case Examples(passed, total):
                 acceptance = {"passed": passed, "total": total}
             case _ if (
-                isinstance(event, Remark | Breach | LeftOut | MutantWaits) or event in REMARKS
+                isinstance(event, Remark | Breach | Impurities | LeftOut | MutantWaits)
+                or event in REMARKS
             ):
                 remarks.append(words(event))
     move = "revert" if News.REVERTED in outcome.events else move

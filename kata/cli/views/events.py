@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from kata.cli.views import review
 from kata.dojo.core.moves import Kind, Remark, Slip
 from kata.dojo.core.text import counted, minutes
 from kata.dojo.core.tree import LARGEST
@@ -34,6 +35,15 @@ NEWS = {
     News.MUTANT_NEEDS_GREEN: "The mutant plays only on green.",
     News.MUTANT_GONE: "The mutant's lines are gone, and it with them.",
     News.MUTANT_DEAD: "The mutant is dead: your tests now catch it.",
+    News.MUTANT_WOULD_MEND: "No mutant is worth killing: each survivor agrees with the finished "
+    "kata where your code does not. `kata mutate` lists them.",
+    News.MEND_IT_FIRST: "The mutant waits, since a test to kill it might pin a bug.",
+    News.REVIEW_NEEDS_GREEN: "A review is of code that passes. Get to green first.",
+    News.NOTHING_TO_COMPARE: "There is no recorded kata here, so no counter-example was sought. "
+    "`kata mutate --suggest` finds tests that are missing.",
+    News.FROM_A_REVIEW: "The review found this test, so it has no recorded hint. Work its answer "
+    "out by hand, and follow your code. `kata compare` shows code that passes.",
+    News.NOT_FINISHED: "No recorded test is left, but the kata is not finished until that passes.",
     News.NOTHING_HANDED_OVER: "Nothing new has been handed over.",
 }
 
@@ -61,7 +71,9 @@ SLIPS = {
 
 def words(event: Event) -> str:
     """Nothing for a run or a diff, which are shown and not told."""
-    return _of_a_move(event) or _of_the_partner(event) or _of_the_company(event)
+    return (
+        _of_a_move(event) or _of_a_review(event) or _of_the_partner(event) or _of_the_company(event)
+    )
 
 
 def _of_a_move(event: Event) -> str:
@@ -93,6 +105,22 @@ def _of_a_move(event: Event) -> str:
             files = f", in {_some(paths)}" if paths else ""
             more = "`kata undo` again takes this back. `kata undo --list` shows earlier points."
             return f"Went back to {describe(point)}{files}.\n\n{more}"
+    return ""
+
+
+def _of_a_review(event: Event) -> str:
+    match event:
+        case told.Mistake():
+            return review.mistake(event)
+        case told.Impurities(found):
+            return review.impurities(found)
+        case told.MutantHint(None):
+            return (
+                "**Hint 1 of 2.** Find an input on which the two lines differ, and follow the "
+                "difference out to what the caller gets. An edge is a good place to look."
+            )
+        case told.MutantHint(finding) if finding:
+            return f"**Hint 2 of 2.** {review.suggestion(finding)}"
     return ""
 
 

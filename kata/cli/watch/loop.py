@@ -43,6 +43,8 @@ def _commands(lend: Lend) -> Mapping[str, Command]:
     }
     return {name: partial(Session.do, decide=each) for name, each in decisions.items()} | {
         "undo": commands.undo,
+        "review": commands.review,
+        "land": partial(commands.review, land=True),
         "mutant": commands.challenge,
         "handoff": partial(pairing.handoff, lend=lend),
         "join": partial(pairing.catch_up, lend=lend),

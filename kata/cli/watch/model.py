@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from kata.dojo.core.verdict import Progress, Run
-from kata.dojo.practice.events import Event
+from kata.dojo.practice.events import Event, Mistake
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.state import Role, State
 
@@ -16,6 +16,8 @@ COMMANDS = {
     "d": "compare",
     "s": "skip",
     "u": "undo",
+    "r": "review",
+    "l": "land",
     "m": "mutant",
     "p": "pass",
     "o": "handoff",
@@ -44,12 +46,17 @@ class Model(NamedTuple):
         unfit = "" if self.state.has_a_recording else "nds"[self.state.role is Role.REVEAL :]
         unfit += "" if self.state.is_a_kata else "h" * (not self.state.challenge)
         unfit += "p" * (len(self.state.people) < 2) + "oj" * (not self.has_remote)
+        unfit += "l" * (not any(map(_awaits_landing, self.told)))
         return {key: name for key, name in COMMANDS.items() if key not in unfit}
 
     @property
     def turn(self) -> object:
         """Changes when the turn does."""
         return turns.driver(self.state, self.now), turns.turns_gone(self.state, self.now)
+
+
+def _awaits_landing(event: object) -> bool:
+    return isinstance(event, Mistake) and bool(event.example) and not event.is_landed
 
 
 class Pressed(NamedTuple):

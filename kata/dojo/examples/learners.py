@@ -7,9 +7,19 @@ from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker
-from kata.dojo.examples.kin import Kin, constants, kins_of
-from kata.dojo.examples.questions import Answer, Claim, Form, Got, Looks, Question, Slot
-from kata.dojo.examples.search import Dispute, Finding, Heard, Rules, search
+from kata.dojo.examples.kin import Kin, kins_of
+from kata.dojo.examples.questions import (
+    FOUND_BY_REVIEW,
+    Answer,
+    Claim,
+    Finding,
+    Form,
+    Got,
+    Looks,
+    Question,
+    Slot,
+)
+from kata.dojo.examples.search import Dispute, Heard, Rules, search
 from kata.dojo.examples.seeds import constants_by_name, seeds
 from kata.dojo.examples.varying import varied
 from kata.dojo.examples.writing import claim_of
@@ -27,7 +37,8 @@ def counter_example(
     heard = _fair(
         asker, mine, list(zip(questions, asker.answers(recorded, questions), strict=True))
     )
-    kins = kins_of([question for question, _ in heard], constants(project.code(recorded).values()))
+    sources = [*project.code(recorded).values(), *project.code(mine).values()]
+    kins = kins_of([question for question, _ in heard], sources)
     return search(Dispute(asker, right, mine, _rules(heard, kins)), heard, ROUNDS)
 
 
@@ -75,4 +86,4 @@ def _rules(heard: Heard, kins: Mapping[Slot, Kin]) -> Rules:
         inputs = varied(question.inputs, [kins[slot] for slot in question.form.slots], dice)
         return question._replace(inputs=inputs)
 
-    return Rules("found_by_review", vary, admits, claims, refutes)
+    return Rules(FOUND_BY_REVIEW, vary, admits, claims, refutes)

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 from toolz import groupby, interleave, take, unique
 
-from kata.dojo.core.definitions import statements
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker, Span
-from kata.dojo.examples.kin import Kin, constants, kins_of, pieces
-from kata.dojo.examples.questions import Answer, Claim, Got, Question, Slot
-from kata.dojo.examples.search import Dispute, Finding, Heard, Rules, search
+from kata.dojo.examples.kin import Kin, kins_of
+from kata.dojo.examples.parts import pieces
+from kata.dojo.examples.questions import Answer, Claim, Finding, Got, Question, Slot
+from kata.dojo.examples.search import Dispute, Heard, Rules, search
 from kata.dojo.examples.seeds import Sighting, call_sighting, constants_by_name, questions_of, seeds
+from kata.dojo.examples.stock import constants, nodes
 from kata.dojo.examples.varying import spiked, varied
 from kata.dojo.examples.writing import claim_of
 from kata.dojo.mutation.mutant import Mutant
@@ -45,24 +46,34 @@ def ground_of(run: Runs, tree: Tree, options: Options, mutants: Sequence[Mutant]
     spans = list(unique(_surroundings(mutant, tree) for mutant in mutants))
     heard = list(zip(questions, asker.answers(tree, questions, spans), strict=True))
     effectful = {question.form for question, answer in heard if answer.kind == Got.EFFECT}
-    kins = kins_of(questions, constants(tree[path] for path in unique(s.path for s in spans)))
+    kins = kins_of(questions, (tree[path] for path in unique(s.path for s in spans)))
     sound = [(question, answer) for question, answer in heard if question.form not in effectful]
     return Ground(tree, options, asker.by_name, sound, kins)
 
 
 def killer(run: Runs, ground: Ground, mutant: Mutant) -> Finding:
     """A test that passes on the code as it is, and fails on this mutant."""
-    tree, span = ground.tree, _surroundings(mutant, ground.tree)
-    rules = _rules(mutant, ground.kins, list(_spice(mutant, span, tree)))
-    asker = Asker(run, ground.options, ground.by_name)
-    dispute = Dispute(asker, [tree], mutant.applied(tree), rules, [span])
+    return _search(run, ground, mutant, [ground.tree], mutant.applied(ground.tree))
+
+
+def mends(run: Runs, ground: Ground, mutant: Mutant, right: Sequence[Tree]) -> bool:
+    """Is there a test that the code fails, while the mutant passes it, as these versions do?"""
+    mutated = mutant.applied(ground.tree)
+    return bool(_search(run, ground, mutant, [mutated, *right], ground.tree).example)
+
+
+def _search(
+    run: Runs, ground: Ground, mutant: Mutant, right: Sequence[Tree], wrong: Tree
+) -> Finding:
+    span = _surroundings(mutant, ground.tree)
+    rules = _rules(mutant, ground.kins, list(_spice(mutant, span, ground.tree)))
+    dispute = Dispute(Asker(run, ground.options, ground.by_name), right, wrong, rules, [span])
     return search(dispute, _nearest(ground.seeds, mutant, span), ROUNDS)
 
 
 def _functions_around(mutant: Mutant, tree: Tree) -> list[ast.FunctionDef]:
     """The outermost comes first."""
-    nodes = (node for statement in statements(tree[mutant.path]) for node in ast.walk(statement))
-    functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
+    functions = (node for node in nodes(tree[mutant.path]) if isinstance(node, ast.FunctionDef))
     return [each for each in functions if each.lineno <= mutant.line <= (each.end_lineno or 0)]
 
 
@@ -105,11 +116,14 @@ def _nearest(seeds: Heard, mutant: Mutant, span: Span) -> Heard:
 
 def _spice(mutant: Mutant, span: Span, tree: Tree) -> Iterator[Any]:
     """The mutated line's constants count most, then its function's, then the usual edges."""
-    nodes = (node for statement in statements(tree[span.path]) for node in ast.walk(statement))
     around = [
-        n for n in nodes if isinstance(n, ast.Constant) and span.first <= n.lineno <= span.last
+        n
+        for n in nodes(tree[span.path])
+        if isinstance(n, ast.Constant) and span.first <= n.lineno <= span.last
     ]
-    on_the_line = [n.value for n in around if n.lineno == mutant.line] + constants([mutant.new])
+    on_the_line = [n.value for n in around if n.lineno == mutant.line] + constants(
+        nodes(mutant.new)
+    )
     for value in [*on_the_line * 3, *unique((n.value for n in around), key=repr)]:
         if isinstance(value, int | float):
             yield from (value - 1, value, value + 1)

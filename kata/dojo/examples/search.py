@@ -13,22 +13,12 @@ from kata.dojo.core.options import Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run, Verdict
 from kata.dojo.examples.asking import Asker, Span
-from kata.dojo.examples.questions import Answer, Claim, Form, Got, Question
+from kata.dojo.examples.questions import Answer, Claim, Example, Finding, Form, Got, Question
 from kata.dojo.examples.shrinking import shrunk
 from kata.dojo.examples.writing import baggage, file_of
 
 MOST_SHRINKS, SHRINKS_AT_ONCE = 10, 150
 MOST_PROOFS = 3  # In one round. A claim that is false only after other questions fails its proof.
-
-
-class Example(NamedTuple):
-    path: str  # A free place for it, beside the test that it grew from.
-    test: str  # The source of a whole test file.
-
-
-class Finding(NamedTuple):
-    example: Example | None
-    tried: int  # How many inputs both versions were run on.
 
 
 class Rules(NamedTuple):

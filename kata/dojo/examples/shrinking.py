@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from kata.dojo.examples.kin import parts
+from kata.dojo.examples.parts import parts
 
 
 def shrunk(inputs: Sequence[Any]) -> Iterator[list[Any]]:

@@ -5,7 +5,8 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from kata.dojo.examples.kin import Kin, is_atom, parts
+from kata.dojo.examples.kin import Kin
+from kata.dojo.examples.parts import is_atom, parts
 from kata.dojo.examples.questions import Name
 
 Inputs = list[Any]
@@ -51,7 +52,7 @@ def _renaming(value: Any, kin: Kin, dice: Random) -> dict[Any, Any]:
         value, kin = cut.items[at], kin.within((at, len(cut.items)))
         if dice.random() < 0.15:
             break
-    old = dice.choice(kin.alphabets)
+    old = dice.choice(kin.alphabets or [kin.distinct])
     if is_atom(value) and old and dice.random() < 0.7:
         shift = dice.randrange(len(old))
         new = dice.choice(([*old[shift:], *old[:shift]], dice.sample(old, len(old))))
@@ -93,7 +94,8 @@ def _nudged(number: float, kin: Kin, dice: Random) -> float:
     constant = dice.choice(kin.stock.numbers or [peer])
     anywhere = dice.randint(int(min(number, peer)), int(max(number, peer)))
     near = [number + 1, number - 1, peer, peer, anywhere, number + peer, number * 2, number // 2]
-    return dice.choice([*near, constant, constant + dice.choice((-1, 1, number))])
+    far = dice.randint(*map(int, kin.bounds))
+    return dice.choice([*near, far, constant, constant + dice.choice((-1, 1, number))])
 
 
 def _rearranged(items: Inputs, kin: Kin, dice: Random) -> Inputs:

@@ -1,16 +1,18 @@
 """The mutant as third player: a mistake in the newest lines that the tests would miss."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import tee
 from typing import NamedTuple
 
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree, as_source, new_lines
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.result import Result
-from kata.dojo.practice.events import MutantWaits, News, NoSurvivor
+from kata.dojo.practice.events import Mistake, MutantWaits, News, NoSurvivor
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.loop import move
 from kata.dojo.practice.people import turns
+from kata.dojo.practice.review import rivals
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import Challenge
 
@@ -23,14 +25,18 @@ class Mutants(NamedTuple):
 
 
 def challenge(situation: Situation, run: Runs, older: Tree, mutants: Mutants) -> Outcome:
-    """`older` is the code at the last red. What has come since is new."""
+    """`older` is the code at the last red. What has come since is new. No bug is to be pinned."""
     verdict = run(situation.work)
     if not verdict.green:
         return Outcome([verdict, News.MUTANT_NEEDS_GREEN], yes=False)
+    has_a_judge = rivals.has_code_of_its_own(situation)
+    if has_a_judge and (mistake := Mistake(*rivals.mistake(situation, run))).example:
+        return Outcome([News.MEND_IT_FIRST, mistake], yes=False)
     sources, newest = _in_new_lines(mutants, older, situation.project.code(situation.work))
-    survivor = next((each.mutant for each in mutants.judged(newest) if each.survived), None)
-    if not survivor:
-        return Outcome([NoSurvivor(len(newest))])
+    survivors, every = tee(each.mutant for each in mutants.judged(newest) if each.survived)
+    fair = (m for m in survivors if not (has_a_judge and rivals.is_mended_by(m, situation, run)))
+    if not (survivor := next(fair, None)):
+        return Outcome([News.MUTANT_WOULD_MEND if any(every) else NoSurvivor(len(newest))])
     posed = Challenge(survivor.path, survivor.line, *survivor.context(sources))
     commit = None if situation.is_checked else move(situation, verdict, run).commit
     if posed != situation.state.challenge:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Failure, Run
+from kata.dojo.examples.purity import Impurity
+from kata.dojo.examples.questions import Example, Finding
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import Challenge, State
@@ -33,6 +35,12 @@ class News(Enum):
     MUTANT_NEEDS_GREEN = auto()
     MUTANT_GONE = auto()
     MUTANT_DEAD = auto()
+    MUTANT_WOULD_MEND = auto()
+    MEND_IT_FIRST = auto()
+    REVIEW_NEEDS_GREEN = auto()
+    NOTHING_TO_COMPARE = auto()
+    FROM_A_REVIEW = auto()
+    NOT_FINISHED = auto()
     NOTHING_HANDED_OVER = auto()
 
 
@@ -162,6 +170,22 @@ class NoSurvivor(NamedTuple):
     mutants: int
 
 
+class MutantHint(NamedTuple):
+    finding: Finding | None  # The last hint is a search for the very test.
+
+
+class Mistake(NamedTuple):
+    """What came of a search for a counter-example."""
+
+    example: Example | None
+    tried: int
+    is_landed: bool = False
+
+
+class Impurities(NamedTuple):
+    found: Sequence[Impurity]
+
+
 class WentBack(NamedTuple):
     point: Entry
     paths: Sequence[str]
@@ -208,5 +232,5 @@ Event = (
     | (StepOpens | PartEnds | KataEnds | RecordedTest | PassedAtOnce | Refactoring | RecordedAnswer)
     | (SetAside | NewNames | OwnFailure | StillParked | Leap | NoAnswer | Hint | Comparison)
     | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
-    | (TestsTidied | Began | Tested | Ended)
+    | (TestsTidied | Began | Tested | Ended | MutantHint | Mistake | Impurities)
 )

@@ -18,6 +18,7 @@ from kata.dojo.practice.events import Committed, Event, News, TimeToTidy
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.partner.recording import refactorings_ahead
 from kata.dojo.practice.people import turns
+from kata.dojo.practice.review.asides import with_new_impurities
 from kata.dojo.practice.rules import breaches
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import Role
@@ -50,7 +51,7 @@ def check(situation: Situation, run: Runs, words: Words = NO_WORDS) -> Outcome:
         *_asides(situation, run),
         *_way_on(situation, verdict, outcome),
     ]
-    return outcome._replace(events=events, yes=verdict.green)
+    return with_new_impurities(outcome._replace(events=events, yes=verdict.green), situation, run)
 
 
 def move(situation: Situation, verdict: Run, run: Runs, words: Words = NO_WORDS) -> Outcome:

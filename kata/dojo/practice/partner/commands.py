@@ -4,6 +4,7 @@ from kata.dojo.core.errors import Refusal
 from kata.dojo.core.options import Runs
 from kata.dojo.practice.events import Comparison
 from kata.dojo.practice.partner import driving, navigating, recording, revealing
+from kata.dojo.practice.review.reviewing import before_the_end
 from kata.dojo.practice.situation import Outcome, Situation
 from kata.dojo.practice.state import Role
 
@@ -12,8 +13,9 @@ def next_move(situation: Situation, run: Runs) -> Outcome:
     if situation.state.role is Role.REVEAL:
         return revealing.reveal(situation, run)
     _needs_a_recording(situation)
-    navigates = situation.state.role is Role.NAVIGATOR
-    return (navigating.answer if navigates else driving.next_test)(situation, run)
+    if situation.state.role is Role.NAVIGATOR:
+        return navigating.answer(situation, run)
+    return before_the_end(driving.next_test(situation, run), situation, run)
 
 
 def skip(situation: Situation, run: Runs) -> Outcome:

@@ -8,6 +8,7 @@ from kata.dojo.core.definitions import is_touched
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Runs
 from kata.dojo.core.verdict import Run
+from kata.dojo.examples.questions import FOUND_BY_REVIEW
 from kata.dojo.practice import mutant
 from kata.dojo.practice.events import Event, Hint, News, OwnFailure, StillParked
 from kata.dojo.practice.partner import recording
@@ -29,7 +30,7 @@ class Hints(NamedTuple):
 def hint(situation: Situation, run: Runs) -> Outcome:
     state, notes, verdict = situation.state, situation.notes, run(situation.work)
     if state.challenge and verdict.green:
-        return Outcome(mutant.waiting(situation))
+        return mutant.hint(state.challenge, situation, run)
     texts, test, otherwise = _hints(situation, verdict)
     if not texts:
         return Outcome([otherwise])
@@ -62,6 +63,8 @@ def _hints(situation: Situation, verdict: Run) -> Hints:
 def _towards_green(kata: Kata, at: int, test: str, is_parked: bool) -> Hints:
     """A file that does not load, or a run that hangs, is taken for the last test's doing."""
     recorded, path = tests_at(kata, at), test.partition("::")[0]
+    if f"/test_{FOUND_BY_REVIEW}" in path and not is_parked:
+        return Hints([], otherwise=News.FROM_A_REVIEW)
     if path and (path not in recorded or (test != path and test not in written_tests(recorded))):
         return Hints([], otherwise=StillParked(test) if is_parked else OwnFailure(path))
     asked_at = _asked_at(kata, at, test) if test != path else at

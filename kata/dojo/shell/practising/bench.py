@@ -1,4 +1,4 @@
-"""Where a practice's tests run: the work in its own folder, and any other tree in a copy."""
+"""Where a practice's tests run: the work in its own folder, a probe or another tree in a copy."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -35,7 +35,8 @@ class Bench(ExitStack):
         return project_of(tree, str(self.root), self.python.path)
 
     def run(self, work: Tree, tree: Tree, options: Options) -> Run:
-        if not (edits := {path: tree.get(path) for path in changed(work, tree) if path != FILE}):
+        edits = {path: tree.get(path) for path in changed(work, tree) if path != FILE}
+        if not (edits or options.probe):
             return self.here.run(None, options, self.onlooker)
         return self.aside.run(self.copy(work, edits), options, self.onlooker)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.options import Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Progress
 from kata.dojo.mutation.mutant import Mutant
@@ -13,6 +14,7 @@ from kata.dojo.mutation.subject import Subject
 from kata.dojo.practice import challenge as challenging
 from kata.dojo.practice import undo as undoing
 from kata.dojo.practice.ledger import FAILING
+from kata.dojo.practice.review import reviewing
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.mutating.survey import mutants_of
@@ -30,6 +32,11 @@ def undo(session: Session, number: int | None = None) -> Outcome:
         present = session.state
     session.state = present
     return session.do(partial(undoing.undo, point=undoing.Point(entry, tree, state)))
+
+
+def review(session: Session, land: bool = False) -> Outcome:
+    session.bench.aside.warm_up(session.bench.copy(session.work), Options(session.project))
+    return session.do(partial(reviewing.review, land=land))
 
 
 def challenge(session: Session) -> Outcome:

@@ -28,6 +28,7 @@ Your code goes in `kata/{kata}/`, and your own tests in files of your own under 
 | `kata check` | runs the tests, names the move and commits it |
 | `kata next` | the recorded partner's next move |
 | `kata hint`, `kata compare`, `kata skip` | a nudge; the recorded code; take that code |
+| `kata review` | looks for an input on which your code is wrong, and for impure lines |
 | `kata undo` | takes back the last command |
 | `kata retro` | looks back |
 """

@@ -1,0 +1,31 @@
+"""`kata review`, as a user types it."""
+
+import json
+
+from tests.commands import kata
+from tests.projects import CODE as FARES
+from tests.projects import repository
+from tests.sample import CODE, FIZZ
+
+
+def test_the_json_has_a_whole_test_file_and_the_impure_lines(steps, tmp_path):
+    kata("start", "fizz", "mine", "--at", "3", cwd=tmp_path)
+    code = FIZZ.replace("n % 3 == 0", "n == 3").replace("    return", "    print(n)\n    return")
+    (tmp_path / "mine" / CODE).write_text(code)
+    found = json.loads(kata("review", "--json", cwd=tmp_path / "mine", code=1).stdout)
+    assert found["counterexample"]["test"] == (
+        'from kata.fizz import say\n\n\ndef test_found_by_review():\n    assert say(6) == "Fizz"\n'
+    )
+    [impurity] = found["impurities"]
+    assert impurity.pop("message").startswith("`say` prints. Return ")
+    assert impurity == {"path": CODE, "line": 5, "kind": "output"}
+
+
+def test_in_ones_own_project_there_are_only_impurities_and_only_on_request(tmp_path):
+    project = repository(tmp_path / "own")
+    kata("init", cwd=project)
+    (project / FARES).write_text("AGES = []\ndef fare(age):\n    AGES.append(age)\n    return 9\n")
+    assert "Impure" not in kata("check", cwd=project).stdout
+    shown = " ".join(kata("review", cwd=project, code=1).stdout.split())
+    assert f"{FARES}:3: fare changes the global AGES" in shown
+    assert "no counter-example was sought" in shown
