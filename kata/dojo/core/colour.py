@@ -6,7 +6,7 @@ A name follows from what changed and from real runs, never from what anyone says
 import re
 
 from kata.dojo.core.change import Change
-from kata.dojo.core.checks import checks, new_tests, whole
+from kata.dojo.core.checks import checks, new_tests, whole, written_tests
 from kata.dojo.core.moves import NOTE, WIP, Footing, Kind, Naming, Remark, Slip
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree, as_sources
@@ -94,7 +94,11 @@ def _does_otherwise(change: Change, runs: Runs) -> bool:
 
 
 def _new(change: Change) -> list[str]:
-    return new_tests(change.footing.tree, change.tree, change.project)
+    """The ids of the tests that were added."""
+    names = new_tests(change.footing.tree, change.tree, change.project)
+    return [
+        id for id, test in written_tests(change.tree, change.project).items() if test.name in names
+    ]
 
 
 def sentence(test: str) -> str:

@@ -52,6 +52,12 @@ def test_from_green_to_green(after, expected):
     assert named(GREEN, after) == expected
 
 
+def test_a_red_whose_file_does_not_load_is_named_after_its_new_test():
+    absent = Failure(TESTS, "ImportError", "", missing="kata.fizz.say")
+    change = Change(GREEN, RED.tree, Run(failures=(absent,), trouble=Trouble.IMPORT))
+    assert name_move(change, never)[:2] == ("red", "two is two")
+
+
 def test_a_byte_order_mark_does_not_hide_a_red():
     after = tree(FAKE, "\ufeff" + TWO)
     assert named(GREEN, after, ran(after, "two")) == ("red",)
