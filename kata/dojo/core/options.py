@@ -1,11 +1,14 @@
 """How a run is asked for. `Runs` is the one effect that a decision is handed."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
 
 class Options(NamedTuple):
@@ -22,6 +25,12 @@ class Options(NamedTuple):
 
 
 USUAL = Options()
+
+
+class Maps(Protocol):
+    """As `map` does. The shell's starts its jobs at once, and runs them side by side."""
+
+    def __call__(self, work: Callable[[Job], Done], jobs: Iterable[Job], /) -> Iterator[Done]: ...
 
 
 class Runs(Protocol):

@@ -1,9 +1,10 @@
 """A learner's code against the recording's. Only what their tests already observe is compared."""
 
+import ast
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker
@@ -21,14 +22,20 @@ from kata.dojo.examples.questions import (
 )
 from kata.dojo.examples.search import Dispute, Heard, Rules, search
 from kata.dojo.examples.seeds import constants_by_name, seeds
+from kata.dojo.examples.stock import nodes
 from kata.dojo.examples.varying import varied
 from kata.dojo.examples.writing import claim_of
 
-ROUNDS = (1500, 2500, 3000)
+ROUNDS = (2200, 4400)
 
 
 def counter_example(
-    run: Runs, mine: Tree, recorded: Tree, finished: Sequence[Tree] = (), project: Project = KATA
+    run: Runs,
+    mine: Tree,
+    recorded: Tree,
+    finished: Sequence[Tree] = (),
+    project: Project = KATA,
+    each: Maps = map,
 ) -> Finding:
     """A test that my code fails, and that the recording passes: at this step, and when finished."""
     asker = Asker(run, Options(project), constants_by_name(project.tests(recorded)))
@@ -39,7 +46,14 @@ def counter_example(
     )
     sources = [*project.code(recorded).values(), *project.code(mine).values()]
     kins = kins_of([question for question, _ in heard], sources)
-    return search(Dispute(asker, right, mine, _rules(heard, kins)), heard, ROUNDS)
+    rules = _rules(heard, kins)._replace(refutations=_refutations(project.code(recorded)))
+    return search(Dispute(asker, right, mine, rules), heard, ROUNDS, each)
+
+
+def _refutations(code: Tree) -> list[Got]:
+    """A learner may refuse what a recording lets by, unless it is one that checks its inputs."""
+    checks = any(isinstance(node, ast.Raise) for source in code.values() for node in nodes(source))
+    return [Got.CRASH, Got.REFUSAL] if checks else [Got.CRASH]
 
 
 def _fair(asker: Asker, mine: Tree, heard: Heard) -> Heard:
@@ -68,16 +82,10 @@ def _sort(form: Form, answer: Answer) -> object:
 
 def _rules(heard: Heard, kins: Mapping[Slot, Kin]) -> Rules:
     sorts = {_sort(question.form, answer) for question, answer in heard}
-    guarded: set[Form] = set()  # The recording has said which inputs these are for, by refusing.
 
     def claims(question: Question, answer: Answer) -> Iterator[Claim]:
-        if answer.kind == Got.REFUSAL:
-            guarded.add(question.form)
         if _is_observed(question.form, answer) and _sort(question.form, answer) in sorts:
             yield claim_of(question, answer)
-
-    def refutes(claim: Claim, trial: Answer) -> bool:
-        return trial.kind == Got.CRASH or (trial.is_raised and claim.question.form in guarded)
 
     def admits(question: Question) -> bool:
         return all(map(Kin.admits, map(kins.__getitem__, question.form.slots), question.inputs))
@@ -86,4 +94,4 @@ def _rules(heard: Heard, kins: Mapping[Slot, Kin]) -> Rules:
         inputs = varied(question.inputs, [kins[slot] for slot in question.form.slots], dice)
         return question._replace(inputs=inputs)
 
-    return Rules(FOUND_BY_REVIEW, vary, admits, claims, refutes)
+    return Rules(FOUND_BY_REVIEW, vary, admits, claims)

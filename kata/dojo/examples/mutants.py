@@ -143,7 +143,7 @@ def _rules(mutant: Mutant, kins: Mapping[Slot, Kin], spice: Sequence[Any]) -> Ru
 
     words = "".join(each if each.isalnum() else " " for each in mutant.function.lower()).split()
     name = "_".join([*words, "line", str(mutant.line)])
-    return Rules(name, vary, lambda _: True, _claims, lambda _, trial: trial.is_raised)
+    return Rules(name, vary, lambda _: True, _claims)
 
 
 def _types(inputs: Sequence[Any]) -> set[tuple[int, type]]:

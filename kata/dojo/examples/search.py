@@ -3,13 +3,14 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate, count, islice
 from random import Random
 from typing import NamedTuple
 
-from toolz import unique
+from toolz import partition_all, unique
 
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import Maps, Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run, Verdict
 from kata.dojo.examples.asking import Asker, Span
@@ -17,6 +18,7 @@ from kata.dojo.examples.questions import Answer, Claim, Example, Finding, Form, 
 from kata.dojo.examples.shrinking import shrunk
 from kata.dojo.examples.writing import baggage, file_of
 
+BATCH = 1100  # Questions in one run.
 MOST_SHRINKS, SHRINKS_AT_ONCE = 10, 150
 MOST_PROOFS = 3  # In one round. A claim that is false only after other questions fails its proof.
 
@@ -28,7 +30,7 @@ class Rules(NamedTuple):
     vary: Callable[[Question, Random], Question]
     admits: Callable[[Question], bool]
     claims: Callable[[Question, Answer], Iterable[Claim]]  # What may be held of a right answer.
-    refutes: Callable[[Claim, Answer], bool]  # Does what came of a claim show it to be false?
+    refutations: Sequence[Got] = (Got.CRASH, Got.REFUSAL)  # What shows a claim to be false.
 
 
 class Dispute(NamedTuple):
@@ -42,16 +44,26 @@ class Dispute(NamedTuple):
 Heard = Sequence[tuple[Question, Answer]]
 
 
-def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int]) -> Finding:
+class Hearing(NamedTuple):
+    answers: Heard
+    tried: int
+    separating: Sequence[Claim]  # False of the wrong version, and true of every right one.
+
+
+def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int], each: Maps = map) -> Finding:
     """Each round asks so many new questions, which grow from those that have been answered."""
     dice, heard, tried = Random(0), list(seeds), 0
     asked = {(question.form, question.text) for question, _ in seeds}
     for size in rounds:
         offspring = islice(_offspring(seeds, heard, dispute.rules, dice), 4 * size)
-        news = _hear(dispute, list(islice(_fresh(offspring, asked), size))) if size else seeds
-        tried += sum(any(dispute.rules.claims(*each)) for each in news)
-        heard += news if size else []
-        for claim in islice(_best_of_each_form(_separating(dispute, news)), MOST_PROOFS):
+        batches = partition_all(BATCH, islice(_fresh(offspring, asked), size))
+        news = each(partial(_hear, dispute), batches) if size else [_weigh(dispute, seeds)]
+        separating: list[Claim] = []
+        for hearing in list(news):
+            heard += hearing.answers if size else []
+            tried += hearing.tried
+            separating += hearing.separating
+        for claim in islice(_best_of_each_form(separating), MOST_PROOFS):
             if example := _proved(dispute, _smallest(dispute, claim)):
                 return Finding(example, tried)
     return Finding(None, tried)
@@ -90,21 +102,21 @@ def _fresh(questions: Iterable[Question], asked: set[tuple[Form, str]]) -> Itera
             yield question
 
 
-def _hear(dispute: Dispute, questions: Sequence[Question]) -> Heard:
+def _hear(dispute: Dispute, questions: Sequence[Question]) -> Hearing:
     answers = dispute.asker.answers(dispute.right[0], questions, dispute.aim)
-    return list(zip(questions, answers, strict=True))
+    return _weigh(dispute, list(zip(questions, answers, strict=True)))
 
 
-def _separating(dispute: Dispute, heard: Heard) -> list[Claim]:
-    """The claims that are false of the wrong version and true of each right one, least first."""
+def _weigh(dispute: Dispute, heard: Heard) -> Hearing:
     asker, rules = dispute.asker, dispute.rules
     claims = [claim for each in heard for claim in rules.claims(*each)]
-    trials = zip(claims, asker.trials(dispute.wrong, claims), strict=True)
-    claims = sorted((claim for claim, trial in trials if rules.refutes(claim, trial)), key=_size)
+    trials = list(zip(claims, asker.trials(dispute.wrong, claims), strict=True))
+    tried = len({id(claim.question) for claim, trial in trials if trial.kind != Got.NONE})
+    claims = [claim for claim, trial in trials if trial.kind in rules.refutations]
     for tree in dispute.right:
-        trials = zip(claims, asker.trials(tree, claims), strict=True)
+        trials = list(zip(claims, asker.trials(tree, claims), strict=True))
         claims = [claim for claim, trial in trials if trial.kind == Got.VALUE]
-    return claims
+    return Hearing(heard, tried, claims)
 
 
 def _size(claim: Claim) -> tuple[bool, bool, int, str]:
@@ -119,14 +131,14 @@ def _size(claim: Claim) -> tuple[bool, bool, int, str]:
 
 
 def _best_of_each_form(claims: Iterable[Claim]) -> Iterator[Claim]:
-    return unique(claims, key=lambda claim: claim.question.form)
+    return unique(sorted(claims, key=_size), key=lambda claim: claim.question.form)
 
 
 def _smallest(dispute: Dispute, claim: Claim) -> Claim:
     for _ in range(MOST_SHRINKS):
         less = (claim.question._replace(inputs=each) for each in shrunk(claim.question.inputs))
         questions = list(islice(filter(dispute.rules.admits, less), SHRINKS_AT_ONCE))
-        best = min([claim, *_separating(dispute, _hear(dispute, questions))], key=_size)
+        best = min([claim, *_hear(dispute, questions).separating], key=_size)
         if best is claim:
             break
         claim = best

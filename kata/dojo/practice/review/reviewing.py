@@ -1,7 +1,9 @@
 """`review`: on green, a counter-example and the impurities."""
 
+from functools import partial
+
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Runs
+from kata.dojo.core.options import Maps, Runs
 from kata.dojo.core.verdict import Run
 from kata.dojo.examples.purity import impurities
 from kata.dojo.examples.questions import Example
@@ -13,13 +15,15 @@ from kata.dojo.practice.review import rivals
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 
 
-def review(situation: Situation, run: Runs, land: bool = False) -> Outcome:
+def review(situation: Situation, run: Runs, land: bool = False, each: Maps = map) -> Outcome:
     if not (verdict := run(situation.work)).green:
         return Outcome([verdict, News.REVIEW_NEEDS_GREEN], yes=False)
-    faults = Impurities(impurities(run, situation.work, situation.project))
-    if not situation.state.has_a_recording:
+    meanwhile = each(partial(impurities, run, project=situation.project), [situation.work])
+    finding = rivals.mistake(situation, run, each) if situation.state.has_a_recording else None
+    faults = Impurities(next(meanwhile))
+    if not finding:
         return Outcome([verdict, faults, News.NOTHING_TO_COMPARE], yes=not faults.found)
-    example, tried = rivals.mistake(situation, run)
+    example, tried = finding
     if example and land:
         red, commit = _as_the_next_red(example, situation, verdict, run)
         news: list[Event] = [Committed(commit.entry), News.MAKE_IT_PASS]

@@ -1,6 +1,6 @@
 """The right versions that a learner's code is held against."""
 
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.tree import Tree, as_sources, graft
 from kata.dojo.examples.domain import fenced
 from kata.dojo.examples.questions import Finding
@@ -33,11 +33,11 @@ def has_code_of_its_own(situation: Situation) -> bool:
     return as_sources(mine) != as_sources(theirs)
 
 
-def mistake(situation: Situation, run: Runs) -> Finding:
+def mistake(situation: Situation, run: Runs, each: Maps = map) -> Finding:
     from kata.dojo.examples.learners import counter_example  # Most commands never need it.
 
     right = recorded(situation), [finished(situation)]
-    return counter_example(run, situation.work, *right, situation.project)
+    return counter_example(run, situation.work, *right, situation.project, each)
 
 
 def is_mended_by(mutant: Mutant, situation: Situation, run: Runs) -> bool:

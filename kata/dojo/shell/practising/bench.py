@@ -1,11 +1,14 @@
 """Where a practice's tests run: the work in its own folder, a probe or another tree in a copy."""
 
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
+from queue import SimpleQueue
+from threading import current_thread, main_thread
 
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import Maps, Options
 from kata.dojo.core.project import Project, project_of
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
@@ -23,6 +26,7 @@ class Bench(ExitStack):
         super().__init__()
         self.root, self._named_python = root, python
         self.here, self.aside = (self.enter_context(Runner(keep)) for _ in range(2))
+        self._keep, self._idle = keep, _queue_of(self.aside)
         self.onlooker: Onlooker = unwatched
 
     @cached_property
@@ -38,9 +42,35 @@ class Bench(ExitStack):
         edits = {path: tree.get(path) for path in changed(work, tree) if path != FILE}
         if not (edits or options.probe):
             return self.here.run(None, options, self.onlooker)
-        return self.aside.run(self.copy(work, edits), options, self.onlooker)
+        runner, is_watched = self._idle.get(), current_thread() is main_thread()
+        try:
+            return runner.run(
+                self.copy(work, edits), options, self.onlooker if is_watched else unwatched
+            )
+        finally:
+            self._idle.put(runner)
+
+    @contextmanager
+    def on_two_cores(self, work: Tree, project: Project) -> Iterator[Maps]:
+        """A `map` whose jobs run side by side, with one more runner for them."""
+        threads = ThreadPoolExecutor(2)
+        try:
+            with Runner(self._keep) as spare:
+                for runner in (self.aside, spare):
+                    runner.warm_up(self.copy(work), Options(project))
+                self._idle.put(spare)
+                yield threads.map
+        finally:
+            threads.shutdown(cancel_futures=True)
+            self._idle = _queue_of(self.aside)
 
     def copy(self, work: Tree, edits: Mapping[str, str | None] = {}) -> Tree:
         """The folder with these files written, or removed where None."""
         files = {**mirror(self.root, work), **edits}
         return {path: text for path, text in files.items() if text is not None}
+
+
+def _queue_of(runner: Runner) -> SimpleQueue[Runner]:
+    queue: SimpleQueue[Runner] = SimpleQueue()
+    queue.put(runner)
+    return queue

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import cache, partial
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.options import Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Progress
 from kata.dojo.mutation.mutant import Mutant
@@ -35,8 +34,8 @@ def undo(session: Session, number: int | None = None) -> Outcome:
 
 
 def review(session: Session, land: bool = False) -> Outcome:
-    session.bench.aside.warm_up(session.bench.copy(session.work), Options(session.project))
-    return session.do(partial(reviewing.review, land=land))
+    with session.bench.on_two_cores(session.work, session.project) as each:
+        return session.do(partial(reviewing.review, land=land, each=each))
 
 
 def challenge(session: Session) -> Outcome:

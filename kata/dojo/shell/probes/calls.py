@@ -12,7 +12,7 @@ from typing import Any
 from .fingerprints import PLAIN, fingerprint, is_whole, snapshot
 
 CALLS_IN_A_TEST, CALLS_TO_FIND_A_LINE = 2, 60
-LOOKS_IN_A_CALL, LOOKS_IN_ALL = 3, 60
+LOOKS_IN_A_CALL, LOOKS_IN_ALL = 3, 30
 CONSTRUCTORS = ("__init__", "__post_init__", "__new__", "__setstate__", "__init_subclass__")
 CHANGES = ("argument", "global")
 
