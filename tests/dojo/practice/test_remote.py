@@ -17,7 +17,7 @@ from tests.sample import CLUMSY, CODE, FIZZ, TESTS, THREE, TIDY, TWO
 
 @pytest.fixture
 def hub(tmp_path):
-    git("init", "--quiet", "--bare", "--initial-branch=trunk", "the hub.git", cwd=tmp_path)
+    git("init", "--quiet", "--bare", "the hub.git", cwd=tmp_path)
     return tmp_path / "the hub.git"
 
 
