@@ -64,11 +64,11 @@ def test_binaries_links_and_modes_come_back_and_ignored_files_are_left_alone(pra
 
 def test_a_save_made_while_a_command_runs_is_not_overwritten(practice, steps):
     def skip_during_a_save(session):
-        practice.write(CODE, "typed just now")
+        practice.write(CODE, FAKE + "# typed just now")
         session.do(skip)
 
     practice.start(steps, at="1").run(skip_during_a_save)
-    assert (practice.read(CODE), practice.read(TESTS)) == ("typed just now", TWO)
+    assert (practice.read(CODE), practice.read(TESTS)) == (FAKE + "# typed just now", TWO)
 
 
 @pytest.mark.parametrize("switch", [["--create", "mine"], ["--detach"]])
@@ -122,7 +122,7 @@ def test_two_commands_at_once_take_turns(practice, steps):
 def test_after_a_kill_the_next_command_works_and_nothing_is_lost(practice, steps, tmp_path, moment):
     (tmp_path / "git").write_text(DEADLY_GIT.format(git=shutil.which("git")))
     (tmp_path / "git").chmod(0o755)
-    practice.start(steps, at="1").write(CODE, "my idea")
+    practice.start(steps, at="1").write(CODE, FAKE + "# my idea")
     deadly = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "KILL_AT": moment}
     assert run(*KATA, "skip", cwd=practice.root, env=deadly).returncode == -9
     practice.check()
@@ -130,7 +130,7 @@ def test_after_a_kill_the_next_command_works_and_nothing_is_lost(practice, steps
     if moment != "commit-tree":
         assert (practice.read(CODE), practice.read(TESTS)) == (CLUMSY, TWO)
         practice.run(undo)
-    assert practice.read(CODE) == "my idea"
+    assert practice.read(CODE) == FAKE + "# my idea"
 
 
 def test_an_ignored_file_is_never_overwritten(practice, steps):
