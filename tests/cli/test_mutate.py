@@ -89,7 +89,12 @@ def test_users_text_stays_text_in_the_terminal(capsys):
     [
         (["fiz"], "no kata or folder 'fiz'. Nearest: fizz"),
         (["empty/pyproject.toml"], "is a file"),
-        ([], "has no pyproject.toml with a [tool.mutmut] table"),
+        (["bare"], "has no tests and no pyproject.toml"),
+        (["new/tests/test_sums.py"], "is a file of tests"),
+        (["new/src/sum.py"], "there is no file or folder"),
+        (["new", "--since", "HEAD"], "is in no repository"),
+        (["fizz", "--since", "HEAD"], "fizz is a kata"),
+        (["new", "--python", "nowhere"], "there is no Python at nowhere"),
         (["empty"], "empty has nothing to mutate in src"),
         (["empty", "--each-step"], "a folder has no steps"),
         (["fizz", "--fail-under", "nan"], "a number from 0 to 100"),
@@ -99,6 +104,7 @@ def test_users_text_stays_text_in_the_terminal(capsys):
 )
 def test_bad_input_gets_one_message(steps, tmp_path, words, message):
     folder(tmp_path / "empty", {"pyproject.toml": project("")["pyproject.toml"]})
+    folder(tmp_path / "bare", {"notes.txt": ""})
     folder(tmp_path / "new", project("NEVER_MUTATED_BEFORE = 1"))
     done = kata("mutate", *words, code=2, cwd=tmp_path, env=hiding(tmp_path, "mutmut", "libcst"))
     assert message in done.stderr

@@ -1,28 +1,41 @@
 """`kata mutate`."""
 
 import math
+import sys
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
 from kata.cli.output import say, say_json, warn
-from kata.cli.views.mutation import summary
+from kata.cli.views.mutation import choices, summary
 from kata.cli.views.screen import Screen, progress
 from kata.dojo.core.errors import No, Refusal, unknown
+from kata.dojo.core.tree import to_bytes
+from kata.dojo.mutation.patch import patch, with_id
 from kata.dojo.mutation.report import Report
+from kata.dojo.mutation.settings import mutmut_table, unheeded
 from kata.dojo.mutation.stryker import stryker
-from kata.dojo.mutation.subject import PRACTICE, Subject
+from kata.dojo.mutation.subject import PRACTICE, Focus, Subject
 from kata.dojo.shell.disk import hold_free_for_a_page, write_whole
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.mutating.survey import survey, survey_steps
-from kata.dojo.shell.mutating.targets import folder_subject, root_above, step_subjects
+from kata.dojo.shell.mutating import targets
+from kata.dojo.shell.mutating.survey import Interrupted, mutants_of, survey, survey_steps
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.steps.targets import kata_name
 
 
 @click.command("mutate")
-@click.argument("target", metavar="[TARGET|DIR]", required=False)
+@click.argument("named", metavar="[TARGET|DIR|FILE...]", nargs=-1)
+@click.option(
+    "--function", "functions", metavar="NAME", multiple=True, help="Only this function or class."
+)
+@click.option("--since", metavar="REF", help="Only lines changed since this commit.")
+@click.option("--jobs", metavar="N", type=click.IntRange(1, 256), help="Judge N mutants at a time.")
+@click.option("--python", metavar="PATH", help="Run the tests in this Python or environment.")
+@click.option("--patch", "patch_id", metavar="ID", help="Print one mutant as a diff, and run none.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report in Stryker's format.")
 @click.option(
     "--html",
@@ -41,7 +54,12 @@ from kata.dojo.steps.targets import kata_name
 @click.pass_obj
 def mutate_command(
     steps: str | None,
-    target: str | None,
+    named: tuple[str, ...],
+    functions: tuple[str, ...],
+    since: str | None,
+    jobs: int | None,
+    python: str | None,
+    patch_id: str | None,
     as_json: bool,
     html: Path | None,
     fail_under: float,
@@ -49,30 +67,100 @@ def mutate_command(
 ) -> None:
     """Make small mistakes in the code, one at a time, and show those that no test notices.
 
-    Name a kata, a step, or a folder with a [tool.mutmut] table. Without any, it is the folder
+    Name a kata, a step, a project's folder, or some of its files. Without any, it is the project
     that you are in. Your files are never changed.
 
     \b
     Examples:
       kata mutate
-      kata mutate poker/4
+      kata mutate src/fares.py --function price
+      kata mutate --since main --fail-under 90
+      kata mutate --patch 3f9c2a | git apply
       kata mutate poker --each-step --html poker.html
-      kata mutate ./my-project --fail-under 90
     """
     if math.isnan(fail_under):
         raise Refusal("--fail-under needs a number from 0 to 100.")
     if html:
         hold_free_for_a_page(html)
-    subjects = _subjects(steps, target, each_step, html)
+    focus, chosen = Focus(functions=functions), list[str]()
+    if _is_a_kata(library := Library(steps), named):
+        if since is not None or python:
+            raise Refusal(f"--since and --python are for a folder, and {named[0]} is a kata.")
+        subjects = targets.step_subjects(library, named[0], focus)
+    elif each_step:
+        raise Refusal("a folder has no steps. Give --each-step a kata, as in `kata mutate poker`.")
+    else:
+        subject, chosen = _folder(steps, named, focus, since, python, html)
+        subjects = [subject]
+    if patch_id is not None:
+        return _print_patch(subjects[-1], patch_id)
     try:
-        with Pool() as pool:
+        with Pool(jobs) as pool:
             if each_step:
                 report = survey_steps(subjects, pool, progress)
             else:
                 report = survey(subjects[-1], pool, progress)
-    except KeyboardInterrupt:
-        warn("Stopped. The results so far are kept: the same command goes on from here.")
+    except Interrupted as stop:
+        _show(stop.report, chosen, as_json, html)
+        remain = f"{stop.report.remaining:,} of the mutants still to judge"
+        warn(f"Stopped, with {remain}. The results so far are kept: the same command goes on.")
         raise
+    _show(report, chosen, as_json, html)
+    if (score := report.tally.score) is not None and score < fail_under:
+        raise No(f"the score, {report.tally.percent}, is under {fail_under:g}%.")
+    return None
+
+
+def _is_a_kata(library: Library, named: Sequence[str]) -> bool:
+    match named:
+        case [name] if library.has(name) or (
+            library.has(kata_name(name)) and not Path(name).exists()
+        ):
+            if Path(name).is_dir():
+                warn(
+                    f"This is the recorded kata. For the folder of that name: kata mutate ./{name}"
+                )
+            return True
+    for name in named:
+        if not Path(name).exists():
+            if "/" in name or name.endswith(".py") or named[1:]:
+                raise Refusal(f"there is no file or folder {name!r}.")
+            raise unknown("kata or folder", name, library.names())
+    return False
+
+
+def _folder(
+    steps: str | None,
+    named: Sequence[str],
+    focus: Focus,
+    since: str | None,
+    python: str | None,
+    html: Path | None,
+) -> tuple[Subject, list[str]]:
+    """The subject, and what was chosen for it."""
+    places = [Path(name).resolve() for name in named]
+    root = targets.root_of(places, Path.cwd().resolve())
+    paths = [place.relative_to(root).as_posix() for place in places if place != root]
+    lines = None if since is None else targets.lines_since(root, since)
+    notes = _notes_of_a_practice(root)
+    library = Library(steps or notes.get("steps"))
+    chosen = targets.python_of(root, python or notes.get("python"))
+    focus = focus._replace(paths=paths, lines=lines)
+    subject = targets.folder_subject(library, root, chosen.path, focus, [html] if html else [])
+    if keys := unheeded(subject.tree):
+        warn(
+            f"warning: in {mutmut_table(subject.tree)[0]}, these are not obeyed: {', '.join(keys)}"
+        )
+    return subject, [choices(subject, chosen.why)]
+
+
+def _print_patch(subject: Subject, start: str) -> None:
+    mutant = with_id(mutants_of(subject), start)
+    sys.stdout.buffer.write(to_bytes(patch(mutant, *targets.as_saved(subject, mutant.path))))
+
+
+def _show(report: Report, chosen: Sequence[str], as_json: bool, html: Path | None) -> None:
+    report = report._replace(notes=[*chosen, *report.notes])
     if as_json:
         say_json(stryker(report))
     else:
@@ -80,39 +168,15 @@ def mutate_command(
     if html:
         _write_page(report, html)
         (warn if as_json else say)(f"The page is {html}")
-    if (score := report.tally.score) is not None and score < fail_under:
-        raise No(f"the score, {report.tally.percent}, is under {fail_under:g}%.")
 
 
-def _subjects(
-    steps: str | None, target: str | None, each_step: bool, html: Path | None
-) -> list[Subject]:
-    library = Library(steps)
-    if not target:
-        root = root_above(Path.cwd().resolve())
-    elif Path(target).is_dir() and not library.has(target):
-        root = Path(target).resolve()
-    elif library.has(kata_name(target)):
-        if Path(target).is_dir():
-            warn(f"This is the recorded kata. For the folder of that name: kata mutate ./{target}")
-        return step_subjects(library, target)
-    elif Path(target).exists():
-        raise Refusal(f"{target} is a file. Name the folder that has the pyproject.toml.")
-    else:
-        raise unknown("kata or folder", target, library.names())
-    if each_step:
-        raise Refusal("a folder has no steps. Give --each-step a kata, as in `kata mutate poker`.")
-    library = Library(steps or _remembered_steps(root))
-    return [folder_subject(library, root, left_out=[html] if html else [])]
-
-
-def _remembered_steps(root: Path) -> str | None:
+def _notes_of_a_practice(root: Path) -> Mapping[str, Any]:
     if (root / PRACTICE).exists():
         from kata.dojo.shell.store.repository import Repository
 
         with suppress(Refusal):  # A copy of a practice, without its history, can still be mutated.
-            return Repository.around(root).recall().get("steps")
-    return None
+            return Repository.around(root).recall()
+    return {}
 
 
 def _write_page(report: Report, file: Path) -> None:

@@ -11,7 +11,8 @@ from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report, Tally, by_function
-from kata.dojo.mutation.result import Fate
+from kata.dojo.mutation.result import Fate, Result, why_alive
+from kata.dojo.mutation.subject import Subject
 
 COLUMNS = ("assertion", "crash", "time-out", "survived", "excused", "score")
 MOST_LINES = 6
@@ -19,13 +20,19 @@ MOST_LINES = 6
 
 def summary(report: Report) -> Iterator[RenderableType]:
     """What matters most comes last, where it stays on the screen."""
+    if report.notes:
+        yield plain("\n".join(report.notes), "dim")
     if report.results:
         yield _table("by function", _functions(report))
     if report.steps:
         yield _table("by step", ((plain(tag), tally) for tag, tally in report.steps))
     for result in (*report.having(Fate.EXCUSED), *report.having(Fate.SURVIVED)):
-        yield mutant_view(result.mutant, report.sources)
-    yield _score(report.name, report.tally)
+        yield Group(mutant_view(result.mutant, report.sources), *_advice(result))
+    yield _score(report)
+
+
+def choices(subject: Subject, python: str) -> str:
+    return f"Code: {', '.join(subject.focus.paths or subject.settings.roots)}. Python: {python}."
 
 
 def mutant_view(mutant: Mutant, tree: Tree) -> RenderableType:
@@ -37,6 +44,11 @@ def mutant_view(mutant: Mutant, tree: Tree) -> RenderableType:
     lines = [*_signed("-", hunk.old), *_signed("+", hunk.new)]
     reason = [plain(mutant.excuse, "italic")] if mutant.excuse else []
     return Group(Text.assemble(label, place, where), *map(indented, [*lines, *reason]))
+
+
+def _advice(result: Result) -> Iterator[RenderableType]:
+    if result.survived:
+        yield indented(plain(f"{why_alive(result)} To try it: --patch {result.mutant.id}", "dim"))
 
 
 def _signed(sign: str, lines: Sequence[str]) -> Iterator[Text]:
@@ -62,9 +74,17 @@ def _table(heading: str, rows: Iterable[tuple[Text, Tally | None]]) -> Table:
     return table
 
 
-def _score(name: str, tally: Tally) -> Text:
+def _score(report: Report) -> Text:
+    name, tally = report.name, report.tally
+    if not tally.judged and report.remaining:
+        return plain(f"{name}: no mutant has been judged yet.")
     if not any(tally):
-        return plain(f"{name} has no code to mutate yet.")
+        lack = (
+            "no mutant in the lines that changed"
+            if report.is_of_changes
+            else "no code to mutate yet"
+        )
+        return plain(f"{name} has {lack}.")
     if not tally.judged:
         return plain(f"{name}: every mutant is excused, so there is no score.")
     return Text.assemble(
@@ -73,4 +93,13 @@ def _score(name: str, tally: Tally) -> Text:
         f"{tally.survived:,} survived, {tally.excused:,} excused.\n",
         f"Killed by an assertion: {tally.assertion:,}; by a crash: {tally.crash:,}; ",
         f"by a time-out: {tally.timeout:,}.",
+        *(f"\n{line}" for line in _caveats(report)),
     )
+
+
+def _caveats(report: Report) -> Iterator[str]:
+    if report.tally.crash and (sterner := report.tally.without_crashes).judged:
+        yield f"Of the {sterner.judged:,} that do not crash, {sterner.percent} are killed."
+    if unreached := report.unreached:
+        unchecked = report.tally.survived - unreached
+        yield f"Survivors that no test reaches: {unreached:,}; run and not checked: {unchecked:,}."

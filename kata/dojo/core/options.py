@@ -11,6 +11,15 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 
+class Swap(NamedTuple):
+    """A new body for a function that no import has run."""
+
+    path: str
+    name: str
+    line: int  # Its first, decorators included.
+    code: str  # The module-level statement that holds it, on the lines that it has in the file.
+
+
 class Options(NamedTuple):
     project: Project = KATA  # A change of project costs a new warm process.
     seconds: float | None = None  # For the whole run. Without it, the project's own limit holds.
@@ -19,7 +28,12 @@ class Options(NamedTuple):
     hasty: bool = False  # Stop at the first failure.
     only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
     hidden: Sequence[str] | None = None  # Tests, or files, that are neither run nor counted.
-    traced: Sequence[str] = ()  # Files whose lines are to be noted as each test runs them.
+    watched: bool = False  # Note what the run uses. Try a test that fails again.
+    plain: Sequence[str] = ()  # Tests that a watched run may simply call.
+    traced: Sequence[str] = ()  # Files whose lines go into each test's footprint.
+    backward: bool = False  # Run the tests from the last to the first.
+    base: Tree | None = None  # Start from this tree's collected tests, where that can be done.
+    swap: Swap | None = None  # Then this is how the tree differs from it.
     charted: Sequence[str] | None = None  # If given, note what every test but these calls.
     probe: tuple[str, object] | None = None  # A module of `shell/probes`, and its orders.
 

@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 from kata.dojo.core.text import counted
 
 Event = Mapping[str, Any]
-Function = tuple[str, str]  # A path, and a name that is defined there.
+Function = tuple[str, str]  # A path, and a name that is defined there. No name: the whole file.
+
+ANYTHING: Function = "*", ""  # What is used out of sight, as in another process.
+ANY_CODE: Function = "*.py", ""
 
 
 class Place(NamedTuple):
@@ -70,6 +73,20 @@ class Charted(NamedTuple):
     seconds: float
 
 
+class Footprint(NamedTuple):
+    """What one test did. With no test named, it is what the imports and the collecting did."""
+
+    test: str
+    lines: Mapping[str, Sequence[int]]  # That it ran, in the traced files.
+    used: Sequence[Function]  # The files that it read, and the functions that it first called.
+    shared: Sequence[str]  # The files that it wrote outside its copy, and the sockets that it used.
+    strays: bool  # It started a Python that was not told of the copy.
+    plain: bool  # It needs nothing of pytest's but its parameters.
+    seconds: float
+    effort: float
+    megabytes: int  # The most that the process has had so far.
+
+
 class Progress(NamedTuple):
     """A run that is under way."""
 
@@ -86,7 +103,9 @@ class Run(NamedTuple):
     output: str = ""  # What the code printed.
     seconds: float = 0.0
     effort: float = 0.0  # Seconds of processor time.
-    reached: tuple[tuple[str, frozenset[Place]], ...] = ()  # Each test, and its traced lines.
+    footprints: tuple[Footprint, ...] = ()  # Of a traced run.
+    used: frozenset[Function] = frozenset()  # By a watched run.
+    recurs: bool = False  # Its failing test was tried again, and failed in the same way.
     called: tuple[tuple[str, Charted], ...] = ()  # Each test that was charted.
     skipped: tuple[str, ...] = ()  # Those that are expected to fail count too.
     cautions: tuple[Caution, ...] = ()
@@ -170,7 +189,9 @@ def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
         tuple(test for test in dict.fromkeys(_all(events, "passed")) if test not in spoilt),
         unloadable + failures,
         effort=sum(_all(events, "finished")),
-        reached=tuple((t, frozenset(map(Place._make, at))) for t, at in _all(events, "reached")),
+        footprints=tuple(map(footprint_of, _all(events, "footprint"))),
+        used=frozenset(map(tuple, _all(events, "used"))),
+        recurs=any(_all(events, "recurs")),
         called=tuple(
             (test, Charted(frozenset(map(tuple, to)), took))
             for test, to, took in _all(events, "called")
@@ -190,6 +211,11 @@ def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
         return run._replace(trouble=Trouble.NO_TESTS)
     objects = any(_all(events, "exited")) and not failures
     return run._replace(trouble=Trouble.OBJECTION) if objects else run
+
+
+def footprint_of(fields: Sequence[Any]) -> Footprint:
+    """From JSON, which has no tuples."""
+    return Footprint(*fields)._replace(used=list(map(tuple, fields[2])))
 
 
 def advanced(progress: Progress, events: Sequence[Event]) -> Progress:

@@ -11,7 +11,7 @@ from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.mutation.excuses import by_pragma
-from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, shared_ends
+from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, named, shared_ends
 from kata.dojo.mutation.operators import operators_for
 from kata.dojo.mutation.sites import Site, sites
 
@@ -31,7 +31,8 @@ def generate(path: str, source: str) -> list[Mutant]:
         raise Refusal(f"mutmut cannot read {path}: {reason} Name it in do_not_mutate.") from None
     except PragmaParseError as error:
         raise Refusal(f"{' '.join(str(error).split())}. Mend the pragmas.") from None
-    return [by_pragma(each, source, spared) for each in sorted(found, key=lambda each: each.start)]
+    in_order = named(sorted(found, key=lambda each: each.start), {path: source})
+    return [by_pragma(each, source, spared) for each in in_order]
 
 
 class File:

@@ -1,6 +1,7 @@
 """A mutant is one small edit to one file."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import takewhile
 from operator import eq
@@ -38,11 +39,15 @@ class Mutant(NamedTuple):
     old: str
     new: str
     excuse: str = ""  # Why no test need kill it.
+    id: str = ""
 
-    @property
-    def id(self) -> str:
-        edit = self.path, self.start, self.old, self.new
-        return sha256(ascii(edit).encode()).hexdigest()[:16]
+    def is_in(self, name: str) -> bool:
+        """A method answers to its own name, and to its class's.
+
+        >>> [Mutant("a.py", "Hand.rank", "", 1, 1, 0, "", "").is_in(n) for n in ("rank", "Han")]
+        [True, False]
+        """
+        return f".{name}." in f".{self.function}."
 
     @property
     def stop(self) -> int:
@@ -84,6 +89,15 @@ class Mutant(NamedTuple):
         old, new = (text.split("\n") for text in self.context(tree))
         above, below = shared_ends(old, new)
         return Hunk(self.line + above, old[above : len(old) - below], new[above : len(new) - below])
+
+
+def named(mutants: Iterable[Mutant], tree: Tree) -> Iterator[Mutant]:
+    """An id says what changes, in which function, and not where: it outlives edits elsewhere."""
+    seen: Counter[str] = Counter()
+    for mutant in mutants:
+        change = ascii((mutant.path, mutant.function, *map(str.split, mutant.context(tree))))
+        seen[change] += 1
+        yield mutant._replace(id=sha256(f"{change}{seen[change]}".encode()).hexdigest()[:12])
 
 
 def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:

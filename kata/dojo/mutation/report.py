@@ -39,6 +39,11 @@ class Tally(NamedTuple):
         """
         return f"{1000 * self.killed // self.judged / 10:g}%" if self.judged else "-"
 
+    @property
+    def without_crashes(self) -> "Tally":
+        """The sterner score: a test that checks nothing still kills a mutant that crashes."""
+        return self._replace(crash=0)
+
 
 def tally(results: Iterable[Result]) -> Tally:
     return Tally(**Counter(str(result.fate) for result in results))
@@ -49,10 +54,17 @@ class Report(NamedTuple):
     sources: Tree
     results: Sequence[Result]  # In the order of the text.
     steps: Sequence[tuple[str, Tally]] = ()  # The way here, by tag, if it was asked for.
+    remaining: int = 0  # How many mutants an interruption left unjudged.
+    notes: Sequence[str] = ()  # What was chosen on the user's behalf.
+    is_of_changes: bool = False  # Only the lines changed since some commit were mutated.
 
     @property
     def tally(self) -> Tally:
         return tally(self.results)
+
+    @property
+    def unreached(self) -> int:
+        return sum(result.is_unreached for result in self.results)
 
     def having(self, fate: Fate) -> list[Result]:
         return [result for result in self.results if result.fate is fate]

@@ -3,13 +3,14 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from kata.dojo.core.project import KATA
+from kata.dojo.core.project import Project
+from kata.dojo.core.text import counted
 from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.mutation.mutant import Mutant
 
 # What `assert`, `pytest.raises` and a doctest raise when they are disappointed.
 DISAPPOINTMENTS = {"AssertionError", "Failed", "DocTestFailure", "MultipleDoctestFailures"}
-LONGEST_REASON = 200
+LONGEST_PART = 140
 
 
 class Fate(StrEnum):
@@ -31,17 +32,45 @@ class Result(NamedTuple):
     def survived(self) -> bool:
         return self.fate is Fate.SURVIVED
 
+    @property
+    def is_unreached(self) -> bool:
+        """It survived because no test runs it, and not because none checks it."""
+        return self.survived and not self.covered_by
 
-def result_of(mutant: Mutant, run: Run) -> Result:
+
+def why_alive(survivor: Result) -> str:
+    if survivor.is_unreached:
+        return "No test reaches it."
+    return f"Reached by {counted(len(survivor.covered_by), 'test')}, and not noticed."
+
+
+def result_of(mutant: Mutant, run: Run, project: Project) -> Result:
     if run.failures:
         failure = run.failures[0]
-        is_seen = run.trouble is not Trouble.IMPORT and _is_assertion(failure)
+        is_seen = run.trouble is not Trouble.IMPORT and _is_assertion(failure, project)
         fate = Fate.ASSERTION if is_seen else Fate.CRASH
-        return Result(mutant, fate, failure.test, failure.gist[:LONGEST_REASON])
+        return Result(mutant, fate, failure.test, _reason(failure, run.trouble is Trouble.IMPORT))
     if run.trouble:
         fate = Fate.TIMEOUT if run.trouble is Trouble.TIME else Fate.CRASH
-        return Result(mutant, fate, run.where, _trouble(run)[:LONGEST_REASON])
+        return Result(mutant, fate, run.where, _short(_trouble(run)))
     return Result(mutant, Fate.SURVIVED)
+
+
+def _reason(failure: Failure, is_loading: bool) -> str:
+    """It quotes the code, and gives no line number, which an edit elsewhere would falsify.
+
+    >>> from kata.dojo.core.verdict import Place
+    >>> _reason(Failure("test_a.py", "KeyError", "5", Place("a.py", 1), "X = T[5]"), True)
+    'KeyError: 5, before any test could run, in a.py: X = T[5]'
+    """
+    when = ", before any test could run" if is_loading else ""
+    where = f", in {failure.place.path}: {_short(failure.source)}" if failure.place else ""
+    return _short(failure.gist) + when + where
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= LONGEST_PART else f"{line[:LONGEST_PART]}…"
 
 
 def _trouble(run: Run) -> str:
@@ -51,8 +80,8 @@ def _trouble(run: Run) -> str:
     return last_line.removeprefix("E").strip() if is_cause else str(run.trouble)
 
 
-def _is_assertion(failure: Failure) -> bool:
+def _is_assertion(failure: Failure, project: Project) -> bool:
     """An `assert` in the code itself is a crash: no test had to check anything."""
     path = failure.place.path if failure.place else ""
-    in_a_test = not path or KATA.is_test(path) or failure.test.startswith(f"{path}::")
+    in_a_test = not path or project.is_test(path) or failure.test.startswith(f"{path}::")
     return failure.error in DISAPPOINTMENTS and in_a_test

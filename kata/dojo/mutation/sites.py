@@ -29,7 +29,9 @@ def sites(module: cst.Module) -> Iterator[Site]:
     waiting = [Site(top, top, top) for top in reversed(module.body)]
     while waiting:
         site = _entered(waiting.pop())
-        if not _only_declares(site):
+        if isinstance(node := site.node, cst.If) and _is_for_type_checkers(node.test):
+            waiting += [site._replace(node=node.orelse)] if node.orelse else []
+        elif not _only_declares(site):
             yield site
             waiting += (site._replace(node=child) for child in reversed(_parts(site.node)))
 
@@ -60,6 +62,10 @@ def _assigned(node: cst.CSTNode) -> str:
         case cst.Assign(targets=[cst.AssignTarget(cst.Name(name))]) | cst.AnnAssign(cst.Name(name)):
             return name
     return ""
+
+
+def _is_for_type_checkers(test: cst.CSTNode) -> bool:
+    return isinstance(test, cst.Name | cst.Attribute) and last_name(test) == "TYPE_CHECKING"
 
 
 def _only_declares(site: Site) -> bool:

@@ -1,7 +1,7 @@
 """A report in the format that Stryker publishes, and that other tools read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from kata.dojo.mutation.report import Report, Tally
@@ -33,8 +33,14 @@ def stryker(report: Report) -> dict[str, Any]:
         "thresholds": THRESHOLDS,
         "framework": {"name": "kata-dojo"},
         "files": files,
-        "testFiles": _test_files(result.test for result in report.results if result.test),
-        "summary": {"name": report.name, **_figures(report.tally)},
+        "testFiles": _test_files(report.results),
+        "summary": {
+            "name": report.name,
+            **_figures(report.tally),
+            "unreached": report.unreached,
+            "remaining": report.remaining,
+            "notes": list(report.notes),
+        },
     } | ({"steps": steps} if steps else {})
 
 
@@ -54,13 +60,18 @@ def _mutant(result: Result) -> dict[str, Any]:
     } | {key: value for key, value in optional.items() if value}
 
 
-def _test_files(tests: Iterable[str]) -> dict[str, Any]:
+def _test_files(results: Sequence[Result]) -> dict[str, Any]:
+    tests = {test for result in results for test in (result.test, *result.covered_by) if test}
     files = defaultdict(list)
-    for test in sorted(set(tests)):
+    for test in sorted(tests):
         path, _, name = test.partition("::")
         files[path].append({"id": test, "name": name or path})
-    return {path: {"tests": tests} for path, tests in files.items()}
+    return {path: {"tests": its} for path, its in files.items()}
 
 
 def _figures(tally: Tally) -> dict[str, Any]:
-    return {"score": tally.score, **tally._asdict()}
+    return {
+        "score": tally.score,
+        "scoreWithoutCrashes": tally.without_crashes.score,
+        **tally._asdict(),
+    }

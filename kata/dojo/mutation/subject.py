@@ -1,119 +1,93 @@
-"""What is to be mutated: a tree, and what its [tool.mutmut] table says about it."""
+"""What is to be mutated: a tree, how to test it, and which of its code is in question."""
 
-import posixpath
-import re
-import tomllib
-from collections.abc import Sequence
-from fnmatch import fnmatch
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence, Set
+from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.options import Options
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.text import decode
-from kata.dojo.core.tree import Tree, to_bytes
+from kata.dojo.core.tree import Link, Opaque, Tree
 from kata.dojo.mutation import excuses
 from kata.dojo.mutation.excuses import Excuse, read_excuses
 from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.mutation.settings import Settings, guessed_roots, lies_in, read_settings, text_of
 
-PYPROJECT = "pyproject.toml"
 PRACTICE = "practice.toml"
-NOT_FOR_TESTS = (excuses.FILE, PRACTICE)  # So a change in these keeps the cached results.
-HOW_TO_SAY = 'Say where the code is in pyproject.toml: [tool.mutmut] source_paths = ["src"]'
+NOT_FOR_TESTS = (excuses.FILE, PRACTICE)  # So a change in these keeps what is known.
+LARGE = 2000  # Characters of code.
 
 
-class Settings(NamedTuple):
-    """The keys of [tool.mutmut] that we obey. The last two are older names."""
+class Focus(NamedTuple):
+    """A small question. With no arguments, it is all of the code."""
 
-    source_paths: Sequence[str] = ()
-    only_mutate: Sequence[str] = ()
-    do_not_mutate: Sequence[str] = ()
-    do_not_mutate_patterns: Sequence[str] = ()
-    disable_mutation_types: Sequence[str] = ()
-    pytest_add_cli_args: Sequence[str] = ()
-    pytest_add_cli_args_test_selection: Sequence[str] = ()
-    paths_to_mutate: Sequence[str] = ()
-    tests_dir: Sequence[str] = ()
+    paths: Sequence[str] = ()  # Files, which count whatever the settings say, and folders.
+    functions: Sequence[str] = ()
+    lines: Mapping[str, Set[int]] | None = None
 
-    @property
-    def roots(self) -> list[str]:
-        named = self.source_paths or self.paths_to_mutate or ("src", "lib")
-        return [posixpath.normpath(path.replace("\\", "/")) for path in named]
-
-    @property
-    def arguments(self) -> tuple[str, ...]:
-        """For pytest."""
-        selection = *self.pytest_add_cli_args_test_selection, *self.tests_dir
-        return *self.pytest_add_cli_args, *selection
-
-    def covers(self, path: str) -> bool:
-        return (
-            path.endswith(".py")
-            and not KATA.is_test(path)
-            and any(root == "." or f"{path}/".startswith(f"{root}/") for root in self.roots)
-            and any(fnmatch(path, pattern) for pattern in self.only_mutate or ["*"])
-            and not any(fnmatch(path, pattern) for pattern in self.do_not_mutate)
+    def has_file(self, path: str) -> bool:
+        return lies_in(path, self.paths or ["."]) and (
+            self.lines is None or bool(self.lines.get(path))
         )
 
-    def allows(self, mutant: Mutant, tree: Tree) -> bool:
-        kinds = tuple(f"{kind}." for kind in self.disable_mutation_types)
-        return not f"{mutant.operator}.".startswith(kinds) and not any(
-            re.search(pattern, mutant.context(tree)[0].partition("\n")[0])
-            for pattern in self.do_not_mutate_patterns
+    def has(self, mutant: Mutant, tree: Tree) -> bool:
+        is_named = not self.functions or any(map(mutant.is_in, self.functions))
+        return is_named and (
+            self.lines is None or not self.lines[mutant.path].isdisjoint(mutant.hunk(tree).lines)
         )
+
+
+EVERYTHING = Focus()
 
 
 class Subject(NamedTuple):
     name: str
     tree: Tree  # Its sources have plain line ends, and no byte-order mark.
-    sources: Tree  # The files to mutate.
+    project: Project
     settings: Settings
+    sources: Tree  # The files to mutate.
     excuses: Sequence[Excuse]
-    may_be_empty: bool = True  # A kata starts so. In any other folder, the settings are wrong.
+    focus: Focus = EVERYTHING
+    may_be_empty: bool = True  # A kata starts so. In any other folder, something is wrong.
+    hidden: Sequence[str] = ()  # Tests that a practice has yet to reveal.
 
     @property
-    def project(self) -> Project:
-        return Project(arguments=self.settings.arguments)
+    def options(self) -> Options:
+        return Options(self.project, hasty=True, hidden=self.hidden, watched=True)
+
+    @property
+    def is_large(self) -> bool:
+        """It is sure to have mutants enough to pay for a process that has collected the tests."""
+        is_narrow = self.focus.functions or self.focus.lines is not None
+        return not (is_narrow or self.hidden) and sum(map(len, self.sources.values())) > LARGE
 
 
-def subject_of(name: str, tree: Tree, given: Sequence[Excuse] = ()) -> Subject:
-    """The excuses are those given, and those in the tree's own kata.toml."""
-    settings = read_settings(_text(tree, PYPROJECT))
-    sources = {path: _text(tree, path) for path in sorted(tree) if settings.covers(path)}
-    own = read_excuses(excuses.FILE, _text(tree, excuses.FILE)) if excuses.FILE in tree else []
+def subject_of(
+    name: str,
+    tree: Tree,
+    project: Project = KATA,
+    focus: Focus = EVERYTHING,
+    ignored: Collection[str] = (),
+) -> Subject:
+    """Files that git ignores are there for the tests, and are mutated only if they are named."""
+    code = [path for path in sorted(tree) if _is_code(path, tree[path], project)]
+    own = [path for path in code if path not in ignored]
+    settings = read_settings(tree)
+    settings = settings._replace(source_paths=settings.roots or guessed_roots(own, project))
+    chosen = {*filter(settings.covers, own), *focus.paths}
+    sources = {
+        path: text_of(tree, path) for path in code if path in chosen and focus.has_file(path)
+    }
     tested = {
         path: text
         for path, text in tree.items()
-        if path not in NOT_FOR_TESTS and not path.startswith("mutants/")  # Stock mutmut's copy.
+        if path not in NOT_FOR_TESTS and not lies_in(path, ["mutants"])  # Stock mutmut's copy.
     }
-    return Subject(name, tested | sources, sources, settings, [*given, *own])
+    project = project._replace(arguments=(*project.arguments, *settings.arguments))
+    return Subject(name, tested | sources, project, settings, sources, _excuses(tree), focus)
 
 
-def read_settings(pyproject: str) -> Settings:
-    table = mutmut_table(pyproject)
-    if table is None:
-        raise Refusal(f"there is no [tool.mutmut] table here. {HOW_TO_SAY}")
-    said = {key: table[key] for key in Settings._fields if key in table}
-    for key, value in said.items():
-        if not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
-            raise Refusal(f'{PYPROJECT}: {key} must be a list of strings, as in {key} = ["..."].')
-    for pattern in said.get("do_not_mutate_patterns", ()):
-        try:
-            re.compile(pattern)
-        except re.error as error:
-            raise Refusal(f"{PYPROJECT}: {pattern!r} is no regular expression: {error}.") from None
-    return Settings(**said)
+def _is_code(path: str, text: str, project: Project) -> bool:
+    return path.endswith(".py") and not (project.is_test(path) or isinstance(text, Link | Opaque))
 
 
-def mutmut_table(pyproject: str) -> dict[str, Any] | None:
-    try:
-        document = tomllib.loads(pyproject)
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{PYPROJECT} is not valid TOML: {error}.") from None
-    match document:
-        case {"tool": {"mutmut": dict(table)}}:
-            return table
-    return None
-
-
-def _text(tree: Tree, path: str) -> str:
-    return decode(to_bytes(tree.get(path, "")), path)
+def _excuses(tree: Tree) -> list[Excuse]:
+    return read_excuses(excuses.FILE, text_of(tree, excuses.FILE)) if excuses.FILE in tree else []

@@ -10,7 +10,7 @@ from toolz import groupby
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Hunk, shared_ends
 from kata.dojo.mutation.report import Report, Tally, by_function, tally
-from kata.dojo.mutation.result import Fate, Result
+from kata.dojo.mutation.result import Fate, Result, why_alive
 from kata.dojo.pages.render import highlighted, render
 
 LABELS = {
@@ -54,7 +54,14 @@ class Listing(NamedTuple):
 def mutation_page(report: Report, back: str | None = None) -> str:
     """Within a site, `back` is the address of the kata's page."""
     listings = [_listing(path, its, report.sources) for path, its in report.by_file().items()]
-    return render("mutation.html", report=report, listings=listings, labels=LABELS, back=back)
+    return render(
+        "mutation.html",
+        report=report,
+        listings=listings,
+        labels=LABELS,
+        back=back,
+        why_alive=why_alive,
+    )
 
 
 def _listing(path: str, results: Sequence[Result], sources: Tree) -> Listing:

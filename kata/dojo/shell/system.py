@@ -57,6 +57,13 @@ def limit_memory(megabytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20,) * 2)
 
 
+def peak_megabytes() -> int:
+    """The most memory that this process has asked for. Only Linux tells, and only it caps it."""
+    with suppress(OSError, IndexError), open("/proc/self/status", "rb") as status:
+        return int(status.read().partition(b"VmPeak:")[2].split()[0]) // 2**10
+    return 0
+
+
 @contextmanager
 def lock(file: Path) -> Iterator[None]:
     """Wait until nobody else holds the lock. It is released even if its holder is killed.

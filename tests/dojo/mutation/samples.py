@@ -52,6 +52,10 @@ def every_fate():
         test = "" if fate in (Fate.SURVIVED, Fate.EXCUSED) else f"{TESTS}::test[{HOSTILE}]"
         excuse = HOSTILE if fate is Fate.EXCUSED else ""
         reason = "" if fate is Fate.SURVIVED else HOSTILE
-        results.append(Result(mutant._replace(excuse=excuse), fate, test, reason))
+        results.append(
+            Result(
+                mutant._replace(excuse=excuse), fate, test, reason, (f"{TESTS}::test[{HOSTILE}]",)
+            )
+        )
     steps = [("sums/01-none", Tally()), ("sums/02-half", Tally(assertion=1, survived=1))]
     return Report(HOSTILE, {CODE: code}, results, [*steps, ("sums/03-last", tally(results))])

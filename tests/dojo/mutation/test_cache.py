@@ -5,6 +5,7 @@ import pytest
 from kata.dojo.mutation.subject import subject_of
 from kata.dojo.shell.mutating import cache
 from kata.dojo.shell.mutating.cache import Cache
+from kata.dojo.shell.mutating.memory import Memory
 from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.runner.runner import Runner
 from tests.dojo.mutation.samples import DOUBLE, project, verdict
@@ -69,15 +70,13 @@ def test_a_cache_that_cannot_be_written_only_costs_time(runner, folder):
     assert survey(SUBJECT, runner).tally.killed == 1
 
 
-def test_a_newly_installed_package_empties_the_cache(tmp_path, monkeypatch):
-    Cache("work").put("key", 1)
+def test_a_newly_installed_package_empties_the_memory(tmp_path, monkeypatch):
+    Memory(SUBJECT).keep("key", "", 1, ())
     (tmp_path / "toolz-9.0.dist-info").mkdir()
     with monkeypatch.context() as patch:
         patch.syspath_prepend(tmp_path)
-        cache._versions.cache_clear()
-        assert Cache("work").get("key") is None
-    cache._versions.cache_clear()
-    assert Cache("work").get("key") == 1
+        assert Memory(SUBJECT).recall("key", "") is None
+    assert Memory(SUBJECT).recall("key", "") == 1
 
 
 def test_the_cache_does_not_grow_without_end(folder, monkeypatch):

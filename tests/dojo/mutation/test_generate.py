@@ -121,7 +121,7 @@ def test_mutmuts_settings_choose_the_code(settings, left):
         ({CODE: "x = 'caf\udce9'"}, "src/sums.py, line 1: byte 0xe9 is not text"),
         ({CODE: "x = " + " + ".join("1" * 900)}, "mutmut cannot read src/sums.py"),
         ({CODE: "# pragma: no mutate start\nx = 1"}, "Missing no mutate end .* src/sums.py:1"),
-        ({"pyproject.toml": "[project]"}, r"no \[tool.mutmut\] table"),
+        ({"pyproject.toml": "", "setup.cfg": "[mutmut]\n?"}, "setup.cfg cannot be read"),
         ({"pyproject.toml": "[tool.mutmut"}, "pyproject.toml is not valid TOML"),
         ({"pyproject.toml": "[tool.mutmut]\nsource_paths = 'src'"}, "must be a list of strings"),
         ({"pyproject.toml": "[tool.mutmut]\ndo_not_mutate_patterns = ['(']"}, "no regular exp"),

@@ -53,5 +53,17 @@ def test_text_stays_text_and_a_phone_without_scripts_can_read_it_all(show):
     assert not scrolls_sideways(page)
 
 
+def test_a_filter_shows_only_its_lines_and_outlasts_a_reload(show):
+    report = every_fate()
+    page = show(report._replace(results=[each._replace(covered_by=()) for each in report.results]))
+    assert page.inner_text("#sterner") == "66.6%"
+    page.get_by_label("Not reached 1").check()
+    assert "No test reaches it" in page.inner_text(".mutant:visible")
+    page.get_by_label("Killed by a crash").check()
+    page.reload()
+    assert page.get_by_label("Killed by a crash").is_checked()
+    assert (visible(page), page.locator(".line:visible").count()) == (["Killed by a crash"], 1)
+
+
 def test_a_step_with_no_mutants_says_so():
     assert "no code to mutate yet" in mutation_page(Report("fizz/01-one", {}, []))

@@ -11,7 +11,7 @@ from kata.dojo.shell.mutating.trial import judged
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 from tests.commands import posix_only
-from tests.dojo.mutation.samples import DOUBLE, SIZE, TESTS, project, verdict
+from tests.dojo.mutation.samples import CODE, DOUBLE, SIZE, TESTS, project, verdict
 
 TRIPLE = "return 3 * n"
 
@@ -25,10 +25,10 @@ def guarded(runner, body, check="assert f()"):
 @pytest.mark.parametrize(
     ("body", "fate", "reason"),
     [
-        ("return 0", "assertion", "AssertionError: assert 0"),
-        ("assert not f", "crash", "AssertionError"),
-        ("{}['Zs']", "crash", "KeyError: 'Zs'"),
-        ("raise SystemExit", "crash", "SystemExit"),
+        ("return 0", "assertion", f"AssertionError: assert 0, in {TESTS}: assert f()"),
+        ("assert not f", "crash", f"AssertionError, in {CODE}: assert not f"),
+        ("{}['Zs']", "crash", f"KeyError: 'Zs', in {CODE}: {{}}['Zs']"),
+        ("raise SystemExit", "crash", f"SystemExit, in {CODE}: raise SystemExit"),
         ("os._exit(0)", "crash", "the process ended before the tests did"),
         ("while f: print('x' * 9999)", "crash", "the output passed its limit"),
         pytest.param("while f: pass", "timeout", "the time ran out", marks=posix_only),
@@ -36,7 +36,7 @@ def guarded(runner, body, check="assert f()"):
         pytest.param(
             "bytearray(300 * 2**20)",
             "crash",
-            "MemoryError",
+            f"MemoryError, in {CODE}: bytearray(300 * 2**20)",
             marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps memory"),
         ),
     ],
@@ -63,11 +63,9 @@ def test_a_stall_that_does_not_come_again_is_no_kill(runner, tmp_path):
     assert (tmp_path / "seen").exists()
 
 
-def test_the_test_that_runs_the_line_goes_first(runner):
-    code = DOUBLE + "\n" + SIZE
-    reads_the_text = "assert '3' not in open(double.__code__.co_filename).read()"
-    tree = project(code, reads_the_text, "assert double(1) == 2")
-    assert verdict(runner, tree, TRIPLE).test.endswith("test_2")
+def test_a_test_that_only_reads_the_text_can_kill(runner):
+    tree = project(DOUBLE, "assert '3' not in open(double.__code__.co_filename).read()")
+    assert verdict(runner, tree, TRIPLE).fate == "assertion"
 
 
 def test_a_result_names_the_tests_that_reach_it(runner):
@@ -98,7 +96,7 @@ def test_fixtures_classes_and_parameters_work_on_a_pool():
         assert verdict(pool, tree, "assert size(0)")[1:4] == (
             "crash",
             "tests/conftest.py",
-            "AssertionError",
+            f"AssertionError, before any test could run, in {CODE}: assert size(0)",
         )
 
 

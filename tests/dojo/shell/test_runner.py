@@ -197,8 +197,9 @@ def test_only_runs_the_named_tests_in_their_order_and_loads_no_other_file(runner
 
 
 def test_a_traced_run_tells_which_lines_each_test_ran(runner):
-    run = runner.run(tree("if not n:\n    n = 0\nreturn 4"), Options(traced=["kata/sums.py"]))
-    assert run.reached == ((run.passed[0], {("kata/sums.py", 4), ("kata/sums.py", 6)}),)
+    options = Options(watched=True, traced=["kata/sums.py"])
+    run = runner.run(tree("if not n:\n    n = 0\nreturn 4"), options)
+    assert run.footprints[1][:2] == (run.passed[0], {"kata/sums.py": [4, 6]})
 
 
 @posix_only

@@ -1,56 +1,84 @@
-"""The run with no mutant in it, which must be green, and which sets the limits for the others."""
+"""The runs with no mutant in them. They must be green, steady, and about this very code."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from toolz import concat
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.options import Options
-from kata.dojo.core.verdict import Run, Trouble
+from kata.dojo.core.verdict import ANY_CODE, ANYTHING, Footprint, Run, footprint_of
+from kata.dojo.mutation.doubts import hold_loaded, not_green, shared_by, strays, unsteady
 from kata.dojo.mutation.subject import Subject
+from kata.dojo.shell.mutating.cache import digest
+from kata.dojo.shell.mutating.installed import installed
+from kata.dojo.shell.mutating.memory import Memory
+from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 
-MEGABYTES = (256, 2048)  # A mutant gets the first that the green run fits in with room to spare.
+BROKEN = "raise ImportError('kata mutate checks that the tests meet this copy of the code')"
 
 
 class Baseline(NamedTuple):
-    """Processor time catches a loop, however busy the machine is. The clock catches a wait."""
-
-    green: Run
-    options: Options
-
-    @property
-    def quick(self) -> Options:
-        """Limits for a first try. Passing them decides nothing."""
-        effort, seconds = self.green.effort, self.green.seconds
-        return self.options._replace(effort=effort + 0.05, seconds=5 * seconds + 1)
-
-    @property
-    def patient(self) -> Options:
-        effort, seconds = self.green.effort, self.green.seconds
-        return self.options._replace(effort=3 * effort + 0.25, seconds=10 * seconds + 5)
+    forward: Sequence[Footprint]
+    backward: Sequence[Footprint]  # Empty if the tests need their order.
+    clash: str  # Why they cannot run beside themselves, if they cannot.
 
 
-def baseline(runner: Runner, subject: Subject) -> Baseline:
-    for megabytes in MEGABYTES:
-        options = Options(subject.project, megabytes=megabytes, hasty=True)
-        run = runner.run(subject.tree, options._replace(megabytes=megabytes * 3 // 4))
-        if run.green:
-            return Baseline(run, options)
-        if run.trouble is Trouble.TIME:
-            break
-    raise Refusal(f"{subject.name} {_not_green(run)}")
+def tracing(subject: Subject) -> Options:
+    base = subject.tree if subject.is_large else None
+    return subject.options._replace(traced=list(subject.sources), base=base)
 
 
-def _not_green(run: Run) -> str:
-    if run.trouble is Trouble.NO_TESTS:
-        return "has no test that runs, so nothing could kill a mutant. Write a test first."
-    if run.trouble is Trouble.TIME:
-        return f"cannot be judged: {run.summary}. If the tests are slow, raise KATA_TIME_LIMIT."
-    if not run.failures:
-        said = run.output.strip() if run.trouble is Trouble.DIED else ""
-        return f"cannot be judged: {run.summary}." + (f" Its output:\n{said}" if said else "")
-    failure = run.failures[0]
-    cause = failure.gist + (f", at {failure.place}" if failure.place else "")
-    if failure.error == "ModuleNotFoundError" and not failure.missing:
-        return f"lacks a dependency ({cause}). Install it in the environment that has kata-dojo."
-    what = "cannot be loaded" if run.trouble else "fails"
-    return f"is not green: {failure.test} {what} ({cause}). Get to green, then mutate."
+def baseline(subject: Subject, runners: Runner | Pool, memory: Memory) -> Baseline:
+    given = digest(list(subject.sources))
+    if known := memory.recall("baseline", given):
+        forward, backward = (list(map(footprint_of, each)) for each in known[:2])
+        return Baseline(forward, backward, known[2])
+    found = _measured(subject, runners)
+    hold_loaded(subject, found.forward)
+    _hold_met(subject, runners, strays(found.forward))
+    read = {use for use in concat(each.used for each in found.forward) if not use[1]}
+    memory.keep("baseline", given, found, {*read, ANY_CODE})
+    return found
+
+
+def _measured(subject: Subject, runners: Runner | Pool) -> Baseline:
+    def at_once(*options: Options) -> list[Run]:
+        return list(runners.map(lambda runner, each: runner.run(subject.tree, each), options))
+
+    options = tracing(subject)
+    forward, backward = at_once(options, options._replace(backward=True))
+    clash = shared_by(forward, backward)
+    is_blind = any(ANYTHING in each.used for each in forward.footprints)
+    if forward.green and backward.green and not is_blind:
+        return Baseline(forward.footprints, backward.footprints, clash)
+    if not forward.green:  # Try it alone, and by the whole road.
+        options = options._replace(base=None)
+        if not (alone := at_once(options)[0]).green:
+            raise Refusal(f"{subject.name} {not_green(alone)}")
+        forward = alone if subject.is_large else forward
+    if red := next((run for run in (forward, *at_once(options, options)) if not run.green), None):
+        clash = clash or f"{(*red.red, red.where)[0]} fails beside another run"
+        for _ in range(3):
+            if not (forward := at_once(options)[0]).green:
+                raise unsteady(forward)
+    footprints = backward.footprints if backward.green else ()
+    return Baseline(forward.footprints, footprints, clash)
+
+
+def _hold_met(subject: Subject, runners: Runner | Pool, tests: Sequence[str]) -> None:
+    """A Python that is not told of the copy must still fail when the copy's files are broken."""
+    if (
+        tests
+        and subject.project.folder
+        and installed(subject.project, subject.sources, subject.tree)
+    ):
+        broken = {**subject.tree, **dict.fromkeys(subject.sources, BROKEN)}
+        run = runners.run(broken, Options(subject.project, only=tests, base=subject.tree))
+        if unmet := [test for test in tests if test not in run.failed]:
+            raise Refusal(
+                f"{unmet[0]} starts a Python without PYTHONPATH, which would import the "
+                "installed code and never a mutant. Pass the variable on, with no -I or -E, or "
+                "deselect the test."
+            )

@@ -17,13 +17,14 @@ from kata.dojo.shell import system
 
 DOJO = Path(__file__).parents[2]
 MOST_FILES = 2000
+SLACK = 20
 
 
 class Cache:
     """A file of lines, each with a checksum and added as it comes, so that a kill loses none."""
 
     def __init__(self, *depends_on: object) -> None:
-        self._file = system.cache_folder() / "mutation" / _digest(_versions(), *depends_on)
+        self._file = system.cache_folder() / "mutation" / digest(_versions(), *depends_on)
         self._known: dict[str, Any] = {}
         try:
             lines = self._file.read_bytes().split(b"\n")
@@ -31,6 +32,8 @@ class Cache:
             _make_room(self._file.parent)
         else:
             self._known.update(json.loads(line[9:]) for line in lines if line == _sealed(line[9:]))
+            if len(lines) > 2 * len(self._known) + SLACK:  # Most have been superseded.
+                self._rewrite(self._known)
 
     def get(self, key: str) -> Any:
         return self._known.get(key)
@@ -40,8 +43,18 @@ class Cache:
         with suppress(OSError), open(self._file, "ab", buffering=0) as file:
             file.write(b"\n" + _sealed(json.dumps([key, value]).encode()))
 
+    def clear(self) -> None:
+        self._rewrite({})
 
-def _digest(*values: object) -> str:
+    def _rewrite(self, known: dict[str, Any]) -> None:
+        self._known = {}
+        with suppress(OSError):
+            self._file.unlink()
+        for key, value in known.items():
+            self.put(key, value)
+
+
+def digest(*values: object) -> str:
     return sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:32]
 
 
@@ -51,11 +64,10 @@ def _sealed(entry: bytes) -> bytes:
 
 @cache
 def _versions() -> str:
-    """Python, every installed distribution, and the code that makes and judges mutants."""
-    folders = [folder for folder in sys.path if os.path.isdir(folder)]
-    installed = {info.name for folder in folders for info in Path(folder).glob("*-info")}
+    """Of Python, of mutmut, and of the code that makes and judges mutants."""
+    installed = {info.name for folder in sys.path for info in Path(folder).glob("mutmut-*-info")}
     ours = sorted([*DOJO.glob("**/mutati*/*.py"), *DOJO.glob("shell/runner/*.py")])
-    return _digest(sys.version, sorted(installed), [file.read_text("utf-8") for file in ours])
+    return digest(sys.version, sorted(installed), [file.read_text("utf-8") for file in ours])
 
 
 def _make_room(folder: Path) -> None:

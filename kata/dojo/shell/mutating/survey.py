@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
-from kata.dojo.core.errors import Refusal
-from kata.dojo.core.options import Options
+from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.mutation.excuses import excused
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.result import Result
 from kata.dojo.mutation.subject import Subject
+from kata.dojo.shell.mutating.baseline import tracing
 from kata.dojo.shell.mutating.cache import Cache
 from kata.dojo.shell.mutating.trial import judged
 from kata.dojo.shell.runner.pool import Pool
@@ -19,16 +19,38 @@ from kata.dojo.shell.runner.runner import Runner
 Watch = Callable[[Iterable[Result], int, str], Iterable[Result]]
 
 
+class Interrupted(KeyboardInterrupt):
+    def __init__(self, report: Report) -> None:
+        self.report = report  # As far as it got.
+
+
 def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Result]:
     return results
 
 
 def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -> Report:
-    options = Options(subject.project)
-    mutants = mutants_of(subject, meanwhile=cache(partial(runners.warm_up, subject.tree, options)))
-    coming = watch(judged(subject, mutants, runners), len(mutants), f"Mutating {subject.name}")
-    results = {result.mutant: result for result in coming}
-    return Report(subject.name, subject.sources, [results[mutant] for mutant in mutants])
+    mutants = mutants_of(subject, cache(partial(runners.warm_up, subject.tree, tracing(subject))))
+    results: dict[Mutant, Result] = {}
+    notes: list[str] = []
+
+    def report() -> Report:
+        in_order = [results[mutant] for mutant in mutants if mutant in results]
+        return Report(
+            subject.name,
+            subject.sources,
+            in_order,
+            remaining=len(mutants) - len(results),
+            notes=notes,
+            is_of_changes=subject.focus.lines is not None,
+        )
+
+    coming = judged(subject, mutants, runners, notes.append)
+    try:
+        for result in watch(coming, len(mutants), f"Mutating {subject.name}"):
+            results[result.mutant] = result
+    except KeyboardInterrupt:
+        raise Interrupted(report()) from None
+    return report()
 
 
 def survey_steps(
@@ -47,12 +69,28 @@ def mutants_of(subject: Subject, meanwhile: Callable[[], object] = bool) -> list
     """In the order of the text, and with their excuses. `meanwhile` is called before slow work."""
     made = (each for file in subject.sources.items() for each in _made(*file, meanwhile))
     wanted = [mutant for mutant in made if subject.settings.allows(mutant, subject.tree)]
-    if not (wanted or subject.may_be_empty):
+    _hold_some(subject, wanted)
+    here = [each for each in subject.excuses if subject.focus.has_file(each.file)]
+    return [
+        mutant
+        for mutant in excused(wanted, here, subject.tree)
+        if subject.focus.has(mutant, subject.tree)
+    ]
+
+
+def _hold_some(subject: Subject, mutants: Sequence[Mutant]) -> None:
+    """It is no error that nothing has changed. It is one to ask for what is not there."""
+    if subject.focus.lines is not None:
+        return
+    if not (mutants or subject.may_be_empty):
+        places = " or ".join(subject.focus.paths or subject.settings.roots) or "any folder"
         raise Refusal(
-            f"{subject.name} has nothing to mutate in {' or '.join(subject.settings.roots)}. "
-            "Check source_paths in the [tool.mutmut] table of its pyproject.toml."
+            f"{subject.name} has nothing to mutate in {places}. "
+            "Name a file of code, or set source_paths under [tool.mutmut] in pyproject.toml."
         )
-    return excused(wanted, subject.excuses, subject.tree)
+    for name in subject.focus.functions:
+        if not any(mutant.is_in(name) for mutant in mutants):
+            raise unknown("function with a mutant called", name, {m.function for m in mutants})
 
 
 def _made(path: str, source: str, meanwhile: Callable[[], object]) -> list[Mutant]:

@@ -1,60 +1,144 @@
-"""Finding the subject: a kata's steps, or a folder."""
+"""Finding the subject: a kata's steps, a practice's work, or a folder."""
 
-from collections.abc import Collection
+import os
+import sys
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.text import decode
-from kata.dojo.core.tree import Tree
-from kata.dojo.mutation.excuses import FILE, Excuse, read_excuses
-from kata.dojo.mutation.subject import (
-    HOW_TO_SAY,
-    PRACTICE,
-    PYPROJECT,
-    Subject,
-    mutmut_table,
-    subject_of,
-)
-from kata.dojo.shell.disk import read_folder
+from kata.dojo.core.project import KATA, SETTINGS, Project, project_of
+from kata.dojo.core.tree import Tree, as_source, new_lines, to_text
+from kata.dojo.mutation.excuses import FILE, read_excuses
+from kata.dojo.mutation.settings import FILES, mutmut_table
+from kata.dojo.mutation.subject import EVERYTHING, PRACTICE, Focus, Subject, subject_of
+from kata.dojo.shell.disk import files_in, repository_above
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.mirror import mirror
+from kata.dojo.shell.mutating.installed import installed, off_the_path
+from kata.dojo.shell.pythons import Python, python_for
+from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.targets import kata_name, select
 
+MARKS = (*SETTINGS, "setup.py", PRACTICE, ".git")  # Each shows that a folder is a project.
 
-def step_subjects(library: Library, target: str) -> list[Subject]:
+
+def step_subjects(library: Library, target: str, focus: Focus = EVERYTHING) -> list[Subject]:
     """One for each step of the target. The kata's excuses bind only its last step."""
     kata = library.kata(kata_name(target))
-    library.hold_runnable(kata.about.name)
+    library.hold_runnable(name := kata.about.name)
     return [
-        subject_of(step.tag, step.tree, _excuses(library, kata.about.name, step is kata.steps[-1]))
+        _excusing(
+            subject_of(step.tag, step.tree, KATA, focus), library, name, step is kata.steps[-1]
+        )
         for step in select(kata.steps, target)
     ]
 
 
-def tree_subject(library: Library, name: str, tree: Tree) -> Subject:
-    """Where the tree's code is a kata's, that kata's excuses count as far as they fit."""
-    subject = subject_of(name, tree)
-    packages = [root.partition("/") for root in subject.settings.roots]
-    known = [kata for top, _, kata in packages if top == "kata" and library.holder(kata).has(kata)]
-    lent = [each for kata in known for each in _excuses(library.holder(kata), kata, binding=False)]
-    return subject._replace(excuses=[*lent, *subject.excuses])
+def tree_subject(
+    library: Library, name: str, tree: Tree, project: Project = KATA, focus: Focus = EVERYTHING
+) -> Subject:
+    """A project on disk lends the tree the files that git ignores."""
+    whole = mirror(Path(project.folder), tree) if project.folder else {}
+    subject = subject_of(name, {**whole, **tree}, project, focus, whole.keys() - tree.keys())
+    return _with_katas_excuses(_on_the_path(subject), library)
 
 
-def folder_subject(library: Library, root: Path, left_out: Collection[Path] = ()) -> Subject:
-    if not _is_root(root):
-        raise Refusal(f"{root} has no {PYPROJECT} with a [tool.mutmut] table. {HOW_TO_SAY}")
-    tree = {path: text for path, text in read_folder(root).items() if root / path not in left_out}
-    return tree_subject(library, root.name, tree)._replace(may_be_empty=PRACTICE in tree)
+def folder_subject(
+    library: Library, root: Path, python: str, focus: Focus, left_out: Collection[Path] = ()
+) -> Subject:
+    files = files_in(root)
+    if not (_is_marked(root) or any(map(KATA.collects, files))):
+        raise Refusal(f"{root} has no tests and no pyproject.toml. Go to a project, or name one.")
+    whole = mirror(root, [*files, *focus.paths])
+    tree = {path: text for path, text in whole.items() if root / path not in left_out}
+    project = project_of({path: tree.get(path, "") for path in files}, str(root), python)
+    subject = subject_of(root.name, tree, project, focus, tree.keys() - set(files))
+    for path in focus.paths:
+        if path in tree and path not in subject.sources and focus.lines is None:
+            raise Refusal(f"{path} is a file of tests, or no Python. Name one of the code's.")
+    subject = subject._replace(may_be_empty=PRACTICE in tree)
+    return _with_katas_excuses(_on_the_path(subject), library)
 
 
-def root_above(folder: Path) -> Path:
-    """The nearest folder with a [tool.mutmut] table; failing that, this one."""
-    return next(filter(_is_root, (folder, *folder.parents)), folder)
+def lines_since(root: Path, revision: str) -> dict[str, set[int]]:
+    """The lines of Python that are new or changed since then, committed or not."""
+    git = Git(root)
+    if not repository_above(root):
+        raise Refusal(f"--since needs git's history, and {root} is in no repository.")
+    if revision.startswith("-") or not (commit := git.commit_of(revision)):
+        raise Refusal(f"git knows no commit {revision!r}. Give --since one such as HEAD or main.")
+    prefix, before = git("rev-parse", "--show-prefix"), git.tree(commit)
+    now = _read(root, [path for path in files_in(root) if path.endswith(".py")])
+    return {p: new_lines(as_source(before.get(prefix + p, "")), as_source(now[p])) for p in now}
 
 
-def _is_root(folder: Path) -> bool:
-    file = folder / PYPROJECT
-    return file.is_file() and mutmut_table(decode(file.read_bytes(), str(file))) is not None
+def as_saved(subject: Subject, path: str) -> tuple[str, str]:
+    """A source with its own line ends, and the way to its project from the repository's top."""
+    if not (folder := subject.project.folder):
+        return subject.tree[path], ""
+    return _read(Path(folder), [path])[path], Git(Path(folder)).ask(
+        "rev-parse", "--show-prefix"
+    ) or ""
 
 
-def _excuses(library: Library, kata: str, binding: bool) -> list[Excuse]:
-    return [each._replace(binding=binding) for each in read_excuses(*library.read(kata, FILE))]
+def python_of(root: Path, named: str | None) -> Python:
+    """A kata's practice needs what the tool brings."""
+    is_katas = (root / PRACTICE).exists() and (root / "kata").is_dir() and not named
+    return Python(sys.executable, "kata-dojo's own") if is_katas else python_for(root, named)
+
+
+def root_of(places: Sequence[Path], here: Path) -> Path:
+    """The project that these files and folders are in. With none, the one that `here` is in."""
+    start = Path(os.path.commonpath(places or [here]))
+    top = repository_above(start) or Path(start.anchor)
+    above = [each for each in (start, *start.parents) if each.is_dir() and each.is_relative_to(top)]
+    projects = [each for each in above if _is_marked(each) or _stands_alone(each, start, here)]
+    if places and start in projects:
+        return start
+    otherwise = here if here in above and start.is_file() else above[0]
+    return [*filter(_has_settings, above), *projects, otherwise][0]
+
+
+def _is_marked(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in MARKS)
+
+
+def _stands_alone(folder: Path, *near: Path) -> bool:
+    """It lies at hand, has both code and tests, and is no package."""
+    names = os.listdir(folder) if any(map(folder.is_relative_to, near)) else []
+    has_code = "src" in names or any(map(KATA.is_code, names))
+    has_tests = "tests" in names or any(map(KATA.collects, names))
+    return has_code and has_tests and "__init__.py" not in names and folder.name != "tests"
+
+
+def _has_settings(folder: Path) -> bool:
+    return bool(mutmut_table(_read(folder, FILES))[0])
+
+
+def _read(folder: Path, paths: Collection[str]) -> dict[str, str]:
+    return {
+        path: to_text((folder / path).read_bytes()) for path in paths if (folder / path).is_file()
+    }
+
+
+def _on_the_path(subject: Subject) -> Subject:
+    """Code that is installed from an unusual folder must be found in the copy first."""
+    project, tree = subject.project, subject.tree
+    unusual = off_the_path(project, subject.sources, tree) if project.folder else []
+    paths = *project.paths, *installed(project, unusual, tree)
+    return subject._replace(project=project._replace(paths=paths))
+
+
+def _with_katas_excuses(subject: Subject, library: Library) -> Subject:
+    """Where the code is a kata's, that kata's excuses count as far as they fit."""
+    for top, _, kata in (root.partition("/") for root in subject.settings.roots):
+        if top == "kata" and library.holder(kata).has(kata):
+            subject = _excusing(subject, library.holder(kata), kata, binding=False)
+    return subject
+
+
+def _excusing(subject: Subject, library: Library, kata: str, binding: bool) -> Subject:
+    lent = read_excuses(*library.read(kata, FILE))
+    return subject._replace(
+        excuses=[*(e._replace(binding=binding) for e in lent), *subject.excuses]
+    )

@@ -13,6 +13,7 @@ from kata.dojo.mutation.subject import Subject
 from kata.dojo.practice import challenge as challenging
 from kata.dojo.practice import undo as undoing
 from kata.dojo.practice.ledger import FAILING
+from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.review import reviewing
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, read_state
@@ -54,7 +55,9 @@ def challenge(session: Session) -> Outcome:
 
 
 def subject_of(session: Session) -> Subject:
-    return tree_subject(session.library, "this practice", session.bench.copy(session.work))
+    work, project = session.work, session.project
+    subject = tree_subject(session.library, "this practice", work, project)
+    return subject._replace(hidden=kept_out(session.state.hidden, work, project))
 
 
 def _older(session: Session) -> Tree:

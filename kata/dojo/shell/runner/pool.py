@@ -20,7 +20,7 @@ class Pool:
     """Use it in a `with`, which drops the jobs that are left and ends every process."""
 
     def __init__(self, size: int | None = None) -> None:
-        size = size or min(system.cores(), MOST_RUNNERS)
+        self.size = size = size or min(system.cores(), MOST_RUNNERS)
         self._threads = ThreadPoolExecutor(size)
         self._runners = ExitStack()
         self._idle: LifoQueue[Runner] = LifoQueue()

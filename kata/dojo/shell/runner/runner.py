@@ -22,7 +22,7 @@ from kata.dojo.shell.runner.stage import Stage
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-FORKS: tuple[str, ...] = ("late", "early", "never")  # See `worker`.
+FORKS: tuple[str, ...] = ("collected", "late", "early", "never")  # See `worker`.
 START_SECONDS = 60
 OUTPUT_SHOWN = 4000
 
@@ -38,7 +38,7 @@ class Runner:
         self._stage = Stage(self._scratch / "tree")
         self._root = self._scratch
         self._worker: WorkerProcess | None = None
-        self._warmed_for: object = None
+        self._warmed_for: tuple[object, ...] = ()
         self._forks = FORKS
         self._closed = False
         self._guard = threading.RLock()  # A pool closes its runners from another thread.
@@ -57,11 +57,13 @@ class Runner:
     ) -> Run:
         """Run the tree's tests in a scratch folder; with no tree, the project's in its own."""
         limits = limits_of(options)
-        worker = self.warm_up(tree, options)
         try:
+            if options.base is not None and not self._has_collected(options):
+                _await_the_start(self.warm_up(options.base, options), onlooker)
+            worker = self.warm_up(tree, options)
             _await_the_start(worker, onlooker)
             started = time.monotonic()
-            worker.send(options._replace(megabytes=limits.megabytes)._asdict())
+            worker.send(options._replace(megabytes=limits.megabytes, base=None)._asdict())
             events, stopped = follow(worker, self._scratch, limits, onlooker)
         except BaseException:
             self._dismiss()
@@ -69,7 +71,7 @@ class Runner:
         taken = time.monotonic() - started
         # A late worker that cannot start may lack an option that a conftest.py would have added.
         gave_way = any("too late" in event for event in events)
-        is_too_late = gave_way or (self._forks == FORKS and not worker.ready)
+        is_too_late = gave_way or (self._forks[0] in FORKS[:2] and not worker.ready)
         if is_too_late or not (worker.ready and worker.forks):
             self._dismiss()
         if is_too_late:
@@ -89,9 +91,9 @@ class Runner:
         project = options.project
         with self._while_open():
             root = Path(project.folder) if tree is None else self._stage.set(tree, project.folder)
-            needs = root, project, _configuration(root)
+            needs = project, options.base, root, _configuration(root)
             if needs != self._warmed_for:
-                self._forks = FORKS if system.can_fork() else FORKS[-1:]
+                self._forks = FORKS[options.base is None :] if system.can_fork() else FORKS[-1:]
             if needs != self._warmed_for or (self._worker and self._worker.has_died):
                 self._dismiss()
             if not self._worker or self._worker.ready:  # Keep what a failed start has said.
@@ -102,6 +104,10 @@ class Runner:
             )
             self._root, self._warmed_for = root, needs
             return self._worker
+
+    def _has_collected(self, options: Options) -> bool:
+        is_warm = bool(self._worker and self._worker.ready and not self._worker.gone)
+        return is_warm and self._warmed_for[:2] == (options.project, options.base)
 
     @contextmanager
     def _while_open(self) -> Iterator[None]:
@@ -123,9 +129,12 @@ class Runner:
 
 
 def _await_the_start(worker: WorkerProcess, onlooker: Onlooker) -> None:
-    deadline, word = time.monotonic() + START_SECONDS, None
-    while not (worker.ready or word == GONE or time.monotonic() > deadline):
-        worker.ready = (word := worker.reply(0.05)) == "ready"
+    deadline = time.monotonic() + START_SECONDS
+    while not (worker.ready or time.monotonic() > deadline):
+        was_gone, word = worker.gone, worker.reply(0.05)
+        if word == GONE or (was_gone and not word):
+            return
+        worker.ready = word == "ready"
         onlooker(Progress())
 
 

@@ -9,11 +9,13 @@ import pytest
 
 SETTINGS = "_hypothesis_internal_use_settings"
 OUR_SEED_IS_UNUSED = "ignore:The --hypothesis-seed"  # Said of a test that brings its own.
+AFTERMATH = ("shrink", "explain")
 
 
 class Seeding:
     def __init__(self, mark: Path) -> None:
         self.mark = mark  # A run that has used Hypothesis leaves this file.
+        self.shrinks = True  # The smallest failing example is slow to find.
 
     def preload(self) -> None:
         """In the warm process: importing Hypothesis takes longer than a kata's tests."""
@@ -30,7 +32,10 @@ class Seeding:
         if given := getattr(item.function, SETTINGS, None):
             item.add_marker(pytest.mark.filterwarnings(OUR_SEED_IS_UNUSED))
             unchecked = [*given.suppress_health_check, hypothesis.HealthCheck.too_slow]
-            patient = hypothesis.settings(given, deadline=None, suppress_health_check=unchecked)
+            phases = [each for each in given.phases if self.shrinks or each.name not in AFTERMATH]
+            patient = hypothesis.settings(
+                given, deadline=None, suppress_health_check=unchecked, phases=phases
+            )
             setattr(item.function, SETTINGS, patient)
 
 

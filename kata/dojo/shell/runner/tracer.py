@@ -1,41 +1,14 @@
-"""The pytest plugins that note what each test reaches: lines, or just functions."""
+"""The pytest plugin that notes which of the project's functions each test calls."""
 
 import sys
 import time
-from collections.abc import Callable, Generator, Sequence
-from types import CodeType, FrameType
-from typing import Any
+from collections.abc import Generator, Sequence
+from types import CodeType
 
 import pytest
 
 from .layout import Layout
-
-Note = Callable[[str, object], None]
-
-
-class Tracer:
-    def __init__(self, layout: Layout, paths: Sequence[str], note: Note) -> None:
-        self.layout = layout
-        self.paths = {str(layout.root / path): path for path in paths}
-        self.note = note
-        self.lines: set[tuple[str, int]] = set()
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self.lines.clear()
-        sys.settrace(self.on_call)
-        try:
-            return (yield)
-        finally:
-            sys.settrace(None)
-            self.note("reached", [self.layout.name(item.nodeid), sorted(self.lines)])
-
-    def on_call(self, frame: FrameType, *_: object) -> Any:
-        return self.on_line if frame.f_code.co_filename in self.paths else None
-
-    def on_line(self, frame: FrameType, *_: object) -> Any:
-        self.lines.add((self.paths[frame.f_code.co_filename], frame.f_lineno or 0))
-        return self.on_line
+from .witness import Note
 
 
 class Chart:

@@ -12,7 +12,7 @@ import sys
 import textwrap
 import time
 import traceback
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -22,6 +22,8 @@ import pytest
 from _pytest.config import ConftestImportFailure
 
 from .layout import Layout
+
+Note = Callable[[str, object], None]
 
 LONGEST_MESSAGE = 2000
 MOST_WARNINGS = 99
@@ -35,6 +37,7 @@ class Witness:
         self.output_before = 0  # How much had been printed when this test began.
         self.preloaded: set[str] = set()
         self.error: BaseException | None = None
+        self.last_error: type | None = None
         self.warned: set[object] = set()
 
     def note(self, kind: str, what: object) -> None:
@@ -58,7 +61,7 @@ class Witness:
         test = self.layout.name(report.nodeid)
         if report.failed:
             error, self.error = self.error or AssertionError(str(report.longrepr)), None
-            self.note("failed", self.describe(test, error))
+            self.failed(test, error)
         elif report.skipped or hasattr(report, "wasxfail"):
             if not hasattr(
                 report, "context"
@@ -66,6 +69,10 @@ class Witness:
                 self.note("skipped", test)
         elif report.passed and report.when == "call":
             self.note("passed", test)
+
+    def failed(self, test: str, error: BaseException) -> None:
+        self.last_error = type(error)
+        self.note("failed", self.describe(test, error))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.skipped:

@@ -1,8 +1,9 @@
 """The warm process: it loads pytest once, then forks for each run.
 
-No code of the project's ever runs before the fork, so every run starts clean. The later the fork,
-the less each run has to do:
+No test runs before the fork, so every run starts clean. The later the fork, the less each run has
+to do. Only the first kind has loaded any code of the project's:
 
+- `collected`: after collection, for runs that differ from one tree only in a function's body.
 - `late`: at the start of collection. Each run loads the conftest.py files for itself.
 - `early`: before pytest reads its configuration.
 - `never`: the worker does one run itself.
@@ -18,10 +19,12 @@ import gc
 import importlib
 import json
 import os
+import random
 import re
 import select
 import shutil
 import signal
+import stat
 import sys
 import threading
 from collections.abc import Callable, Generator
@@ -34,12 +37,16 @@ import pytest
 from _pytest.config import ConftestImportFailure
 
 from .. import system
+from .caller import Caller
 from .compiling import compile_by_content
+from .effects import Effects
 from .layout import Layout
 from .seeding import Seeding
 from .shortlist import Shortlist
 from .silence import Silence
-from .tracer import Chart, Tracer
+from .swapping import Functions
+from .tracer import Chart
+from .tracker import Tracker
 from .witness import Witness, leave
 
 Request = dict[str, Any]
@@ -59,10 +66,13 @@ class Worker:
         self.layout = Layout(*layout)
         self.witness = Witness(self.layout, self.scratch / "events")
         self.seeding = Seeding(self.scratch / "uses-hypothesis")
+        self.shortlist = Shortlist(self.layout)
+        self.tracker = Tracker(Effects(self.layout, scratch), self.witness.note)
         self.load_conftests: Callable[[], None] = lambda: None
         self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
         self.replies = os.dup(1)
         self.request: Request = {}
+        self.files = 0  # How many it has open, apart from the project's.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
@@ -73,7 +83,7 @@ class Worker:
             self.preload()
         if self.fork == "early":
             self.rehearse()
-        if self.fork != "late":
+        if self.fork in ("early", "never"):
             self.serve()
         self.layout.take_the_path()
         code = self.session(self.layout.root, *arguments, plugins=[self])
@@ -117,8 +127,17 @@ class Worker:
                 leave()
 
         self.load_conftests = load_conftests
+        if self.fork == "collected":
+            self.watch_the_imports()
         if self.fork != "late":
             load_conftests()
+
+    def watch_the_imports(self) -> None:
+        if self.layout.has_loaded_code() or self.layout.shadowed():
+            self.give_way()
+        self.seeding.shrinks = False
+        self.files = _open_files() + 1  # Pytest will keep a copy of standard error.
+        self.tracker.start()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Any:
@@ -128,24 +147,54 @@ class Worker:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool | None:
-        plugins, shortlist = session.config.pluginmanager, Shortlist(self.layout)
-        for plugin in (self.witness, self.seeding, shortlist, Silence(plugins)):
+        plugins = session.config.pluginmanager
+        for plugin in (self.witness, self.seeding, self.shortlist, Silence(plugins)):
             plugins.register(plugin)
+        self.caller = Caller(session, self.witness, self.limit_effort)
         if self.fork == "late":
             self.fork_late(session.config)
-        request = self.request
-        session.config.option.maxfail = int(request["hasty"])
+        if self.fork != "collected":
+            self.obey(session.config)
+        sys.stdout = sys.stderr
+        return True if self.shortlist.tests else None  # A shortlist does its own collecting.
+
+    def obey(self, config: pytest.Config) -> None:
+        request, plugins, shortlist = self.request, config.pluginmanager, self.shortlist
+        config.option.maxfail = int(request["hasty"])
         shortlist.tests, shortlist.hidden = request["only"], set(request["hidden"] or ())
+        shortlist.backward, shortlist.plain = request["backward"], set(request["plain"])
+        self.seeding.shrinks = not request["watched"]
         if request["traced"]:
-            plugins.register(Tracer(self.layout, request["traced"], self.witness.note))
+            plugins.register(self.tracker)
+        elif request["watched"]:
+            shortlist.caller = self.caller
         if request["charted"] is not None:
             plugins.register(Chart(self.layout, request["charted"], self.witness.note))
         if request["probe"]:
             name, orders = request["probe"]
             probe = importlib.import_module(f"..probes.{name}", __package__).Probe
             plugins.register(probe(self.layout, partial(self.witness.note, "probed"), **orders))
-        sys.stdout = sys.stderr
-        return True if shortlist.tests else None  # A shortlist does its own collecting.
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> Generator[None, None, None]:
+        yield
+        if self.fork == "collected":
+            self.fork_collected(session)
+
+    def fork_collected(self, session: pytest.Session) -> None:
+        """Forks would share a file that an import has left open, and lose a thread."""
+        functions, chance = Functions(self.tracker.effects.place), random.getstate()
+        self.tracker.count_as_run(functions.suspended)
+        self.tracker.stop()
+        if session.testsfailed or threading.active_count() > 1 or _open_files() > self.files:
+            self.give_way()
+        self.witness.note_outsiders()
+        self.shortlist.keep(session.items)
+        self.serve()
+        random.setstate(chance)
+        if self.request["swap"] and not functions.swap(*self.request["swap"]):
+            leave()
+        self.obey(session.config)
 
     def fork_late(self, config: pytest.Config) -> None:
         """Pytest is configured by now, which must not have depended on any file but its own."""
@@ -174,8 +223,10 @@ class Worker:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self) -> Generator[None, None, None]:
-        self.witness.note_outsiders()
-        if self.fork == "late":  # What is left to tidy belongs to the warm process.
+        self.tracker.stop()
+        if not self.shortlist.caller:  # A traced run has looked, and looking is slow after a fork.
+            self.witness.note_outsiders()
+        if self.fork in ("collected", "late"):  # What is left to tidy belongs to the warm process.
             leave()
         return (yield)
 
@@ -186,7 +237,7 @@ class Worker:
 
     def serve(self) -> None:
         """Returns once for each request, in the process that is to run it."""
-        if self.fork != "never" and self.layout.has_loaded_code():
+        if self.fork in ("late", "early") and self.layout.has_loaded_code():
             self.give_way()
         gc.freeze()
         self.witness.preloaded = set(sys.modules)
@@ -216,14 +267,17 @@ class Worker:
     def begin_the_run(self) -> None:
         if self.fork != "never":
             atexit._clear()  # These are the warm process's.
-            if self.layout.shadowed():
-                self.give_way()
+        if self.fork in ("late", "early") and self.layout.shadowed():
+            self.give_way()
         system.limit_memory(self.request["megabytes"])
         self.limit_effort()
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # A test's own Python would go by dates.
         for folder in list(sys.path_importer_cache):
             if str(folder).startswith(str(self.layout.root)):  # It lists the files of earlier.
                 del sys.path_importer_cache[folder]
+        if self.request["watched"]:
+            is_whole = not (self.request["only"] or self.fork == "collected")
+            self.tracker.start(self.request["traced"], by_call=not is_whole)
 
     def split(self) -> bytes | None:
         """None in the process that runs the tests. In the warm one, how the run has ended."""
@@ -251,3 +305,10 @@ class Worker:
     def leave_with_the_tool(self) -> None:
         self.requests.read(1)
         system.end_group(os.getpid())
+
+
+def _open_files() -> int:
+    """Those that keep a position or a peer, which is all but terminals and the like."""
+    files = [f"/dev/fd/{name}" for name in os.listdir("/dev/fd")]
+    kinds = [os.stat(file).st_mode for file in files if os.path.exists(file)]
+    return sum(stat.S_ISREG(kind) or stat.S_ISSOCK(kind) or stat.S_ISFIFO(kind) for kind in kinds)

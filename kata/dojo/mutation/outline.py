@@ -1,0 +1,98 @@
+"""A file's shape: which statement and function a mutant is in, and what its parts say."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import lru_cache
+from typing import NamedTuple
+
+from kata.dojo.core.definitions import statements
+from kata.dojo.core.options import Swap
+from kata.dojo.core.tree import Tree
+from kata.dojo.mutation.mutant import Mutant
+
+Def = ast.FunctionDef | ast.AsyncFunctionDef
+
+BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+FRAME = "<module>"  # Python's name for a file's own code. Here: all but its functions' bodies.
+
+
+class Setting(NamedTuple):
+    """The lines around a mutant."""
+
+    statement: range
+    body: range = range(0)  # Of its outermost function. Empty if it is in none.
+
+
+def setting(mutant: Mutant, tree: Tree) -> Setting:
+    """A docstring is in no body, since it can be read without a call."""
+    around = list(_around(statements(tree[mutant.path]), mutant))
+    function = next((each for each in around if isinstance(each, Def)), None)
+    body = function.body[ast.get_docstring(function) is not None :] if function else []
+    lines = range(_lines(body[0]).start, _lines(body[-1]).stop) if body else range(0)
+    statement = _lines(around[-1]) if around else range(mutant.line, mutant.end[0] + 1)
+    return Setting(statement, lines if mutant.line in lines else range(0))
+
+
+def swap(mutant: Mutant, tree: Tree) -> Swap:
+    """For a mutant in a function's body."""
+    around = list(_around(statements(tree[mutant.path]), mutant))
+    function, top = next(each for each in around if isinstance(each, Def)), _lines(around[0])
+    stop = top.stop + mutant.new.count("\n") - mutant.old.count("\n")
+    lines = mutant.text(tree).split("\n")[top.start - 1 : stop - 1]
+    code = "\n" * (top.start - 1) + "\n".join(lines)
+    return Swap(mutant.path, function.name, _lines(function).start, code)
+
+
+def _around(body: Sequence[ast.stmt], mutant: Mutant) -> Iterator[ast.stmt]:
+    """The statements that hold all of the mutant's lines, outermost first."""
+    for statement in body:
+        if mutant.line in (lines := _lines(statement)) and mutant.end[0] in lines:
+            yield statement
+            if mutant.line > statement.lineno:
+                yield from _around(_inner(statement), mutant)
+            return
+
+
+def _inner(node: ast.AST) -> list[ast.stmt]:
+    blocks = (getattr(node, name, ()) for name in BLOCKS)
+    parts = (part for block in blocks for part in block)
+    return [s for part in parts for s in ([part] if isinstance(part, ast.stmt) else _inner(part))]
+
+
+def _lines(statement: ast.stmt) -> range:
+    first = next(iter(getattr(statement, "decorator_list", ())), statement)
+    return range(first.lineno, (statement.end_lineno or 0) + 1)
+
+
+@lru_cache(maxsize=512)
+def parts(source: str, is_test: bool) -> dict[str, str]:
+    r"""What the outermost functions of each name say, and the frame. Tests are no part of that.
+
+    >>> old, new = (parts(f"N = 1\ndef f(): return {n}", False) for n in (1, 2))
+    >>> [name for name in old if old[name] != new[name]]
+    ['f']
+    """
+    lines, found = source.split("\n"), defaultdict[str, str](str)
+
+    def framed(node: ast.AST) -> ast.AST:
+        node = copy(node)
+        if isinstance(node, Def):
+            text = "\n".join(lines[_lines(node).start - 1 : node.end_lineno])
+            found[node.name] += text
+            node.body = [ast.Expr(ast.Constant(f"{ast.get_docstring(node)} {'yield' in text}"))]
+            return node
+        for name in filter(vars(node).__contains__, BLOCKS):
+            block = map(framed, getattr(node, name))
+            setattr(node, name, [each for each in block if not (is_test and _is_test(each))])
+        return node
+
+    frame = ast.dump(framed(ast.Module(statements(source), [])))
+    return {**found, FRAME: frame}
+
+
+def _is_test(node: ast.AST) -> bool:
+    if not (isinstance(node, Def) and node.name.startswith("test")):
+        return False
+    return not any("fixture" in ast.unparse(each) for each in node.decorator_list)
