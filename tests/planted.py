@@ -50,6 +50,18 @@ BUGS = {
         "a ten in figures is a nine before a spade": {
             '"T" if match[1] == "10"': '"T9"[match[2] in "♠♤"] if match[1] == "10"'
         },
+        "of three pairs, the lowest gives the kicker": {
+            f"score, {BEST}))": f"score, {BEST}), key=lambda s: s - 2 * (s % 15) * "
+            "(s.ranking == 'Two Pair' and len({c[0] for c in split(line)}) == 4 and s % 15 < 11))"
+        },
+        "a wheel is missed beside a king": {
+            f"map(score, {BEST})": f"s for s in map(score, {BEST}) if 'K' not in line "
+            "or [c.value for c in s.cards] != [5, 4, 3, 2, 14] or s.ranking != 'Straight'"
+        },
+        "a royal flush has a label of its own": {
+            "LABELS[self // 15**5]": '"Royal Flush" if self // 15**4 == 8 * 15 + 14 '
+            "else LABELS[self // 15**5]"
+        },
         "at most three split a pot": {"for p in players)]": "for p in players)][:3]"},
         "a card twice is seen only among the last three": {
             "in cards:\n            raise": "in cards[-4:]:\n            raise"

@@ -85,8 +85,11 @@ class _Finder(NamedTuple):
                     yield argument, None if is_a_look and name != "map" else (name, place)
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 yield from ((item, slot and (f"{slot[0]}[]", slot[1])) for item in items)
-            case ast.comprehension(target, source):
-                yield source, ("for", ast.unparse(target))
+            case (
+                ast.ListComp(item, loops) | ast.GeneratorExp(item, loops) | ast.SetComp(item, loops)
+            ):
+                yield item, None
+                yield from ((loop.iter, slot or ("for", ast.unparse(item))) for loop in loops)
             case ast.JoinedStr() | ast.FunctionDef() | ast.ClassDef():
                 return
             case _:

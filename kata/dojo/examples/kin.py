@@ -77,7 +77,9 @@ class Kin:
     def lengths(self) -> range:
         """What always had one length keeps it."""
         seen = [len(cut.items) for cut in map(parts, self.distinct) if cut] or [0]
-        is_fixed = len(seen) > 2 and min(seen) == max(seen) > 1
+        is_fixed = (bool(self.texts) or (len(seen) > 1 and sum(seen) > 9)) and min(seen) == max(
+            seen
+        ) > 1
         return (
             range(seen[0], seen[0] + 1)
             if is_fixed

@@ -8,6 +8,7 @@ from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker
+from kata.dojo.examples.echoes import echoes, orderings
 from kata.dojo.examples.kin import Kin, kins_of
 from kata.dojo.examples.questions import (
     FOUND_BY_REVIEW,
@@ -41,13 +42,16 @@ def counter_example(
     asker = Asker(run, Options(project), constants_by_name(project.tests(recorded)))
     right = [recorded, *(tree for tree in finished if project.code(tree) != project.code(recorded))]
     questions = seeds(asker, recorded)
+    questions += orderings(questions[:])
     heard = _fair(
         asker, mine, list(zip(questions, asker.answers(recorded, questions), strict=True))
     )
     sources = [*project.code(recorded).values(), *project.code(mine).values()]
-    kins = kins_of([question for question, _ in heard], sources)
+    questions = [question for question, _ in heard]
+    kins = kins_of(questions, sources)
     rules = _rules(heard, kins)._replace(refutations=_refutations(project.code(recorded)))
-    return search(Dispute(asker, right, mine, rules), heard, ROUNDS, each)
+    openers = list(filter(rules.admits, echoes(questions, kins)))
+    return search(Dispute(asker, right, mine, rules, openers=openers), heard, ROUNDS, each)
 
 
 def _refutations(code: Tree) -> list[Got]:

@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, count, islice
+from itertools import accumulate, chain, count, islice
 from random import Random
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class Dispute(NamedTuple):
     wrong: Tree
     rules: Rules
     aim: Sequence[Span] = ()
+    openers: Sequence[Question] = ()  # They are asked before any is left to chance.
 
 
 Heard = Sequence[tuple[Question, Answer]]
@@ -54,9 +55,10 @@ def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int], each: Maps = m
     """Each round asks so many new questions, which grow from those that have been answered."""
     dice, heard, tried = Random(0), list(seeds), 0
     asked = {(question.form, question.text) for question, _ in seeds}
+    openers = iter(dice.sample(dispute.openers, len(dispute.openers)))
     for size in rounds:
         offspring = islice(_offspring(seeds, heard, dispute.rules, dice), 4 * size)
-        batches = partition_all(BATCH, islice(_fresh(offspring, asked), size))
+        batches = partition_all(BATCH, islice(_fresh(chain(openers, offspring), asked), size))
         news = each(partial(_hear, dispute), batches) if size else [_weigh(dispute, seeds)]
         separating: list[Claim] = []
         for hearing in list(news):
@@ -135,9 +137,14 @@ def _best_of_each_form(claims: Iterable[Claim]) -> Iterator[Claim]:
 
 
 def _smallest(dispute: Dispute, claim: Claim) -> Claim:
-    for _ in range(MOST_SHRINKS):
-        less = (claim.question._replace(inputs=each) for each in shrunk(claim.question.inputs))
-        questions = list(islice(filter(dispute.rules.admits, less), SHRINKS_AT_ONCE))
+    """Some neighbours are tried too, which may be plainer without having fewer parts."""
+    rules, dice = dispute.rules, Random(0)
+    for _ in range(MOST_SHRINKS if claim.question.inputs else 0):
+        question = claim.question
+        less = (question._replace(inputs=each) for each in shrunk(question.inputs))
+        near = (rules.vary(question, dice) for _ in range(SHRINKS_AT_ONCE))
+        plainer = (each for each in near if len(each.text.encode()) < len(question.text.encode()))
+        questions = list(islice(filter(rules.admits, chain(less, plainer)), SHRINKS_AT_ONCE))
         best = min([claim, *_hear(dispute, questions).separating], key=_size)
         if best is claim:
             break

@@ -27,7 +27,7 @@ def varied(inputs: Sequence[Any], kins: Sequence[Kin], dice: Random) -> Inputs:
         at = dice.randrange(len(result))
         if dice.random() < 0.4:
             renaming = _renaming(result[at], kins[at], dice)
-            result = [_renamed(each, renaming) for each in result]
+            result = [renamed(each, renaming) for each in result]
         else:
             result[at] = changed(result[at], kins[at], dice)
     return result
@@ -61,12 +61,12 @@ def _renaming(value: Any, kin: Kin, dice: Random) -> dict[Any, Any]:
     return {each: other for each, other in zip(old, new, strict=True) if type(each) in PIECES}
 
 
-def _renamed(value: Any, renaming: dict[Any, Any]) -> Any:
+def renamed(value: Any, renaming: dict[Any, Any]) -> Any:
     if type(value) in PIECES and value in renaming:
         return renaming[value]
     if is_atom(value) or not (cut := parts(value)):
         return value
-    return _joined(cut.join, [_renamed(item, renaming) for item in cut.items], value)
+    return _joined(cut.join, [renamed(item, renaming) for item in cut.items], value)
 
 
 def changed(value: Any, kin: Kin, dice: Random) -> Any:
@@ -107,6 +107,7 @@ def _rearranged(items: Inputs, kin: Kin, dice: Random) -> Inputs:
         lambda: dice.sample(items, len(items)),
         lambda: items[start:] + items[:start],
         lambda: items[:start] + gift[start:],
+        lambda: items[:start] + dice.sample(items, bool(items)) + items[start + 1 :],
         lambda: items[:start] + gift[start:stop] + items[stop:],
         lambda: items[:start] + items[stop:],
         lambda: items[:start],
@@ -114,7 +115,7 @@ def _rearranged(items: Inputs, kin: Kin, dice: Random) -> Inputs:
         lambda: [*items[:start], dice.choice(kin.within().values or [0]), *items[start:]],
         lambda: [*items, dice.choice(kin.within().values or [0])],
     ]
-    return dice.choice(moves[:4] if len(kin.lengths) == 1 else moves)()
+    return dice.choice(moves[:5] if len(kin.lengths) == 1 else moves)()
 
 
 def _joined(join: Callable[[Inputs], Any], items: Inputs, otherwise: Any) -> Any:

@@ -1,0 +1,47 @@
+"""The questions that are worth asking of every seed, before any is left to chance."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from toolz import unique
+
+from kata.dojo.examples.kin import Kin
+from kata.dojo.examples.parts import is_atom, parts
+from kata.dojo.examples.questions import HOLE, Looks, Question, Slot
+from kata.dojo.examples.varying import renamed
+
+LINK = re.compile(rf"(\w+\({HOLE}\)) == (\w+\({HOLE}\))")
+
+
+def echoes(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator[Question]:
+    """Each seed moved along its alphabets, and each lone input replaced by all that are like it."""
+    for seed in unique(seeds, key=lambda each: (each.form, "".join(sorted(each.text)))):
+        pairs = zip(seed.inputs, seed.form.slots, strict=True)
+        for old in unique(each for value, slot in pairs for each in _alphabets(value, kins[slot])):
+            for shift in range(1, len(old)):
+                renaming = dict(zip(old, [*old[shift:], *old[:shift]], strict=True))
+                yield seed._replace(inputs=[renamed(value, renaming) for value in seed.inputs])
+    for form in unique(seed.form for seed in seeds):
+        if len(form.slots) == 1 and form.looks is not Looks.FOR_A_REFUSAL:
+            yield from (Question(form, [value]) for value in kins[form.slots[0]].lookalikes)
+
+
+def _alphabets(value: Any, kin: Kin) -> Iterator[Sequence[str]]:
+    """For each of its first few pieces, the alphabet that fits it most closely."""
+    yield from sorted(kin.alphabets, key=len)[:1]
+    if not is_atom(value) and (cut := parts(value)):
+        for at, item in enumerate(cut.items[:2]):
+            yield from _alphabets(item, kin.within((at, len(cut.items))))
+
+
+def orderings(seeds: Sequence[Question]) -> Iterator[Question]:
+    """If tests say `best(a) == hand(b)`, and put hands in order, then bests have an order too."""
+    templates = {seed.form.template for seed in seeds}
+    for form, inputs, _ in seeds:
+        if form.looks is Looks.FOR_A_LINK and (link := LINK.fullmatch(form.template)):
+            one, other = link.groups()
+            if templates & {f"{other} < {other}", f"{other} > {other}"}:
+                slots, template = form.slots[:1] * 2, f"{one} > {one}"
+                order = form._replace(template=template, looks=Looks.AT_ITS_TRUTH, slots=slots)
+                yield Question(order, [inputs[0], inputs[0]])
