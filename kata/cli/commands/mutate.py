@@ -36,6 +36,7 @@ from kata.dojo.steps.targets import kata_name
 @click.option("--jobs", metavar="N", type=click.IntRange(1, 256), help="Judge N mutants at a time.")
 @click.option("--python", metavar="PATH", help="Run the tests in this Python or environment.")
 @click.option("--patch", "patch_id", metavar="ID", help="Print one mutant as a diff, and run none.")
+@click.option("--suggest", is_flag=True, help="Look for a test that kills each survivor.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report in Stryker's format.")
 @click.option(
     "--html",
@@ -60,6 +61,7 @@ def mutate_command(
     jobs: int | None,
     python: str | None,
     patch_id: str | None,
+    suggest: bool,
     as_json: bool,
     html: Path | None,
     fail_under: float,
@@ -74,6 +76,7 @@ def mutate_command(
     Examples:
       kata mutate
       kata mutate src/fares.py --function price
+      kata mutate --suggest
       kata mutate --since main --fail-under 90
       kata mutate --patch 3f9c2a | git apply
       kata mutate poker --each-step --html poker.html
@@ -100,9 +103,14 @@ def mutate_command(
                 report = survey_steps(subjects, pool, progress)
             else:
                 report = survey(subjects[-1], pool, progress)
+            if suggest:
+                from kata.dojo.shell.mutating.suggesting import with_suggestions
+
+                report = with_suggestions(report, subjects[-1], pool, progress)
     except Interrupted as stop:
         _show(stop.report, chosen, as_json, html)
-        remain = f"{stop.report.remaining:,} of the mutants still to judge"
+        left = stop.report.remaining
+        remain = f"{left:,} of the mutants still to judge" if left else "no test suggested yet"
         warn(f"Stopped, with {remain}. The results so far are kept: the same command goes on.")
         raise
     _show(report, chosen, as_json, html)

@@ -11,7 +11,7 @@ from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report, Tally, by_function
-from kata.dojo.mutation.result import Fate, Result, why_alive
+from kata.dojo.mutation.result import Fate, Result, about_its_test, why_alive
 from kata.dojo.mutation.subject import Subject
 
 COLUMNS = ("assertion", "crash", "time-out", "survived", "excused", "score")
@@ -49,6 +49,10 @@ def mutant_view(mutant: Mutant, tree: Tree) -> RenderableType:
 def _advice(result: Result) -> Iterator[RenderableType]:
     if result.survived:
         yield indented(plain(f"{why_alive(result)} To try it: --patch {result.mutant.id}", "dim"))
+    if result.suggestion:
+        yield indented(plain(about_its_test(result.suggestion)))
+        if example := result.suggestion.example:
+            yield indented(indented(plain(example.test.replace("\n\n\n", "\n\n").rstrip(), "cyan")))
 
 
 def _signed(sign: str, lines: Sequence[str]) -> Iterator[Text]:
@@ -103,3 +107,6 @@ def _caveats(report: Report) -> Iterator[str]:
     if unreached := report.unreached:
         unchecked = report.tally.survived - unreached
         yield f"Survivors that no test reaches: {unreached:,}; run and not checked: {unchecked:,}."
+    if sought := [each.suggestion for each in report.results if each.suggestion]:
+        found = sum(bool(each.example) for each in sought)
+        yield f"Survivors with a suggested test: {found:,} of {len(sought):,}."

@@ -7,6 +7,7 @@ from toolz import groupby
 from kata.dojo.core.text import counted
 from kata.dojo.examples.purity import Fault, Impurity
 from kata.dojo.examples.questions import Finding
+from kata.dojo.mutation.result import about_its_test
 from kata.dojo.practice.events import Mistake
 from kata.dojo.steps.markdown import fenced
 
@@ -40,10 +41,8 @@ def mistake(event: Mistake) -> str:
 
 
 def suggestion(finding: Finding) -> str:
-    if not finding.example:
-        return f"No test found: it agreed with your code on {counted(finding.tried, 'input')}."
-    caution = "This test kills it. It pins what the code does now, so check that that is right."
-    return f"{caution}\n\n{_source(finding.example.test)}"
+    shown = [_source(finding.example.test)] if finding.example else []
+    return "\n\n".join([about_its_test(finding), *shown])
 
 
 def _source(test: str) -> str:

@@ -36,6 +36,7 @@ class Options(NamedTuple):
     swap: Swap | None = None  # Then this is how the tree differs from it.
     charted: Sequence[str] | None = None  # If given, note what every test but these calls.
     probe: tuple[str, object] | None = None  # A module of `shell/probes`, and its orders.
+    hash_seed: int = 0  # It settles the order of sets. A change costs a new warm process.
 
 
 USUAL = Options()

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, islice, product
 from typing import Any
 
 from toolz import unique
 
 from kata.dojo.examples.kin import Kin
-from kata.dojo.examples.parts import is_atom, parts
+from kata.dojo.examples.parts import is_atom, parts, pieces
 from kata.dojo.examples.questions import HOLE, Looks, Question, Slot
 from kata.dojo.examples.varying import renamed
 
@@ -15,16 +17,39 @@ LINK = re.compile(rf"(\w+\({HOLE}\)) == (\w+\({HOLE}\))")
 
 
 def echoes(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator[Question]:
-    """Each seed moved along its alphabets, and each lone input replaced by all that are like it."""
+    return chain(_transposed(seeds, kins), _transplanted(seeds, kins), _spoilt(seeds))
+
+
+def _transposed(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator[Question]:
+    """Each seed, moved along its alphabets."""
     for seed in unique(seeds, key=lambda each: (each.form, "".join(sorted(each.text)))):
         pairs = zip(seed.inputs, seed.form.slots, strict=True)
         for old in unique(each for value, slot in pairs for each in _alphabets(value, kins[slot])):
             for shift in range(1, len(old)):
                 renaming = dict(zip(old, [*old[shift:], *old[:shift]], strict=True))
                 yield seed._replace(inputs=[renamed(value, renaming) for value in seed.inputs])
+
+
+def _transplanted(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator[Question]:
+    """Each lone input, replaced by all that are like it."""
     for form in unique(seed.form for seed in seeds):
         if len(form.slots) == 1 and form.looks is not Looks.FOR_A_REFUSAL:
             yield from (Question(form, [value]) for value in kins[form.slots[0]].lookalikes)
+
+
+def _spoilt(seeds: Sequence[Question]) -> Iterator[Question]:
+    """What was refused in one input, put at each place of a sound one."""
+    sound = [seed for seed in seeds if seed.form.looks is not Looks.FOR_A_REFUSAL]
+    known = {repr(piece) for seed in sound for piece in pieces(seed.inputs)}
+    for form, inputs, _ in seeds:
+        if form.looks is Looks.FOR_A_REFUSAL and len(inputs) == 1 and (bad := parts(inputs[0])):
+            culprits = [item for item in bad.items if repr(item) not in known][:2]
+            hosts = (parts(seed.inputs[0]) for seed in sound if seed.form.slots[:1] == form.slots)
+            for host, culprit in product(islice(filter(None, hosts), 3), culprits):
+                for at in range(len(host.items)):
+                    with suppress(TypeError, ValueError):
+                        items = [*host.items[:at], culprit, *host.items[at + 1 :]]
+                        yield Question(form, [host.join(items)])
 
 
 def _alphabets(value: Any, kin: Kin) -> Iterator[Sequence[str]]:

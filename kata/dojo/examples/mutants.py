@@ -142,7 +142,7 @@ def _rules(mutant: Mutant, kins: Mapping[Slot, Kin], spice: Sequence[Any]) -> Ru
         return Question(question.form, inputs, is_odd)
 
     words = "".join(each if each.isalnum() else " " for each in mutant.function.lower()).split()
-    name = "_".join([*words, "line", str(mutant.line)])
+    name = "_".join([*words, "line", str(mutant.line), mutant.id[:4]])
     return Rules(name, vary, lambda _: True, _claims)
 
 

@@ -1,6 +1,7 @@
 """The search: vary what the tests ask, keep what tells two versions apart, shrink it, prove it."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -10,9 +11,9 @@ from typing import NamedTuple
 
 from toolz import partition_all, unique
 
-from kata.dojo.core.options import Maps, Options
+from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.tree import Tree
-from kata.dojo.core.verdict import Run, Verdict
+from kata.dojo.core.verdict import Verdict
 from kata.dojo.examples.asking import Asker, Span
 from kata.dojo.examples.questions import Answer, Claim, Example, Finding, Form, Got, Question
 from kata.dojo.examples.shrinking import shrunk
@@ -153,17 +154,20 @@ def _smallest(dispute: Dispute, claim: Claim) -> Claim:
 
 
 def _proved(dispute: Dispute, claim: Claim) -> Example | None:
-    """By real runs of the very file that is shown."""
     name, folder = f"test_{dispute.rules.name}", posixpath.dirname(claim.question.form.path)
     paths = (posixpath.join(folder, f"{name}{f'_{n}' * (n > 1)}.py") for n in count(1))
-    path = next(each for each in paths if each not in dispute.wrong)
-    example = Example(path, file_of(claim, name))
+    example = Example(next(p for p in paths if p not in dispute.wrong), file_of(claim, name))
+    run, options = dispute.asker.run, Options(dispute.asker.options.project)
+    return example if separates(example, dispute.right, dispute.wrong, run, options) else None
 
-    def run(tree: Tree) -> Run:
-        options = Options(dispute.asker.options.project, only=[f"{path}::{name}"])
-        return dispute.asker.run({**tree, path: example.test}, options)
 
-    is_proved = run(dispute.wrong).verdict is Verdict.RED and all(
-        run(t).green for t in dispute.right
+def separates(
+    example: Example, right: Sequence[Tree], wrong: Tree, run: Runs, options: Options
+) -> bool:
+    """By real runs of the very file that is shown."""
+    name = re.findall(r"(?m)^def (\w+)", example.test)[-1]
+    options = options._replace(only=[f"{example.path}::{name}"])
+    verdicts = (
+        run({**tree, example.path: example.test}, options).verdict for tree in (wrong, *right)
     )
-    return example if is_proved else None
+    return next(verdicts) is Verdict.RED and all(each is Verdict.GREEN for each in verdicts)

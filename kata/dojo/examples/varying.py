@@ -50,10 +50,10 @@ def _renaming(value: Any, kin: Kin, dice: Random) -> dict[Any, Any]:
     while not is_atom(value) and (cut := parts(value)) and cut.items:
         at = dice.randrange(len(cut.items))
         value, kin = cut.items[at], kin.within((at, len(cut.items)))
-        if dice.random() < 0.15:
+        if dice.random() < (0.9 if kin.alphabets else 0.15):
             break
     old = dice.choice(kin.alphabets or [kin.distinct])
-    if is_atom(value) and old and dice.random() < 0.7:
+    if (is_atom(value) or kin.alphabets) and old and dice.random() < 0.7:
         shift = dice.randrange(len(old))
         new = dice.choice(([*old[shift:], *old[:shift]], dice.sample(old, len(old))))
     else:
@@ -76,7 +76,8 @@ def changed(value: Any, kin: Kin, dice: Random) -> Any:
     if isinstance(value, int | float) and dice.random() < 0.8:
         return _nudged(value, kin, dice)
     cut = parts(value)
-    if not cut or (kin.is_a_part and is_atom(value)) or dice.random() < 0.1 + 0.3 * kin.is_a_part:
+    whole = 0.85 if kin.alphabets else 0.4 if kin.is_a_part else 0.1  # A known word stays a word.
+    if not cut or (kin.is_a_part and is_atom(value)) or dice.random() < whole:
         return dice.choice(kin.lookalikes or [value])
     items = list(cut.items)
     if items and dice.random() < (0.95 if len(kin.lengths) == 1 and kin.is_a_part else 0.65):

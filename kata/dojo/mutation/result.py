@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kata.dojo.core.project import Project
 from kata.dojo.core.text import counted
 from kata.dojo.core.verdict import Failure, Run, Trouble
+from kata.dojo.examples.questions import Finding
 from kata.dojo.mutation.mutant import Mutant
 
 # What `assert`, `pytest.raises` and a doctest raise when they are disappointed.
@@ -27,6 +28,7 @@ class Result(NamedTuple):
     test: str = ""  # The one that killed it; a file, if that could not be loaded.
     reason: str = ""
     covered_by: tuple[str, ...] = ()  # The tests that reach it.
+    suggestion: Finding | None = None  # If a test that would kill it has been sought.
 
     @property
     def survived(self) -> bool:
@@ -42,6 +44,12 @@ def why_alive(survivor: Result) -> str:
     if survivor.is_unreached:
         return "No test reaches it."
     return f"Reached by {counted(len(survivor.covered_by), 'test')}, and not noticed."
+
+
+def about_its_test(suggestion: Finding) -> str:
+    if suggestion.example:
+        return "This test kills it. It pins what the code does now, which may be the bug."
+    return f"No test found to kill it, in {counted(suggestion.tried, 'input')} tried."
 
 
 def result_of(mutant: Mutant, run: Run, project: Project) -> Result:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from kata.dojo.examples.questions import Finding
 from kata.dojo.mutation.report import Report, Tally
 from kata.dojo.mutation.result import Fate, Result
 
@@ -57,7 +58,14 @@ def _mutant(result: Result) -> dict[str, Any]:
         "coveredBy": list(result.covered_by),
         "function": mutant.function,
         "fate": result.fate,
-    } | {key: value for key, value in optional.items() if value}
+        **{key: value for key, value in optional.items() if value},
+        **(_suggested(result.suggestion) if result.suggestion else {}),
+    }
+
+
+def _suggested(finding: Finding) -> dict[str, Any]:
+    path, test = finding.example or (None, None)
+    return {"suggestedTest": test, "suggestedPath": path, "inputsTried": finding.tried}
 
 
 def _test_files(results: Sequence[Result]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from toolz import groupby
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Hunk, shared_ends
 from kata.dojo.mutation.report import Report, Tally, by_function, tally
-from kata.dojo.mutation.result import Fate, Result, why_alive
+from kata.dojo.mutation.result import Fate, Result, about_its_test, why_alive
 from kata.dojo.pages.render import highlighted, render
 
 LABELS = {
@@ -61,6 +61,7 @@ def mutation_page(report: Report, back: str | None = None) -> str:
         labels=LABELS,
         back=back,
         why_alive=why_alive,
+        about_its_test=about_its_test,
     )
 
 

@@ -35,7 +35,7 @@ def test_another_design_with_other_words_gets_none_and_a_count(runner):
 
 
 def test_an_input_that_should_be_refused_is_found(runner):
-    work = beginning('zones = zones[:1] if "moon" in zones[1:] else zones')
+    work = beginning('zones = zones[:1] + [each for each in zones[1:] if each != "moon"]')
     assert "with pytest.raises(ValueError):" in found(runner, work).example.test
 
 

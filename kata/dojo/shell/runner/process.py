@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from kata.dojo.core.options import Options
 from kata.dojo.core.project import Project
 from kata.dojo.shell import system
 
@@ -29,7 +30,7 @@ NOT_INHERITED = re.compile(
     "PYTEST_(CURRENT_TEST|XDIST_|VERSION)|PYTHON(OPTIMIZE|INSPECT|DONTWRITE)"
 )
 NOT_FOR_RECORDINGS = re.compile("PYTEST_(?!DISABLE_PLUGIN_AUTOLOAD)|PYTHONWARNINGS")
-STEADY = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
+STEADY = {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
 GONE = "gone"
 SPENT = "spent"  # The run has used up its processor time.
 
@@ -47,7 +48,8 @@ def environment(project: Project) -> dict[str, str]:
 
 
 class WorkerProcess:
-    def __init__(self, scratch: Path, keep: Path, root: Path, project: Project, fork: str) -> None:
+    def __init__(self, scratch: Path, keep: Path, root: Path, options: Options, fork: str) -> None:
+        project, seed = options.project, {"PYTHONHASHSEED": str(options.hash_seed)}
         original = "" if str(root) == project.folder else project.folder
         worker = scratch, keep, fork, (root, project.paths, original, project.is_kata)
         arguments = [*project.arguments, *([] if project.folder else ["--rootdir=."])]
@@ -56,7 +58,7 @@ class WorkerProcess:
         with open(scratch / "output", "ab") as output:
             self._process = subprocess.Popen(
                 [project.python or sys.executable, "-c", BOOT, orders],
-                env=environment(project) | STEADY | storage,
+                env=environment(project) | STEADY | seed | storage,
                 cwd=root,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -91,7 +91,7 @@ class Runner:
         project = options.project
         with self._while_open():
             root = Path(project.folder) if tree is None else self._stage.set(tree, project.folder)
-            needs = project, options.base, root, _configuration(root)
+            needs = project, options.base, root, options.hash_seed, _configuration(root)
             if needs != self._warmed_for:
                 self._forks = FORKS[options.base is None :] if system.can_fork() else FORKS[-1:]
             if needs != self._warmed_for or (self._worker and self._worker.has_died):
@@ -100,7 +100,7 @@ class Runner:
                 for file in ("output", "events"):
                     (self._scratch / file).write_bytes(b"")
             self._worker = self._worker or WorkerProcess(
-                self._scratch, self._keep, root, project, self._forks[0]
+                self._scratch, self._keep, root, options, self._forks[0]
             )
             self._root, self._warmed_for = root, needs
             return self._worker

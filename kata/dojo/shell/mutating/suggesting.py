@@ -1,0 +1,57 @@
+"""For each survivor, the search for a test that kills it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from kata.dojo.core.options import Options
+from kata.dojo.examples.mutants import Ground, ground_of, killer
+from kata.dojo.examples.search import separates
+from kata.dojo.mutation.report import Report
+from kata.dojo.mutation.result import Fate, Result
+from kata.dojo.mutation.subject import Subject
+from kata.dojo.shell.mutating.survey import Interrupted, Watch, unwatched
+from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner.runner import Runner
+
+OTHER_HASH_SEEDS = (1, 2)  # A test that rests on the order of a set would pass here, and not there.
+
+
+def with_suggestions(
+    report: Report, subject: Subject, runners: Runner | Pool, watch: Watch = unwatched
+) -> Report:
+    """The report, with a suggestion for each survivor."""
+    if not (survivors := report.having(Fate.SURVIVED)):
+        return report
+    options, mutants = (
+        Options(subject.project, hidden=subject.hidden),
+        [s.mutant for s in survivors],
+    )
+    try:
+        runners.warm_up(subject.tree, options)
+        ground = ground_of(runners.run, subject.tree, options, mutants)
+        coming = runners.map(partial(_searched, ground), survivors)
+        found = list(watch(coming, len(survivors), "Looking for tests"))
+        frail = set().union(*runners.map(partial(_frail, subject, found), OTHER_HASH_SEEDS))
+    except KeyboardInterrupt:
+        raise Interrupted(report) from None
+    searched = {each.mutant: _without_its_test(each) if each in frail else each for each in found}
+    return report._replace(results=[searched.get(each.mutant, each) for each in report.results])
+
+
+def _searched(ground: Ground, runner: Runner, survivor: Result) -> Result:
+    return survivor._replace(suggestion=killer(runner.run, ground, survivor.mutant))
+
+
+def _frail(subject: Subject, found: Sequence[Result], runner: Runner, seed: int) -> set[Result]:
+    options, tree = Options(subject.project, hash_seed=seed), subject.tree
+    return {
+        each
+        for each in found
+        if (example := each.suggestion and each.suggestion.example)
+        if not separates(example, [tree], each.mutant.applied(tree), runner.run, options)
+    }
+
+
+def _without_its_test(survivor: Result) -> Result:
+    finding = survivor.suggestion
+    return survivor._replace(suggestion=finding and finding._replace(example=None))

@@ -1,0 +1,57 @@
+"""`kata mutate --suggest`, as a user types it."""
+
+import json
+import sys
+
+from kata.dojo.shell.disk import write_tree
+from tests.commands import kata, run
+
+CODE = """\
+def fare(age):
+    return 5 if age < 18 else 9
+
+
+def stops(names):
+    return list({name for name in names if name != "<depot>"})
+"""
+TESTS = """\
+from fares import fare, stops
+
+
+def test_fares():
+    assert (fare(7), fare(40)) == (5, 9)
+
+
+def test_stops():
+    assert len(stops(["Elm", "Oak", "Ash"])) == 3
+"""
+
+
+def test_a_survivors_test_is_in_the_terminal_the_json_and_the_page(tmp_path):
+    write_tree(tmp_path, {"fares.py": CODE, "test_fares.py": TESTS})
+    report = json.loads(kata("mutate", "--suggest", "--json", "--html=m.html", cwd=tmp_path).stdout)
+    mutants = report["files"]["fares.py"]["mutants"]
+    survivors = [each for each in mutants if each["status"] == "Survived"]
+    assert survivors == [each for each in mutants if "suggestedTest" in each]
+    assert all(each["suggestedTest"] for each in survivors)
+    write_tree(
+        tmp_path / "more", {each["suggestedPath"]: each["suggestedTest"] for each in survivors}
+    )
+    assert run(sys.executable, "-m", "pytest", "more", cwd=tmp_path).returncode == 0
+    page = (tmp_path / "m.html").read_text(encoding="utf-8")
+    assert "stops([&#34;&lt;depot&gt;&#34;])" in page
+    shown = kata("mutate", "--suggest", "--function=fare", cwd=tmp_path).stdout
+    assert "assert fare(18) == 9" in shown
+    assert "which may be the bug" in shown
+
+
+def test_a_test_that_rests_on_the_order_of_a_set_is_not_suggested(tmp_path):
+    code = "def stops():\n    return list({*'abcdefgh'})[::-1]\n"
+    tests = (
+        "from fares import stops\n\ndef test_it():\n    assert sorted(stops()) == [*'abcdefgh']\n"
+    )
+    write_tree(tmp_path, {"fares.py": code, "test_fares.py": tests})
+    shown = " ".join(kata("mutate", "--suggest", cwd=tmp_path).stdout.split())
+    assert "No test found to kill it, in " in shown
+    assert "This test kills it" not in shown
+    assert "equivalent" not in shown
