@@ -1,7 +1,9 @@
 """Mistakes that get past the recorded tests, for `kata review` to find."""
 
+from kata.dojo.examples.domain import fenced
+from kata.dojo.examples.learners import counter_example
+from kata.dojo.practice.partner.recording import for_learners
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.model import judges_learners
 from tests.commands import ROOT
 
 EACH_CARD = "total = total * 15 + worth[each.value]"
@@ -112,5 +114,8 @@ def learners(name, changes=(), at=-1):
     return tree
 
 
-def for_learners(tree):
-    return {path: text for path, text in tree.items() if judges_learners(path)}
+def reviewed(runner, name, tree, at=-1):
+    kata = Library().kata(name)
+    recorded = for_learners(kata.steps[at].tree)
+    finished = fenced(for_learners(kata.tree), kata.about.code, kata.domain)
+    return counter_example(runner.run, tree, recorded, [finished])

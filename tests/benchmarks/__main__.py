@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tests.commands import ROOT
 
-BENCHMARKS = ("startup", "strength", "verify", "watch", "mutation", "growth", "room")
+BENCHMARKS = ("startup", "strength", "verify", "watch", "mutation", "review", "growth", "room")
 
 
 def row(figure):

@@ -1,10 +1,9 @@
 """`kata mutate --suggest`, as a user types it."""
 
 import json
-import sys
 
 from kata.dojo.shell.disk import write_tree
-from tests.commands import kata, run
+from tests.commands import kata
 
 CODE = """\
 def fare(age):
@@ -34,15 +33,15 @@ def test_a_survivors_test_is_in_the_terminal_the_json_and_the_page(tmp_path):
     survivors = [each for each in mutants if each["status"] == "Survived"]
     assert survivors == [each for each in mutants if "suggestedTest" in each]
     assert all(each["suggestedTest"] for each in survivors)
-    write_tree(
-        tmp_path / "more", {each["suggestedPath"]: each["suggestedTest"] for each in survivors}
-    )
-    assert run(sys.executable, "-m", "pytest", "more", cwd=tmp_path).returncode == 0
     page = (tmp_path / "m.html").read_text(encoding="utf-8")
     assert "stops([&#34;&lt;depot&gt;&#34;])" in page
     shown = kata("mutate", "--suggest", "--function=fare", cwd=tmp_path).stdout
     assert "assert fare(18) == 9" in shown
     assert "which may be the bug" in shown
+    write_tree(
+        tmp_path / "more", {each["suggestedPath"]: each["suggestedTest"] for each in survivors}
+    )
+    assert "100% of" in kata("mutate", cwd=tmp_path).stdout
 
 
 def test_a_test_that_rests_on_the_order_of_a_set_is_not_suggested(tmp_path):
