@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from textwrap import shorten
 
 from kata.cli.views import review
 from kata.dojo.core.moves import Kind, Remark, Slip
@@ -29,8 +30,7 @@ NEWS = {
     News.WRITE_A_TEST: "Your turn: write a test. `kata hint` suggests one.",
     News.MEND_THE_TEST: "No code could pass that. Mend the test first.",
     News.NO_HINT: "There is no recorded hint for this.",
-    News.NO_TEST_WAITS: "No test is waiting for code, and the recording tidies no more "
-    "here. `kata next` goes on.",
+    News.NO_TEST_WAITS: "Green, and the recording tidies no more here. `kata next` goes on.",
     News.ALL_REVEALED: "Every test has been revealed, and all pass. `kata retro` looks back.",
     News.MUTANT_NEEDS_GREEN: "The mutant plays only on green.",
     News.MUTANT_GONE: "The mutant's lines are gone, and it with them.",
@@ -212,8 +212,12 @@ def _no_answer(event: told.NoAnswer) -> str:
     known = f"I know {', '.join(f'`{name}`' for name in event.names)}."
     if event.wrong:
         return f"I do not know `{event.wrong}`. {known} Use those, or write the code yourself."
-    gist = f" The finished kata says: `{event.failure.gist}`." if event.failure else ""
-    return f"No recorded code passes these tests.{gist} The keyboard is yours. {known}"
+    if not (failure := event.failure):
+        return "No recorded code passes these tests. The keyboard is yours."
+    test = f"`{failure.test.rpartition('::')[2]}` fails on the finished kata too"
+    if failure.error == "AssertionError":
+        return f"{test}. Is it right? If so, no recorded code passes. The keyboard is yours."
+    return f"{test}, with `{shorten(failure.gist, 120)}`. {known} The keyboard is yours."
 
 
 def _of_the_company(event: Event) -> str:

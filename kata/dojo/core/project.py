@@ -33,6 +33,7 @@ class Project(NamedTuple):
     test_folders: tuple[str, ...] = ()  # Besides those that are called test or tests.
     test_files: tuple[str, ...] = ("test_*.py", "*_test.py")
     is_kata: bool = True  # A kata is small, so its runs are held to small limits.
+    is_measured: bool = True  # False: without coverage, whatever its settings ask.
 
     def is_test(self, path: str) -> bool:
         """A file of tests, or one that serves them.

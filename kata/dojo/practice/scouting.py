@@ -11,16 +11,20 @@ from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Charted, Run
 
-QUICK = 0.25  # Seconds. A suite that takes less shows its own first failure soon enough.
 BUDGET = 0.06  # Seconds of tests that may go first. A green waits for them, and then for all.
 FEW = 3  # So many may go first however slow they are.
+
+
+def is_slow(run: Run, project: Project) -> bool:
+    """A quicker suite shows its own first failure soon enough. A kata's is best seen whole."""
+    return run.seconds >= (0.25 if project.is_kata else 0.1)
 
 
 def scouts(
     last: Run, chart: Mapping[str, Charted], before: Tree, after: Tree, project: Project
 ) -> list[str]:
     """`last` is the whole suite's last run, and `before` the files that it had."""
-    if last.seconds < QUICK:
+    if not is_slow(last, project):
         return []
     suspects = _suspects(chart, before, after, project)
     likeliest = list(unique(concat(map(_varied, [last.failed, *suspects]))))

@@ -15,12 +15,14 @@ from kata.dojo.practice.loop import check
 from kata.dojo.practice.own import handing_back
 from kata.dojo.practice.partner.commands import compare, next_move, skip
 from kata.dojo.practice.partner.hints import hint
+from kata.dojo.practice.partner.navigating import known_names
 from kata.dojo.practice.partner.recording import placed
 from kata.dojo.practice.people.handing import hand_over
 from kata.dojo.practice.people.seating import regroup
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import Challenge, Role, State
 from kata.dojo.practice.undo import Point, undo
+from kata.dojo.shell.library import Library
 from kata.dojo.steps.cards import read_card
 from tests.practice import ADA, BO
 from tests.sample import CARD, CLUMSY, CODE, FAKE, FIZZ, FIZZ_KATA, FOUR, TESTS, THREE, TIDY, TWO
@@ -175,3 +177,9 @@ def test_a_cards_examples_are_counted_as_pytest_counts_them():
 def test_the_message_that_done_leaves_lists_what_the_tests_asked_for():
     history = [Entry(*each) for each in [("red", "a pair"), ("green", "x"), ("pin", "a flush")]]
     assert handing_back(history, [BO]) == f"A pair\n\n- a flush\n\nCo-authored-by: {BO}\n"
+
+
+def test_an_attribute_is_known_by_its_class():
+    names = known_names(Library().kata("poker"))
+    assert {"hand", "Card.value", "Player.label"} <= set(names)
+    assert "Hand.label" not in names

@@ -56,7 +56,7 @@ def test_the_end_is_said_to_be_the_end(practice, steps):
 
 
 def test_hints_come_one_at_a_time_and_are_counted_in_the_next_commit(practice, steps):
-    assert "No test is waiting" in said(practice.start(steps, at="1").do(hint))
+    assert "tidies no more" in said(practice.start(steps, at="1").do(hint))
     practice.do(next_move)
     assert [said(practice.do(hint)).partition("\n")[0] for _ in range(3)] == [
         "**Hint 1 of 2.** For `test_two_is_two`: Look at the test.",

@@ -1,5 +1,6 @@
 """The user navigates: the partner answers their tests with the least code that it has."""
 
+import ast
 import re
 from collections.abc import Iterator
 from hashlib import sha256
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from toolz import unique
 
 from kata.dojo.core.checks import new_tests
-from kata.dojo.core.definitions import attributes_used, imported_names
+from kata.dojo.core.definitions import attributes_used, imported_names, statements
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.tree import Tree, changed, new_lines
@@ -91,15 +92,26 @@ def _no_answer(situation: Situation, run: Runs) -> NoAnswer:
     """The finished kata knows every name, so its complaint is the one worth hearing."""
     kata = situation.kata
     failure = next(iter(run(take_code(kata, kata.tree, situation.work)).failures), None)
-    attribute = failure and re.search(r"has no attribute '(\w+)'", failure.message)
-    wrong = f".{attribute[1]}" if attribute else failure.missing if failure else ""
+    attribute = failure and re.search(
+        r"(\w+)'(?: object)? has no attribute '(\w+)'", failure.message
+    )
+    wrong = ".".join(attribute.groups()) if attribute else failure.missing if failure else ""
     return NoAnswer(failure, known_names(kata), wrong.removeprefix(f"kata.{kata.about.name}."))
 
 
 def known_names(kata: Kata) -> list[str]:
     """What the recorded tests import, and the attributes that they ask of what they get."""
     tests = for_learners({p: t for p, t in kata.tree.items() if p.startswith(kata.about.tests)})
-    code = "".join(code_of(kata, kata.tree).values())
     imported = (name.removeprefix(f"kata.{kata.about.name}.") for name in imported_names(tests))
-    own = (name for name in attributes_used(tests) if re.search(rf"(?m)^ +(def )?{name}\b", code))
-    return [*imported, *(f".{name}" for name in own)]
+    asked = attributes_used(tests)
+    offered = (each for source in code_of(kata, kata.tree).values() for each in _members(source))
+    return [*imported, *(f"{owner}.{name}" for owner, name in offered if name in asked)]
+
+
+def _members(source: str) -> Iterator[tuple[str, str]]:
+    """The fields and methods of its classes."""
+    for owner in (each for each in statements(source) if isinstance(each, ast.ClassDef)):
+        for member in owner.body:
+            match member:
+                case ast.FunctionDef(name=name) | ast.AnnAssign(target=ast.Name(id=name)):
+                    yield owner.name, name

@@ -51,7 +51,8 @@ class WorkerProcess:
     def __init__(self, scratch: Path, keep: Path, root: Path, options: Options, fork: str) -> None:
         project, seed = options.project, {"PYTHONHASHSEED": str(options.hash_seed)}
         original = "" if str(root) == project.folder else project.folder
-        worker = scratch, keep, fork, (root, project.paths, original, project.is_kata)
+        is_measured = project.is_measured and str(root) == project.folder  # Nobody reads a copy's.
+        worker = scratch, keep, fork, is_measured, (root, project.paths, original, project.is_kata)
         arguments = [*project.arguments, *([] if project.folder else ["--rootdir=."])]
         orders = json.dumps([Path(__file__).parents[1], worker, arguments], default=str)
         storage = {"HYPOTHESIS_STORAGE_DIRECTORY": str(keep / "hypothesis")}

@@ -61,9 +61,11 @@ LATE_HOOKS = re.compile(
 class Worker:
     """Requests come on standard input, each after its size. A word for each is the reply."""
 
-    def __init__(self, scratch: str, keep: str, fork: str, layout: list[Any]) -> None:
+    def __init__(
+        self, scratch: str, keep: str, fork: str, is_measured: bool, layout: list[Any]
+    ) -> None:
         self.scratch, self.keep, self.fork = Path(scratch), Path(keep), fork
-        self.layout = Layout(*layout)
+        self.layout, self.is_measured = Layout(*layout), is_measured
         self.witness = Witness(self.layout, self.scratch / "events")
         self.seeding = Seeding(self.scratch / "uses-hypothesis")
         self.shortlist = Shortlist(self.layout)
@@ -110,7 +112,7 @@ class Worker:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Generator[None, None, None]:
         self.layout.rootdir = early_config.rootpath
-        if self.layout.root.is_relative_to(self.scratch):  # Nobody reads a copy's coverage.
+        if not self.is_measured:
             early_config.known_args_namespace.cov_source = []
         plugins = early_config.pluginmanager
         plugins._set_initial_conftests = partial(self.put_off, plugins._set_initial_conftests)
