@@ -19,6 +19,7 @@ from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.settings import mutmut_table, unheeded
 from kata.dojo.mutation.stryker import stryker
 from kata.dojo.mutation.subject import PRACTICE, Focus, Subject
+from kata.dojo.shell import system
 from kata.dojo.shell.disk import hold_free_for_a_page, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating import targets
@@ -98,7 +99,7 @@ def mutate_command(
     if patch_id is not None:
         return _print_patch(subjects[-1], patch_id)
     try:
-        with Pool(jobs) as pool:
+        with Pool(jobs, keep=system.cache_folder() / "mutation-runs") as pool:
             if each_step:
                 report = survey_steps(subjects, pool, progress)
             else:

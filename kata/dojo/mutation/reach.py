@@ -13,6 +13,7 @@ from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.outline import setting
 
 IMPORTS = ""  # In place of a test's name.
+READ = 0  # In place of a line: the file was read as data.
 WORTH_SPARING = 0.05  # Seconds, beyond pytest's own for each test. A quicker suite is run whole.
 PROTOCOL_SECONDS = 0.001
 
@@ -34,15 +35,11 @@ class Reach:
         self, forward: Sequence[Footprint], backward: Sequence[Footprint], sources: Tree
     ) -> None:
         """`backward` is empty if the tests do not pass in that order."""
-        imports, *tests = forward
+        _, *tests = forward
         self._sources, self._mentions = sources, _mentions(sources)
         self._forward, self._backward = _reaching(forward), _reaching(backward)
         self._order = {test.test: number for number, test in enumerate(tests)}
         self.everyone = tuple(self._order)
-        self._readers: dict[str, set[str]] = defaultdict(set)
-        for each in (imports, *tests):
-            for path in (path for path, name in each.used if not name):
-                self._readers[path].add(each.test)
         seconds = sum(test.seconds - PROTOCOL_SECONDS for test in tests)
         self._may_spare = bool(backward) and seconds > WORTH_SPARING
         self._plans: dict[object, Plan] = {}
@@ -54,17 +51,16 @@ class Reach:
         return self._plans[where]
 
     def _plan(self, path: str, function: str, statement: range, body: range) -> Plan:
-        lines = [(path, line) for line in statement]
-        unseen = self._readers[path] | self._readers[ANYTHING[0]]
+        lines = [(path, line) for line in (*statement, READ)] + [(ANYTHING[0], READ)]
         running, backward = _who(self._forward, lines), _who(self._backward, lines)
-        reaching = running | backward | unseen
+        reaching = running | backward
         if IMPORTS in reaching or (reaching and not body):
             naming = _who(self._forward, self._mentions.get(function.partition(".")[0], ()))
             first = self._in_order(reaching | naming) or self.everyone
             likely = tuple(unique((*first, *self._beside(first))))
             return Plan(self.everyone, likely, self.everyone, swaps=False)
         likely = self._in_order(reaching)
-        is_apart = self._may_spare and running == backward and not unseen
+        is_apart = self._may_spare and running == backward
         enough = self._beside(likely) if is_apart else self.everyone
         swaps = IMPORTS not in _who(self._forward, ((path, line) for line in body))
         return Plan(likely, likely, enough, swaps)
@@ -102,6 +98,8 @@ def _reaching(footprints: Iterable[Footprint]) -> Reaching:
         for path, lines in footprint.lines.items():
             for line in lines:
                 reaching[path, line].add(footprint.test)
+        for path in (path for path, name in footprint.used if not name):
+            reaching[path, READ].add(footprint.test)
     return reaching
 
 

@@ -116,7 +116,7 @@ class Trial:
     def _by_whole_road(self, runner: Runner, mutant: Mutant) -> Result:
         """Its last word is that of the whole suite, with no short cut of any kind."""
         rounds = [*self._remembered(mutant), self._reach.plan(mutant).likely]
-        asked = [self._asking(tuple(unique(map(whole, each))), self._limits) for each in rounds]
+        asked = [self._asking(self._plain_first(each), self._limits) for each in rounds]
         suite = self._asking((), self._limits)
         for last in (suite, suite._replace(plain=())):
             if result := self._judge(runner, mutant, [*asked, last]):
@@ -137,6 +137,10 @@ class Trial:
                 result = result_of(mutant, run, self._subject.project)
                 return self._kept(result._replace(test=self._named(result.test)), run)
         return self._kept(Result(mutant, Fate.SURVIVED), run) if run.is_passing else None
+
+    def _plain_first(self, tests: Tests) -> Tests:
+        """The others must be collected, which is slow."""
+        return tuple(sorted(unique(map(whole, tests)), key=lambda test: test not in self._plain))
 
     def _remembered(self, mutant: Mutant) -> list[Tests]:
         killer = (self._memory.last(mutant.id) or ["", ""])[1]

@@ -4,6 +4,7 @@ Python goes by a file's size and its date in whole seconds, so it would take a q
 code before it. This never does, and it writes nothing into the project.
 """
 
+import _imp
 import ast
 import marshal
 import os
@@ -18,18 +19,25 @@ from types import CodeType, ModuleType
 import pytest
 from _pytest.assertion.rewrite import AssertionRewritingHook, rewrite_asserts
 
+from .layout import Layout
 
-def compile_by_content(is_own: Callable[[str], bool], folder: Path) -> None:
+
+def compile_by_content(layout: Layout, folder: Path) -> None:
     """Take over from Python's loader, and from pytest's, for the files that are the project's."""
     get_code, exec_module = SourceFileLoader.get_code, AssertionRewritingHook.exec_module
 
+    def place(file: str, way: str) -> Path:
+        """Each source file has one, which holds its latest code. Its copies have the same one."""
+        name = layout.relative(file), way, sys.version
+        return folder / sha256(ascii(name).encode()).hexdigest()
+
     def code_of(loader: SourceFileLoader, name: str) -> CodeType | None:
-        if not is_own(loader.path):
+        if not layout.is_own(loader.path):
             return get_code(loader, name)
-        return _compiled(folder, loader.path, "code", lambda source: source)
+        return _compiled(place(loader.path, "code"), loader.path, lambda source: source)
 
     def run_rewritten(hook: AssertionRewritingHook, module: ModuleType) -> None:
-        if not is_own(file := str(module.__spec__ and module.__spec__.origin)):
+        if not layout.is_own(file := str(module.__spec__ and module.__spec__.origin)):
             return exec_module(hook, module)
 
         def rewritten(source: bytes) -> ast.Module:
@@ -37,7 +45,7 @@ def compile_by_content(is_own: Callable[[str], bool], folder: Path) -> None:
             return tree
 
         hook._rewritten_names[module.__name__] = Path(file)
-        return exec(_compiled(folder, file, pytest.__version__, rewritten), vars(module))
+        return exec(_compiled(place(file, pytest.__version__), file, rewritten), vars(module))
 
     for loader, name, ours in (
         (SourceFileLoader, "get_code", code_of),
@@ -46,21 +54,23 @@ def compile_by_content(is_own: Callable[[str], bool], folder: Path) -> None:
         setattr(loader, name, ours)
 
 
-def _compiled(
-    folder: Path, file: str, way: str, prepare: Callable[[bytes], bytes | ast.Module]
-) -> CodeType:
-    """Each source file has one place in the folder, which holds its latest code."""
+def _compiled(place: Path, file: str, prepare: Callable[[bytes], bytes | ast.Module]) -> CodeType:
     with open(file, "rb") as stream:
         source = stream.read()
-    place = os.path.join(folder, sha256(ascii((file, way, sys.version)).encode()).hexdigest())
     digest = sha256(source).digest()
     with suppress(OSError, EOFError, ValueError), open(place, "rb") as kept:
         if kept.read(len(digest)) == digest:
             known: CodeType = marshal.loads(kept.read())
+            _imp._fix_co_filename(known, file)  # type: ignore[attr-defined]
             return known
-    code = compile(prepare(source), file, "exec", dont_inherit=True)
+    tracer = sys.gettrace()
+    sys.settrace(None)  # It would slow the rewriting of asserts fivefold.
+    try:
+        code = compile(prepare(source), file, "exec", dont_inherit=True)
+    finally:
+        sys.settrace(tracer)
     with suppress(OSError):
-        folder.mkdir(exist_ok=True)
+        place.parent.mkdir(parents=True, exist_ok=True)
         (draft := Path(f"{place}.{os.getpid()}")).write_bytes(digest + marshal.dumps(code))
         draft.replace(place)
     return code

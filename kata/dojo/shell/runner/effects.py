@@ -13,7 +13,7 @@ from .layout import ENVIRONMENTS, Layout
 from .witness import Note
 
 ANYTHING, ANY_CODE = ("*", ""), ("*.py", "")
-STARTS = {"os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn"}
+STARTS = {"os.system", "os.exec", "os.posix_spawn", "os.spawn"}
 WRITES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate", "sqlite3.connect"}
 HEARD = {"open", "subprocess.Popen", "socket.bind", "socket.connect", *STARTS, *WRITES}
 GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "traceback"}  # They read for others.
@@ -22,9 +22,9 @@ TOOLS = sysconfig.get_path("stdlib"), os.path.dirname(os.path.dirname(__file__))
 
 
 class Effects:
-    def __init__(self, layout: Layout, scratch: str) -> None:
+    def __init__(self, layout: Layout, *ours: str) -> None:
         self.layout = layout
-        self.nobodys = scratch, "/dev/", "/proc/", "/sys/"
+        self.nobodys = *map(os.path.realpath, ours), "/dev/", "/proc/", "/sys/"
         self.place = cache(self.place_of)
         self.note: Note | None = None
         self.is_listening = self.strays = False

@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import pytest
@@ -47,18 +48,23 @@ def call_of(item: Any, test: str) -> Call:
     return Call(test, item.obj, {name: given[name] for name in item._fixtureinfo.argnames})
 
 
-def calls_in(file: Path, test: str, config: pytest.Config) -> list[Call] | None:
-    """A function's cases, with no collecting. None if only pytest can say what they are.
-
-    A case has a number for its name, since its id would be slow to make.
-    """
+def imported(file: Path, config: pytest.Config) -> ModuleType | None:
+    """None if there is a conftest.py to load first, which only collecting does."""
     loaded = {Path(str(each.__file__)) for each in config.pluginmanager._conftest_plugins}
     above = (
         folder / "conftest.py" for folder in file.parents if folder.is_relative_to(config.rootpath)
     )
     if any(each not in loaded and each.exists() for each in above):
         return None
-    function = getattr(importtestmodule(file, config), test.partition("::")[2], None)
+    return importtestmodule(file, config)  # type: ignore[no-any-return]
+
+
+def calls_in(module: ModuleType | None, test: str) -> list[Call] | None:
+    """A function's cases, with no collecting. None if only pytest can say what they are.
+
+    A case has a number for its name, since its id would be slow to make.
+    """
+    function = getattr(module, test.partition("::")[2], None)
     if not inspect.isfunction(function):
         return None
     rows = product(

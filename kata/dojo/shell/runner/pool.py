@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from queue import LifoQueue
 from typing import Self
 
@@ -19,13 +20,13 @@ MOST_RUNNERS = 8  # Each takes half a second to warm up, which a kata's runs mus
 class Pool:
     """Use it in a `with`, which drops the jobs that are left and ends every process."""
 
-    def __init__(self, size: int | None = None) -> None:
+    def __init__(self, size: int | None = None, keep: Path | None = None) -> None:
         self.size = size = size or min(system.cores(), MOST_RUNNERS)
         self._threads = ThreadPoolExecutor(size)
         self._runners = ExitStack()
         self._idle: LifoQueue[Runner] = LifoQueue()
         for _ in range(size):
-            self._idle.put(self._runners.enter_context(Runner()))
+            self._idle.put(self._runners.enter_context(Runner(keep)))
 
     def __enter__(self) -> Self:
         return self

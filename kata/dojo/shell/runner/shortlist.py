@@ -15,7 +15,8 @@ import pytest
 
 from .caller import Caller, Test
 from .layout import Layout
-from .plain import Call, call_of, calls_in
+from .plain import Call, call_of, calls_in, imported
+from .witness import leave
 
 
 class Shortlist:
@@ -71,8 +72,16 @@ class Shortlist:
         return test.partition("::")[0], test in self.plain
 
     def calls(self, file: str, test: str, config: pytest.Config) -> list[Call] | None:
-        with suppress(Exception, pytest.skip.Exception):  # Pytest's collection will say what it is.
-            return calls_in(self.layout.root / file, test, config)
+        assert self.caller
+        try:
+            module = imported(self.layout.root / file, config)
+        except pytest.skip.Exception:
+            return None
+        except Exception as error:
+            self.caller.witness.unloadable(file, error)
+            leave()
+        with suppress(Exception):  # Pytest's collection will say what it is.
+            return calls_in(module, test)
         return None
 
     def name_of(self, item: pytest.Item) -> str:

@@ -4,6 +4,7 @@ A watched run tells of each use at once, so that a hang loses none. A traced one
 footprint for each test.
 """
 
+import json
 import os
 import random
 import sys
@@ -11,6 +12,8 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
@@ -21,12 +24,13 @@ from .effects import ANY_CODE, ANYTHING, Effects
 from .plain import is_plain
 from .witness import Note
 
-STARTER = os.path.join("multiprocessing", "process.py")  # It starts a process unheard.
+STARTERS = ("popen_spawn_posix.py", "popen_spawn_win32.py", "popen_forkserver.py")  # Unheard.
 
 
 class Tracker:
-    def __init__(self, effects: Effects, note: Note) -> None:
-        self.effects, self.note = effects, note
+    def __init__(self, effects: Effects, note: Note, post: Path) -> None:
+        self.effects, self.note, self.post = effects, note, post
+        self.is_a_fork = False
         self.traced: Sequence[str] = ()
         self.by_line = self.follows = True
         self.tracers: dict[int, Any] = {}  # By the id of the code, which is slow to hash.
@@ -44,6 +48,8 @@ class Tracker:
             random.seed(0)
             sys.addaudithook(self.effects.hear)
             self.since = time.monotonic(), time.process_time()
+            if system.can_fork():
+                os.register_at_fork(after_in_child=self.on_fork)
         self.traced, self.by_line = traced or (), traced is None or bool(traced)
         self.effects.listen(None if self.by_line else self.note)
         self.tracers, self.follows = {}, by_call or self.by_line
@@ -72,7 +78,7 @@ class Tracker:
             return self.meet(frame.f_code)
 
     def meet(self, code: CodeType) -> Any:
-        if code.co_name == "start" and code.co_filename.endswith(STARTER):
+        if code.co_filename.endswith(STARTERS):
             return self.effects.use(*ANYTHING)
         path = self.effects.place(code.co_filename)
         is_own = bool(path) and not os.path.isabs(path)
@@ -83,8 +89,27 @@ class Tracker:
         return tracer
 
     def on_line(self, frame: FrameType, _event: str, _: object) -> Any:
-        self.lines.add((frame.f_code.co_filename, frame.f_lineno or 0))
+        line = frame.f_code.co_filename, frame.f_lineno or 0
+        if self.is_a_fork and line not in self.lines:
+            self.send_home("line", line)
+        self.lines.add(line)
         return self.on_line
+
+    def on_fork(self) -> None:
+        """A test's own fork is traced too, and tells its parent by way of a file."""
+        if self.by_line and self.effects.is_listening:
+            self.is_a_fork = True
+            self.effects.listen(self.send_home)
+
+    def send_home(self, kind: str, what: object) -> None:
+        with open(self.post, "a") as post:
+            post.write(json.dumps([kind, what]) + "\n")
+
+    def hear_from_forks(self) -> None:
+        with suppress(FileNotFoundError), open(self.post) as post:
+            os.unlink(self.post)
+            for kind, what in map(json.loads, post):
+                (self.lines if kind == "line" else self.effects.used).add(tuple(what))
 
     def count_as_run(self, codes: Iterable[CodeType]) -> None:
         for code in codes:
@@ -103,6 +128,7 @@ class Tracker:
             self.note_footprint(plain)
 
     def note_footprint(self, plain: bool = False) -> None:
+        self.hear_from_forks()
         lines, self.lines = self.lines, set()
         by_path = defaultdict(list)
         for file, line in sorted(lines.copy()):

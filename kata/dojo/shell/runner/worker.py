@@ -69,7 +69,9 @@ class Worker:
         self.witness = Witness(self.layout, self.scratch / "events")
         self.seeding = Seeding(self.scratch / "uses-hypothesis")
         self.shortlist = Shortlist(self.layout)
-        self.tracker = Tracker(Effects(self.layout, scratch), self.witness.note)
+        self.tracker = Tracker(
+            Effects(self.layout, scratch, keep), self.witness.note, self.scratch / "post"
+        )
         self.load_conftests: Callable[[], None] = lambda: None
         self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
         self.replies = os.dup(1)
@@ -80,7 +82,7 @@ class Worker:
 
     def main(self, arguments: list[str]) -> None:
         sys.argv[:] = ["pytest"]
-        compile_by_content(self.layout.is_own, self.keep / "compiled")
+        compile_by_content(self.layout, self.keep / "compiled")
         if self.fork != "never":
             self.preload()
         if self.fork == "early":
