@@ -1,6 +1,7 @@
 """`kata mutate`, as its user meets it."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -119,10 +120,15 @@ def test_ctrl_c_keeps_the_finished_results_and_leaves_no_process(tmp_path):
     print(ROW, os.getpid(), os.getppid(), file=open({str(log)!r}, "a"), flush=True)
     while ROW[-1] != 40 and not os.path.exists({str(gate)!r}): time.sleep(0.01)"""
     root = folder(tmp_path / "sums", project("ROW = 10, 20, 30, 40", test))
-    tool = subprocess.Popen([*KATA, "mutate", root], stderr=subprocess.PIPE, text=True)
+    tool = subprocess.Popen(
+        [*KATA, "mutate", root], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
     assert eventually(lambda: log.exists() and "41)" in log.read_text())
     tool.send_signal(signal.SIGINT)
-    assert "results so far are kept" in tool.communicate()[1]
+    shown, said = tool.communicate()
+    judged, remaining = re.search(r"of (\d) mutant.*with (\d) of the", shown + said, re.S).groups()
+    assert int(judged) + int(remaining) == 5
+    assert "results so far are kept" in said
     assert tool.returncode == 130
     pids = {pid for line in log.read_text().splitlines() for pid in line.split()[-2:]}
     assert eventually(lambda: not any(map(alive, pids)))

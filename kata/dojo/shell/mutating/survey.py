@@ -1,5 +1,6 @@
 """From a subject to its mutants, and to its report."""
 
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
@@ -97,7 +98,11 @@ def _made(path: str, source: str, meanwhile: Callable[[], object]) -> list[Mutan
     known = Cache("mutants", path, source)
     if known.get(path) is None:
         meanwhile()
-        known.put(path, _generate(path, source))
+        gc.disable()  # Libcst makes a host of objects and no garbage.
+        try:
+            known.put(path, _generate(path, source))
+        finally:
+            gc.enable()
     return [Mutant(*fields) for fields in known.get(path)]
 
 

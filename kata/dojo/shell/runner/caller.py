@@ -6,6 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import pytest
@@ -29,6 +30,7 @@ class Caller:
 
     def run(self, test: Test, following: pytest.Item | None) -> None:
         if error := self.outcome(test, following):
+            self.witness.describes = False
             self.witness.note("recurs", self.recurs(test, error))
 
     def recurs(self, test: Test, error: type) -> bool:
@@ -40,6 +42,11 @@ class Caller:
             if time.process_time() > deadline:
                 break
         return True
+
+    def tear_down(self) -> None:
+        """After a failure, the fixtures of earlier tests may still hold something outside."""
+        with suppress(BaseException):
+            self.session._setupstate.teardown_exact(None)
 
     def outcome(self, test: Test, following: pytest.Item | None) -> type | None:
         """The kind of error that the test fails with."""

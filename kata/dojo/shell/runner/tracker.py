@@ -52,7 +52,7 @@ class Tracker:
                 os.register_at_fork(after_in_child=self.on_fork)
         self.traced, self.by_line = traced or (), traced is None or bool(traced)
         self.effects.listen(None if self.by_line else self.note)
-        self.tracers, self.follows = {}, by_call or self.by_line
+        self.follows = by_call or self.by_line
         if self.follows:
             threading.settrace(self.on_call)
             sys.settrace(self.on_call)
@@ -64,6 +64,7 @@ class Tracker:
             self.keep_watch()
             sys.settrace(None)
             self.effects.is_listening = False
+            self.tracers = {}
 
     def keep_watch(self) -> None:
         """Another tracer may have put this one out, and so may a RecursionError."""

@@ -38,6 +38,7 @@ class Witness:
         self.preloaded: set[str] = set()
         self.error: BaseException | None = None
         self.last_error: type | None = None
+        self.describes = True  # A failure that is being tried again has been described.
         self.warned: set[object] = set()
 
     def note(self, kind: str, what: object) -> None:
@@ -72,7 +73,8 @@ class Witness:
 
     def failed(self, test: str, error: BaseException) -> None:
         self.last_error = type(error)
-        self.note("failed", self.describe(test, error))
+        if self.describes:
+            self.note("failed", self.describe(test, error))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.skipped:

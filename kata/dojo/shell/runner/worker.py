@@ -27,6 +27,7 @@ import signal
 import stat
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from functools import partial
@@ -166,12 +167,12 @@ class Worker:
         request, plugins, shortlist = self.request, config.pluginmanager, self.shortlist
         config.option.maxfail = int(request["hasty"])
         shortlist.tests, shortlist.hidden = request["only"], set(request["hidden"] or ())
-        shortlist.backward, shortlist.plain = request["backward"], set(request["plain"])
+        shortlist.backward = request["backward"]
         self.seeding.shrinks = not request["watched"]
         if request["traced"]:
             plugins.register(self.tracker)
         elif request["watched"]:
-            shortlist.caller = self.caller
+            shortlist.caller, shortlist.plain = self.caller, set(request["plain"])
         if request["charted"] is not None:
             plugins.register(Chart(self.layout, request["charted"], self.witness.note))
         if request["probe"]:
@@ -179,11 +180,17 @@ class Worker:
             probe = importlib.import_module(f"..probes.{name}", __package__).Probe
             plugins.register(probe(self.layout, partial(self.witness.note, "probed"), **orders))
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_collection_finish(self, session: pytest.Session) -> Generator[None, None, None]:
-        yield
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         if self.fork == "collected":
             self.fork_collected(session)
+        result = yield
+        if self.shortlist.caller:  # After a fork, even pytest's leave-taking is worth sparing.
+            self.shortlist.caller.tear_down()
+            self.tracker.stop()
+            self.witness.note("finished", time.process_time())
+            leave()
+        return result
 
     def fork_collected(self, session: pytest.Session) -> None:
         """Forks would share a file that an import has left open, and lose a thread."""
@@ -227,9 +234,7 @@ class Worker:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self) -> Generator[None, None, None]:
-        self.tracker.stop()
-        if not self.shortlist.caller:  # A traced run has looked, and looking is slow after a fork.
-            self.witness.note_outsiders()
+        self.witness.note_outsiders()
         if self.fork in ("collected", "late"):  # What is left to tidy belongs to the warm process.
             leave()
         return (yield)
