@@ -18,9 +18,10 @@ from tests.commands import KATA, ROOT, kata
 
 PICTURES = ROOT / "docs" / "pictures"
 STEP = "poker/pair"
+BUG = "hand.ranking is Ranking.HIGH_CARD and", "hand.ranking <= Ranking.PAIR and"
 WINDOW = {"width": 1200, "height": 800}
 
-COLUMNS, ROWS = 88, 60
+COLUMNS, ROWS = 80, 60
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 19, 22
 PAPER = "#191816"
 INKS = {
@@ -34,18 +35,19 @@ INKS = {
 }
 
 
-def replayed(step):
-    """The rows of a terminal in which the step's first move has run, and waits for a key."""
+def reviewed():
+    """The rows of a terminal in which `review` finds a bug that all the recorded tests miss."""
     settings = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
     settings |= {"TERM": "xterm-256color", "COLUMNS": str(COLUMNS), "LINES": str(ROWS)}
-    command, *words = *KATA, "replay", step
-    with pexpect.spawn(command, words, env=settings, dimensions=(ROWS, COLUMNS)) as terminal:
-        terminal.expect("go on.*quit", timeout=120)
-        shown = terminal.before + terminal.after
-        terminal.send("q")
-        terminal.expect(pexpect.EOF)
+    with tempfile.TemporaryDirectory() as scratch:
+        kata("start", "poker", scratch, "--at", "labels")
+        code = Path(scratch, "kata/poker/hands.py")
+        code.write_text(code.read_text().replace(*BUG))
+        command, *words = *KATA, "review"
+        with pexpect.spawn(command, words, cwd=scratch, env=settings, timeout=120) as terminal:
+            shown = terminal.read().rstrip()
     screen = pyte.Screen(COLUMNS, ROWS)
-    pyte.ByteStream(screen).feed(f"$ kata replay {step}\r\n".encode() + shown)
+    pyte.ByteStream(screen).feed(b"$ kata review\r\n" + shown)
     return [[screen.buffer[y][x] for x in range(COLUMNS)] for y in range(screen.cursor.y + 1)]
 
 
@@ -97,6 +99,6 @@ if __name__ == "__main__":
     if not find_chromium():
         sys.exit("The picture of the site needs Chromium or Chrome on PATH.")
     PICTURES.mkdir(exist_ok=True)
-    (PICTURES / "terminal.svg").write_text(drawn(replayed(STEP)), encoding="utf-8")
+    (PICTURES / "review.svg").write_text(drawn(reviewed()), encoding="utf-8")
     (PICTURES / "site.png").write_bytes(photographed(STEP))
-    print(f"Wrote terminal.svg and site.png in {PICTURES.relative_to(ROOT)}")
+    print(f"Wrote review.svg and site.png in {PICTURES.relative_to(ROOT)}")

@@ -24,7 +24,7 @@ def succeeds(*command, **options):
 
 @pytest.fixture
 def clone(tmp_path):
-    folder = tmp_path / "clone"
+    folder = tmp_path / "mon café"
     write_tree(folder, {p: t for p, t in read_folder(ROOT).items() if not p.startswith("build/")})
     git("init", "--quiet", "--initial-branch=main", cwd=folder)
     git("add", "--all", cwd=folder)
@@ -54,6 +54,19 @@ def test_make_does_it_all_in_a_fresh_clone_and_a_tag_can_be_visited(clone):
     assert "GREEN" in archive
 
 
+def does_all_three_outside_the_checkout(tools, tmp_path):
+    """With `kata` alone on the path, as after pipx or uv."""
+    succeeds(tools / "kata", "init", own := tmp_path / "own")
+    assert "1 passed" in succeeds(tools / "kata", "pytest", cwd=own)
+    succeeds(tools / "kata", "start", "poker", mine := tmp_path / "my-poker", "--at", "2")
+    settings = json.loads((mine / ".vscode/settings.json").read_text())
+    assert " passed" in succeeds(
+        settings["python.defaultInterpreterPath"], "-m", "pytest", cwd=mine
+    )
+    assert "No counter-example" in succeeds(tools / "kata", "review", cwd=mine)
+    assert "killed" in succeeds(tools / "kata", "mutate", cwd=mine)
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installed_elsewhere_it_replays_and_never_writes_into_itself(clone, tmp_path, source):
     tools = tmp_path / "env/bin"
@@ -76,6 +89,8 @@ def test_installed_elsewhere_it_replays_and_never_writes_into_itself(clone, tmp_
         assert disagreements(ROOT / "docs/write-a-kata.md", tmp_path / "coach", tools) == []
     rows = json.loads(succeeds(tools / "kata", "replay", "poker", "--json", cwd=tmp_path))
     assert all((row["move"] == "red") == (row["verdict"] != "green") for row in rows)
+    if source == "git":
+        does_all_three_outside_the_checkout(tools, tmp_path)
     succeeds(tools / "kata", "edit", "poker/1", "fix", cwd=tmp_path)
     refused = run(tools / "kata", "record", "--yes", cwd=tmp_path / "fix")
     assert (refused.returncode, "--steps" in refused.stderr) == (2, True)
