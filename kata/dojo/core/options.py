@@ -29,6 +29,7 @@ class Options(NamedTuple):
     only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
     hidden: Sequence[str] | None = None  # Tests, or files, that are neither run nor counted.
     watched: bool = False  # Note what the run uses. Try a test that fails again.
+    wired: bool = False  # Without it, a watched run cannot tell which functions it has called.
     plain: Sequence[str] = ()  # Tests that a watched run may simply call.
     traced: Sequence[str] = ()  # Files whose lines go into each test's footprint.
     backward: bool = False  # Run the tests from the last to the first.

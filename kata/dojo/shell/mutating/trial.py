@@ -6,13 +6,14 @@ the mutant. A function that no import runs is swapped into a process that has co
 Any other mutant takes the whole road: a fresh import, and a fresh collection.
 """
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from toolz import groupby, unique
 
 from kata.dojo.core.options import Options
-from kata.dojo.core.verdict import ANYTHING, Function, Run, Trouble
+from kata.dojo.core.verdict import ANYTHING, Footprint, Function, Run, Trouble
 from kata.dojo.mutation.doubts import Unsteady, unsteady
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.outline import swap
@@ -57,13 +58,14 @@ class Trial:
         self._efforts = {whole(each.test): each.effort for each in by_effort}  # The slowest case's.
         self._cases = groupby(whole, self._reach.everyone)
         self._plain = self._cases.keys() - {whole(e.test) for e in first.forward if not e.plain}
-        self._imported = memory.stamp(first.forward[0].used)
+        self._imported = memory.stamp({*first.forward[0].used, *_outside(first.forward)})
         self._suite = digest(self._imported, subject.project.tests(subject.tree))
         self._controls: dict[tuple[bool, bool, Tests], Run] = {}
         is_blind = any(ANYTHING in each.used for each in first.forward)
         self._limits = subject.options._replace(
             seconds=5 * sum(each.seconds for each in first.forward) + 1,
             megabytes=max(4096 if is_blind else 256, 2 * first.forward[-1].megabytes),
+            wired=True,
         )
 
     def results(self, mutants: Sequence[Mutant]) -> Iterator[Result]:
@@ -118,7 +120,7 @@ class Trial:
         rounds = [*self._remembered(mutant), self._reach.plan(mutant).likely]
         asked = [self._asking(self._plain_first(each), self._limits) for each in rounds]
         suite = self._asking((), self._limits)
-        for last in (suite, suite._replace(plain=())):
+        for last in (suite, suite._replace(plain=(), wired=False)):
             if result := self._judge(runner, mutant, [*asked, last]):
                 return result
         raise unsteady(self._controls[False, False, ()], self._is_alone)
@@ -161,9 +163,7 @@ class Trial:
     def _control(self, runner: Runner, run: Run, options: Options) -> Run:
         """The same tests without the mutant, as far as the one that failed."""
         tests = _as_far_as((*run.red, run.where)[0], options.only)
-        if (
-            key := (bool(options.swap), bool(options.plain and not tests), tests)
-        ) not in self._controls:
+        if (key := (bool(options.swap), options.wired, tests)) not in self._controls:
             unmutated = _patient(options)._replace(only=tests, swap=None)
             self._controls[key] = runner.run(self._subject.tree, unmutated)
         return self._controls[key]
@@ -184,6 +184,11 @@ class Trial:
         plan, used = self._reach.plan(result.mutant), {*run.used, _function(result.test)}
         self._memory.keep(result.mutant.id, self._given(result.fate, plan), result[1:4], used)
         return result._replace(covered_by=plan.covered_by)
+
+
+def _outside(footprints: Sequence[Footprint]) -> list[Function]:
+    """Files beyond the project, whose code has no tripwires."""
+    return [use for each in footprints for use in each.used if os.path.isabs(use[0])]
 
 
 def _patient(options: Options) -> Options:

@@ -20,21 +20,27 @@ import pytest
 from _pytest.assertion.rewrite import AssertionRewritingHook, rewrite_asserts
 
 from .layout import Layout
+from .tripwires import wired
 
 
-def compile_by_content(layout: Layout, folder: Path) -> None:
+def compile_by_content(layout: Layout, folder: Path, is_wired: Callable[[], bool]) -> None:
     """Take over from Python's loader, and from pytest's, for the files that are the project's."""
     get_code, exec_module = SourceFileLoader.get_code, AssertionRewritingHook.exec_module
 
-    def place(file: str, way: str) -> Path:
-        """Each source file has one, which holds its latest code. Its copies have the same one."""
-        name = layout.relative(file), way, sys.version
-        return folder / sha256(ascii(name).encode()).hexdigest()
+    def compiled(file: str, way: str, parse: Callable[[bytes], bytes | ast.Module]) -> CodeType:
+        """Each source file has one place, which holds its latest code. Its copies share it."""
+        path = layout.relative(file)
+        place = folder / sha256(ascii((path, way, is_wired(), sys.version)).encode()).hexdigest()
+        if is_wired():
+            return _compiled(
+                place, file, lambda source: wired(ast.parse(parse(source), file), path)
+            )
+        return _compiled(place, file, parse)
 
     def code_of(loader: SourceFileLoader, name: str) -> CodeType | None:
         if not layout.is_own(loader.path):
             return get_code(loader, name)
-        return _compiled(place(loader.path, "code"), loader.path, lambda source: source)
+        return compiled(loader.path, "code", lambda source: source)
 
     def run_rewritten(hook: AssertionRewritingHook, module: ModuleType) -> None:
         if not layout.is_own(file := str(module.__spec__ and module.__spec__.origin)):
@@ -45,7 +51,7 @@ def compile_by_content(layout: Layout, folder: Path) -> None:
             return tree
 
         hook._rewritten_names[module.__name__] = Path(file)
-        return exec(_compiled(place(file, pytest.__version__), file, rewritten), vars(module))
+        return exec(compiled(file, pytest.__version__, rewritten), vars(module))
 
     for loader, name, ours in (
         (SourceFileLoader, "get_code", code_of),

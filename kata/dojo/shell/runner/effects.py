@@ -15,7 +15,8 @@ from .witness import Note
 ANYTHING, ANY_CODE = ("*", ""), ("*.py", "")
 STARTS = {"os.system", "os.exec", "os.posix_spawn", "os.spawn"}
 WRITES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate", "sqlite3.connect"}
-HEARD = {"open", "subprocess.Popen", "socket.bind", "socket.connect", *STARTS, *WRITES}
+HEARD = {"open", "import", "subprocess.Popen", "socket.bind", "socket.connect", *STARTS, *WRITES}
+SPAWNERS = ("multiprocessing.popen_spawn", "multiprocessing.popen_forkserver")  # Seen by import.
 GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "traceback"}  # They read for others.
 LOADERS = {"_dojo", "_pytest", "importlib", "doctest", "warnings", "hypothesis"}
 TOOLS = sysconfig.get_path("stdlib"), os.path.dirname(os.path.dirname(__file__)), "<"
@@ -64,6 +65,9 @@ class Effects:
             self.strays |= self.is_stray(rest[0], os.environ if rest[2] is None else rest[2])
         if event in STARTS or event == "subprocess.Popen":
             self.use(*ANYTHING)
+        elif event == "import":
+            if first.startswith(SPAWNERS):
+                self.use(*ANYTHING)
         elif event.startswith("socket."):
             if isinstance(address := rest[0], str | bytes) or address[1]:  # Port 0 is any port.
                 self.shared.add(str(address))

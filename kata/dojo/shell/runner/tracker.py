@@ -11,8 +11,8 @@ import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -22,9 +22,8 @@ import pytest
 from .. import system
 from .effects import ANY_CODE, ANYTHING, Effects
 from .plain import is_plain
+from .tripwires import Tripwires
 from .witness import Note
-
-STARTERS = ("popen_spawn_posix.py", "popen_spawn_win32.py", "popen_forkserver.py")  # Unheard.
 
 
 class Tracker:
@@ -32,45 +31,47 @@ class Tracker:
         self.effects, self.note, self.post = effects, note, post
         self.is_a_fork = False
         self.traced: Sequence[str] = ()
-        self.by_line = self.follows = True
+        self.by_line = self.has_started = self.is_plain = False
+        self.wires = Tripwires(self.trip)
         self.tracers: dict[int, Any] = {}  # By the id of the code, which is slow to hash.
         self.met: list[CodeType] = []  # While code lives, no other has its id.
         self.lines: set[tuple[str, int]] = set()
         self.test = ""
         self.since = time.monotonic(), time.process_time()
 
-    def start(self, traced: Sequence[str] | None = None, by_call: bool = True) -> None:
-        """Before any request, as in a worker that collects first, every line is of interest.
-
-        Following calls slows pytest's collection threefold. Without it, any code may have run.
-        """
-        if not self.met:
+    def start(self, traced: Sequence[str] | None, is_wired: bool) -> None:
+        """Before any request, as in a worker that collects first, every line is of interest."""
+        if not self.has_started:
             random.seed(0)
             sys.addaudithook(self.effects.hear)
-            self.since = time.monotonic(), time.process_time()
+            self.since, self.has_started = (time.monotonic(), time.process_time()), True
             if system.can_fork():
                 os.register_at_fork(after_in_child=self.on_fork)
         self.traced, self.by_line = traced or (), traced is None or bool(traced)
         self.effects.listen(None if self.by_line else self.note)
-        self.follows = by_call or self.by_line
-        if self.follows:
+        if is_wired:
+            self.wires.arm()
+        if self.by_line:
             threading.settrace(self.on_call)
             sys.settrace(self.on_call)
-        else:
+        elif not is_wired:
             self.effects.use(*ANY_CODE)
 
-    def stop(self) -> None:
-        if self.effects.is_listening:
-            self.keep_watch()
-            sys.settrace(None)
-            self.effects.is_listening = False
-            self.tracers = {}
+    def pause(self) -> None:
+        """Until the fork has been made."""
+        self.keep_watch()
+        sys.settrace(None)
+        threading.settrace(None)
+        self.effects.is_listening = False
 
     def keep_watch(self) -> None:
         """Another tracer may have put this one out, and so may a RecursionError."""
-        if self.follows and sys.gettrace() != self.on_call:
+        if sys.gettrace() != self.on_call:
             self.effects.use(*ANYTHING)
             sys.settrace(self.on_call)
+
+    def trip(self, path: str, name: str) -> None:
+        self.effects.use(self.effects.place(os.path.join(self.effects.layout.root, path)), name)
 
     def on_call(self, frame: FrameType, _event: str, _: object) -> Any:
         try:
@@ -79,14 +80,12 @@ class Tracker:
             return self.meet(frame.f_code)
 
     def meet(self, code: CodeType) -> Any:
-        if code.co_filename.endswith(STARTERS):
-            return self.effects.use(*ANYTHING)
         path = self.effects.place(code.co_filename)
         is_own = bool(path) and not os.path.isabs(path)
         if path:
             self.effects.use(path, code.co_name if is_own else "")
         self.met.append(code)
-        self.tracers[id(code)] = tracer = self.on_line if is_own and self.by_line else None
+        self.tracers[id(code)] = tracer = self.on_line if is_own else None
         return tracer
 
     def on_line(self, frame: FrameType, _event: str, _: object) -> Any:
@@ -119,16 +118,36 @@ class Tracker:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        """Pytest's own part in a plain test runs no code of the project's, and is not traced."""
+        self.keep_watch()
+        sys.settrace(None)
         if not self.test:
             self.note_footprint()
-        self.test, plain = self.effects.layout.name(item.nodeid), is_plain(item)
+        self.test, self.is_plain = self.effects.layout.name(item.nodeid), is_plain(item)
         try:
-            return (yield)
+            with self.tracing(not self.is_plain):
+                return (yield)
         finally:
-            self.keep_watch()
-            self.note_footprint(plain)
+            self.note_footprint()
+            sys.settrace(self.on_call)
 
-    def note_footprint(self, plain: bool = False) -> None:
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_pyfunc_call(self) -> Generator[None, object, object]:
+        with self.tracing(self.is_plain):
+            return (yield)
+
+    @contextmanager
+    def tracing(self, is_wanted: bool) -> Iterator[None]:
+        if is_wanted:
+            sys.settrace(self.on_call)
+        try:
+            yield
+        finally:
+            if is_wanted:
+                self.keep_watch()
+                sys.settrace(None)
+
+    def note_footprint(self) -> None:
         self.hear_from_forks()
         lines, self.lines = self.lines, set()
         by_path = defaultdict(list)
@@ -139,5 +158,6 @@ class Tracker:
         spent = (max(0, now - then) for now, then in zip(self.since, before, strict=True))
         effects = self.effects.taken()
         self.note(
-            "footprint", [self.test, traced, *effects, plain, *spent, system.peak_megabytes()]
+            "footprint",
+            [self.test, traced, *effects, self.is_plain, *spent, system.peak_megabytes()],
         )

@@ -83,7 +83,7 @@ class Worker:
 
     def main(self, arguments: list[str]) -> None:
         sys.argv[:] = ["pytest"]
-        compile_by_content(self.layout, self.keep / "compiled")
+        compile_by_content(self.layout, self.keep / "compiled", self.is_wired)
         if self.fork != "never":
             self.preload()
         if self.fork == "early":
@@ -94,6 +94,9 @@ class Worker:
         code = self.session(self.layout.root, *arguments, plugins=[self])
         self.witness.note("exited", int(code))
         leave()
+
+    def is_wired(self) -> bool:
+        return self.fork == "collected" or bool(self.request.get("wired"))
 
     def preload(self) -> None:
         for library in ("resource", "toolz.curried"):
@@ -142,7 +145,7 @@ class Worker:
             self.give_way()
         self.seeding.shrinks = False
         self.files = _open_files() + 1  # Pytest will keep a copy of standard error.
-        self.tracker.start()
+        self.tracker.start(None, is_wired=True)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Any:
@@ -187,7 +190,6 @@ class Worker:
         result = yield
         if self.shortlist.caller:  # After a fork, even pytest's leave-taking is worth sparing.
             self.shortlist.caller.tear_down()
-            self.tracker.stop()
             self.witness.note("finished", time.process_time())
             leave()
         return result
@@ -196,15 +198,17 @@ class Worker:
         """Forks would share a file that an import has left open, and lose a thread."""
         functions, chance = Functions(self.tracker.effects.place), random.getstate()
         self.tracker.count_as_run(functions.suspended)
-        self.tracker.stop()
+        self.tracker.pause()
         if session.testsfailed or threading.active_count() > 1 or _open_files() > self.files:
             self.give_way()
         self.witness.note_outsiders()
         self.shortlist.keep(session.items)
         self.serve()
         random.setstate(chance)
-        if self.request["swap"] and not functions.swap(*self.request["swap"]):
-            leave()
+        if swap := self.request["swap"]:
+            self.tracker.effects.use(*swap[:2])
+            if not functions.swap(*swap):
+                leave()
         self.obey(session.config)
 
     def fork_late(self, config: pytest.Config) -> None:
@@ -285,8 +289,7 @@ class Worker:
             if str(folder).startswith(str(self.layout.root)):  # It lists the files of earlier.
                 del sys.path_importer_cache[folder]
         if self.request["watched"]:
-            is_whole = not (self.request["only"] or self.fork == "collected")
-            self.tracker.start(self.request["traced"], by_call=not is_whole)
+            self.tracker.start(self.request["traced"], self.is_wired())
 
     def split(self) -> bytes | None:
         """None in the process that runs the tests. In the warm one, how the run has ended."""
