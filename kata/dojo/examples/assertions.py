@@ -35,7 +35,7 @@ class Assertion(NamedTuple):
 class Observation(NamedTuple):
     setup: Sequence[ast.stmt]
     expression: ast.expr
-    looks: Looks
+    looks: Looks = Looks.AT_THE_VALUE
 
 
 def assertions(

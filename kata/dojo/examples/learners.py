@@ -22,7 +22,7 @@ from kata.dojo.examples.questions import (
     Slot,
 )
 from kata.dojo.examples.search import Dispute, Heard, Rules, search
-from kata.dojo.examples.seeds import constants_by_name, seeds
+from kata.dojo.examples.seeds import constants_by_name, seeds, sightings
 from kata.dojo.examples.stock import nodes
 from kata.dojo.examples.varying import varied
 from kata.dojo.examples.writing import claim_of
@@ -41,7 +41,7 @@ def counter_example(
     """A test that my code fails, and that the recording passes: at this step, and when finished."""
     asker = Asker(run, Options(project), constants_by_name(project.tests(recorded)))
     right = [recorded, *(tree for tree in finished if project.code(tree) != project.code(recorded))]
-    questions = seeds(asker, recorded)
+    questions = seeds(sightings(asker, recorded), asker, recorded)
     questions += orderings(questions[:])
     heard = _fair(
         asker, mine, list(zip(questions, asker.answers(recorded, questions), strict=True))

@@ -42,3 +42,14 @@ def pieces(value: Any) -> Iterator[Any]:
     yield value
     if not is_atom(value) and (cut := parts(value)):
         yield from (piece for item in cut.items for piece in pieces(item))
+
+
+def joined(join: Callable[[Sequence[Any]], Any], items: Sequence[Any], otherwise: Any) -> Any:
+    try:
+        return join(items)
+    except (TypeError, ValueError):  # A list has been brought into a text, say.
+        return otherwise
+
+
+def with_item(items: Sequence[Any], at: int, item: Any) -> list[Any]:
+    return [*items[:at], item, *items[at + 1 :]]

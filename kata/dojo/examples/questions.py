@@ -84,6 +84,7 @@ class Claim(NamedTuple):
 
     question: Question
     body: str
+    is_a_crash: bool = False  # It pins an exception that the code did not raise on purpose.
 
 
 class Example(NamedTuple):

@@ -122,15 +122,11 @@ def _weigh(dispute: Dispute, heard: Heard) -> Hearing:
     return Hearing(heard, tried, claims)
 
 
-def _size(claim: Claim) -> tuple[bool, bool, int, str]:
+def _size(claim: Claim) -> tuple[bool, bool, bool, int, str]:
     """A test is better for being like the others, and then for being short."""
-    form = claim.question.form
-    return (
-        claim.question.is_odd,
-        form.is_inner,
-        len(claim.body.encode()) + baggage(form),
-        claim.body,
-    )
+    form, _, is_odd = claim.question
+    length = len(claim.body.encode()) + baggage(form)
+    return claim.is_a_crash, is_odd, form.is_inner, length, claim.body
 
 
 def _best_of_each_form(claims: Iterable[Claim]) -> Iterator[Claim]:

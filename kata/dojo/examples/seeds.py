@@ -22,19 +22,17 @@ Note = Mapping[str, Any]  # From the probe that listens.
 class Sighting(NamedTuple):
     home: Form  # It has no template yet.
     seen: Observation
+    is_a_call: bool = False  # And no assertion.
 
 
-def seeds(asker: Asker, tree: Tree, code: Sequence[str] = ()) -> list[Question]:
+def sightings(asker: Asker, tree: Tree, code: Sequence[str] = ()) -> list[Sighting]:
     """One for each assertion as it was really run, and for calls into these files of code."""
-    tests = {
-        p: t for p, t in tree.items() if p.endswith(".py") and asker.options.project.is_test(p)
-    }
-    lines = {path: [each.line for each in assertions(statements(tests[path]))] for path in tests}
+    tests = [path for path in asker.options.project.tests(tree) if path.endswith(".py")]
+    lines = {path: [each.line for each in assertions(statements(tree[path]))] for path in tests}
     orders = {"lines": lines, "code": code, "by_name": asker.by_name}
     notes = asker.run(tree, asker.options._replace(probe=("listening", orders))).probed
     notes = tuple(unique(notes, key=repr))
-    sightings = [*_asserted(notes, tree), *_called(notes)]
-    return list(unique(questions_of(sightings, asker, tree), key=lambda q: (q.form, q.text)))
+    return [*_asserted(notes, tree), *_called(notes)]
 
 
 def constants_by_name(tests: Tree) -> list[Slot]:
@@ -65,15 +63,12 @@ def _asserted(notes: Iterable[Note], tree: Tree) -> Iterator[Sighting]:
 def _called(notes: Iterable[Note]) -> Iterator[Sighting]:
     for note in notes:
         for call in note.get("calls", ()):
-            yield call_sighting(note["path"], note["imports"], call, note["is_inner"])
+            imports, is_inner = "\n".join(note["imports"]), note["is_inner"]
+            home = Form(note["path"], imports, "", Looks.AT_THE_VALUE, is_inner=is_inner)
+            yield Sighting(home, Observation([], expression(call)), is_a_call=True)
 
 
-def call_sighting(path: str, imports: Sequence[str], call: str, is_inner: bool) -> Sighting:
-    home = Form(path, "\n".join(imports), "", Looks.AT_THE_VALUE, is_inner=is_inner)
-    return Sighting(home, Observation([], expression(call), home.looks))
-
-
-def questions_of(sightings: Sequence[Sighting], asker: Asker, tree: Tree) -> Iterator[Question]:
+def seeds(sightings: Sequence[Sighting], asker: Asker, tree: Tree) -> list[Question]:
     """An input that a helper builds is varied in two ways: as the helper's arguments, and whole."""
     values: dict[tuple[Form, str], Any] = {}
 
@@ -81,7 +76,7 @@ def questions_of(sightings: Sequence[Sighting], asker: Asker, tree: Tree) -> Ite
         return values.setdefault((home, text), literal(text))
 
     def questions() -> Iterator[Question]:
-        for home, seen in sightings:
+        for home, seen, _ in sightings:
             for names in unique(innocent(home.preamble, helpers=each) for each in (False, True)):
                 with suppress(ValueError, SyntaxError):  # Not every value fits in an f-string.
                     yield question_of(seen, home, names, partial(worth, home))
@@ -92,4 +87,4 @@ def questions_of(sightings: Sequence[Sighting], asker: Asker, tree: Tree) -> Ite
     for key, answer in zip(unknown, asker.answers(tree, asked), strict=True):
         if answer.kind == Got.VALUE and answer.lens == "{}":
             values[key] = literal(ast.literal_eval(answer.text))
-    return questions()
+    return list(unique(questions(), key=lambda each: (each.form, each.text)))

@@ -1,17 +1,15 @@
 """From the inputs of a question to others that are nearly the same."""
 
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
 from random import Random
 from typing import Any
 
 from kata.dojo.examples.kin import Kin
-from kata.dojo.examples.parts import is_atom, parts
+from kata.dojo.examples.parts import is_atom, joined, parts, with_item
 from kata.dojo.examples.questions import Name
 
 Inputs = list[Any]
 
-LONGEST = 1100  # That a constant of the code's may make an input.
 PIECES = (str, int, Name)
 
 
@@ -41,8 +39,8 @@ def _mirrored(inputs: Inputs, kins: Sequence[Kin], dice: Random) -> Inputs:
     copy, room = parts(inputs[other]), parts(inputs[one])
     if copy and room and len(copy.items) > len(room.items) and kins[one] is not kins[other]:
         kept = sorted(dice.sample(range(len(copy.items)), len(room.items)))
-        return _with(inputs, one, copy.join([copy.items[at] for at in kept]))
-    return _with(inputs, one, inputs[other])
+        return with_item(inputs, one, copy.join([copy.items[at] for at in kept]))
+    return with_item(inputs, one, inputs[other])
 
 
 def _renaming(value: Any, kin: Kin, dice: Random) -> dict[Any, Any]:
@@ -66,7 +64,7 @@ def renamed(value: Any, renaming: dict[Any, Any]) -> Any:
         return renaming[value]
     if is_atom(value) or not (cut := parts(value)):
         return value
-    return _joined(cut.join, [renamed(item, renaming) for item in cut.items], value)
+    return joined(cut.join, [renamed(item, renaming) for item in cut.items], value)
 
 
 def changed(value: Any, kin: Kin, dice: Random) -> Any:
@@ -87,7 +85,7 @@ def changed(value: Any, kin: Kin, dice: Random) -> Any:
         items[at] = changed(items[at], kin.within(place), dice)
     else:
         items = _rearranged(items, kin, dice)
-    return _joined(cut.join, items, value)
+    return joined(cut.join, items, value)
 
 
 def _nudged(number: float, kin: Kin, dice: Random) -> float:
@@ -117,35 +115,3 @@ def _rearranged(items: Inputs, kin: Kin, dice: Random) -> Inputs:
         lambda: [*items, dice.choice(kin.within().values or [0])],
     ]
     return dice.choice(moves[:5] if len(kin.lengths) == 1 else moves)()
-
-
-def _joined(join: Callable[[Inputs], Any], items: Inputs, otherwise: Any) -> Any:
-    try:
-        return join(items)
-    except (TypeError, ValueError):  # Kin of mixed types have brought a list into a text, say.
-        return otherwise
-
-
-def _with(items: Inputs, at: int, item: Any) -> Inputs:
-    return [*items[:at], item, *items[at + 1 :]]
-
-
-def spiked(inputs: Sequence[Any], spice: Sequence[Any], dice: Random) -> Inputs:
-    """With a value that no test suggests: in place of an input, or somewhere inside one."""
-    at = dice.randrange(len(inputs))
-    return _with(list(inputs), at, _spiked(inputs[at], spice, dice))
-
-
-def _spiked(value: Any, spice: Sequence[Any], dice: Random) -> Any:
-    alike = [each for each in spice if type(each) is type(value)]
-    pinch = dice.choice(alike if alike and dice.random() < 0.7 else spice)
-    if not (cut := parts(value)) or dice.random() < (0.3 if type(pinch) is type(value) else 0.1):
-        return pinch
-    if type(pinch) is int and cut.items and 0 <= pinch <= LONGEST and dice.random() < 0.5:
-        return _joined(cut.join, list(islice(cycle(cut.items), pinch)), value)
-    if isinstance(value, str) and isinstance(pinch, str):
-        at = dice.choice((0, len(value), dice.randint(0, len(value))))
-        return value[:at] + pinch + value[at + dice.choice((0, 0, 1)) :]
-    items = list(cut.items) or [pinch]
-    at = dice.randrange(len(items))
-    return _joined(cut.join, _with(items, at, _spiked(items[at], spice, dice)), value)
