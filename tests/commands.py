@@ -12,6 +12,10 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "tests" / "examples"
 # -P keeps a practice folder's own `kata` package from standing in for the tool.
 KATA = [sys.executable, "-P", "-m", "kata"]
+# In the C locale, Python 3.11 cannot even start if the editable install's path has an accent.
+NOT_UTF_8 = (
+    {"LC_ALL": "C", "PYTHONUTF8": 0} if str(ROOT).isascii() else {"PYTHONIOENCODING": "ascii"}
+)
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or terminals")
 

@@ -18,7 +18,7 @@ from tests.commands import KATA, ROOT, kata
 
 PICTURES = ROOT / "docs" / "pictures"
 STEP = "poker/pair"
-BUG = "hand.ranking is Ranking.HIGH_CARD and", "hand.ranking <= Ranking.PAIR and"
+BUG = "hand.ranking is Ranking.HIGH_CARD and", "hand.ranking is not Ranking.PAIR and"
 WINDOW = {"width": 1200, "height": 800}
 
 COLUMNS, ROWS = 80, 60

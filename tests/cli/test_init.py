@@ -52,7 +52,7 @@ def test_two_clones_play_ping_pong_in_their_own_environments_and_hand_the_work_b
     assert "RED" in kata("join", "--as", "Bo", cwd=bo).stdout
     write_tree(bo, {CODE: FAIR})
     assert checked(bo)["move"] == "green"
-    assert "2 passed" in kata("pytest", "-q", "-o", "pythonpath=src", cwd=bo).stdout
+    assert "2 passed" in kata("pytest", "-q", cwd=bo).stdout
     kata("handoff", cwd=bo)
     assert "Bo, green: a child" in kata("join", cwd=ada).stdout
     assert "1 cycle" in kata("retro", cwd=ada).stdout
@@ -94,7 +94,7 @@ def test_a_project_in_a_subfolder_is_practised_there_and_can_be_joined_afresh(tm
     kata("handoff", cwd=here)
     assert "RED" in kata("join", hub, "other", cwd=tmp_path).stdout
     for folder in (here, tmp_path / "other/apps/fares"):
-        kata("done", cwd=folder)
+        assert "newer hand-over" not in kata("done", cwd=folder).stdout
         assert status(folder) == ["## trunk", f"M  apps/fares/{TESTS}"]
 
 
@@ -148,6 +148,15 @@ def test_a_hook_that_refuses_is_heard_in_its_own_words(project, tmp_path, hook, 
     assert "Not on a Friday." in kata(command, cwd=project, code=2).stderr
     assert (project / CODE).read_text() == FAIR
     kata(command, cwd=project, env={"KATA_HOOKS": "off"})
+
+
+def test_done_says_when_it_lacks_a_newer_hand_over(project, tmp_path):
+    git("init", "--quiet", "--bare", hub := tmp_path / "hub.git", cwd=tmp_path)
+    kata("init", "--remote", hub, cwd=project)
+    kata("handoff", cwd=project)
+    newer = git(*ME, "commit-tree", "-p", "dojo/trunk", "-mlater", "dojo/trunk^{tree}", cwd=hub)
+    git("update-ref", "refs/heads/dojo/trunk", newer, cwd=hub)
+    assert "It lacks a newer hand-over" in " ".join(kata("done", cwd=project).stdout.split())
 
 
 def test_nothing_is_committed_on_a_branch_of_the_users(project):
@@ -227,6 +236,8 @@ def test_an_exercises_tests_are_revealed_in_the_files_order_and_a_hand_over_keep
     write_tree(mine, {"leap.py": "def leap_year(year):\n    return False\n"})
     assert checked(mine).items() >= {"move": "green", "passed": 1, "skipped": 0}.items()
     assert "Revealed: test_by_four. Before it, 1 test passed" in kata("next", cwd=mine).stdout
+    kata("undo", cwd=mine)
+    assert "test_by_four" in kata("next", cwd=mine).stdout
     kata("next", cwd=mine, code=1)
     kata("handoff", cwd=mine)
     theirs = tmp_path / "theirs"
@@ -234,3 +245,4 @@ def test_an_exercises_tests_are_revealed_in_the_files_order_and_a_hand_over_keep
     write_tree(theirs, {"leap.py": "def leap_year(year):\n    return year % 4 == 0 < year % 100\n"})
     assert "Every test has been revealed" in kata("next", cwd=theirs).stdout
     assert (theirs / "leap_test.py").read_text() == EXERCISE
+    assert json.loads(kata("replay", theirs, "--json").stdout)[2]["verdict"] == "green"

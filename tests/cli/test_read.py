@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from kata.dojo.shell.store.git import Git
-from tests.commands import KATA, git, kata, posix_only
+from tests.commands import KATA, NOT_UTF_8, git, kata, posix_only
 from tests.sample import FIZZ_KATA, LOUD_KATA
 
 STEPS = [*FIZZ_KATA.steps, *LOUD_KATA.steps]
@@ -76,7 +76,7 @@ def test_hashes_are_the_same_whatever_the_users_settings(steps, tmp_path):
         "forceSignAnnotated = true\n[gpg]\nprogram = false\n[user]\nuseConfigOnly = true\n"
         "[i18n]\ncommitEncoding = latin1\n[fetch]\nprune = true\npruneTags = true\n"
     )
-    settings = {"GIT_CONFIG_GLOBAL": tmp_path / "config", "TZ": "Asia/Tokyo", "LC_ALL": "C"}
+    settings = {"GIT_CONFIG_GLOBAL": tmp_path / "config", "TZ": "Asia/Tokyo", **NOT_UTF_8}
     kata(
         "tags", cwd=usual, env={"GIT_AUTHOR_NAME": "Ada", "GIT_COMMITTER_DATE": "2020-01-01 00:00"}
     )

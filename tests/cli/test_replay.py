@@ -1,11 +1,11 @@
 import json
 
-from tests.commands import kata
+from tests.commands import NOT_UTF_8, kata
 from tests.terminal import Terminal
 
 
 def test_piped_it_prints_words_diffs_and_real_failures_straight_through(steps):
-    text = kata("replay", "fizz/2", env={"LC_ALL": "C", "PYTHONUTF8": "0"}).stdout
+    text = kata("replay", "fizz/2", env=NOT_UTF_8).stdout
     order = ["Any number", "Red: two is two", "Navigator:", "+def test_two", "assert '1' == '2'"]
     order += ["Green: format the number", '+    return "%d" % n', "GREEN  2 tests passed"]
     assert [text.index(each) for each in order] == sorted(text.index(each) for each in order)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.commands import EXAMPLES, kata
+from tests.commands import EXAMPLES, NOT_UTF_8, kata
 
 HOLDEM = """\
 K♣ 9♠ K♠ K♦ 9♦ 3♣ 6♦ Full House (winner)
@@ -21,7 +21,7 @@ def test_holdem_reports_the_example():
 def test_a_file_saved_on_windows_reads_the_same_in_any_locale():
     text = (EXAMPLES / "holdem.txt").read_text(encoding="utf-8")
     saved = ("# Friday\n\n" + text).replace("\n", "  \r\n").encode("utf-16")
-    assert kata("run", "holdem", stdin=saved, env={"LC_ALL": "C"}).stdout == HOLDEM
+    assert kata("run", "holdem", stdin=saved, env=NOT_UTF_8).stdout == HOLDEM
 
 
 def test_each_deal_has_its_own_winners_and_lines_are_echoed_as_typed():

@@ -1,5 +1,6 @@
 """`kata check`, `undo`, `challenge` and `pytest`: the loop."""
 
+import os
 import subprocess
 import sys
 from datetime import datetime
@@ -12,6 +13,7 @@ from kata.cli.output import say, say_json
 from kata.cli.replies import answer, decide, practice
 from kata.cli.views.events import words
 from kata.dojo.core.moves import Remark
+from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.events import Committed, Examples, Impurities, LeftOut, MutantWaits, News
 from kata.dojo.practice.loop import Words, check
@@ -110,8 +112,11 @@ def pytest_command(arguments: tuple[str, ...]) -> None:
     """Run plain pytest in the practice's Python, however kata-dojo was installed."""
     try:
         with practice() as session:
-            python = session.project.python
+            project = session.project
     except NoPractice:
-        python = python_for(Path.cwd()).path
-    done = subprocess.run([python or sys.executable, "-m", "pytest", *arguments])
+        project = Project(os.getcwd(), python_for(Path.cwd()).path)
+    paths = (os.path.join(project.folder, path) for path in project.paths)
+    searched = os.pathsep.join(filter(None, [*paths, os.environ.get("PYTHONPATH")]))
+    command = [project.python or sys.executable, "-m", "pytest", *arguments]
+    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": searched})
     click.get_current_context().exit(done.returncode)

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from rich.console import RenderableType
@@ -15,6 +16,8 @@ from kata.dojo.core.project import project_of
 from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
+from kata.dojo.practice.partner.revealing import kept_out
+from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.store.commits import History
@@ -51,7 +54,10 @@ class HistoryReplay:
     def trial(self, at: int) -> tuple[Tree, Options]:
         tree = self.history.tree(self.commits[at].hash)
         original = "" if self.history.is_bare else str(self.folder)
-        return tree, Options(project_of(tree, original, self.python.path))
+        project, hidden = project_of(tree, original, self.python.path), None
+        with suppress(KeyError, Refusal):  # In a practice, tests may be yet to be revealed.
+            hidden = kept_out(read_state(tree[FILE]).hidden, tree, project)
+        return tree, Options(project, hidden=hidden)
 
     def runs(self, pool: Pool) -> Iterator[Run]:
         return pool.map(lambda runner, at: runner.run(*self.trial(at)), range(len(self)))

@@ -58,8 +58,8 @@ SLIPS = {
     "change the test first, and see it fail.",
     Slip.BENT: "A test was changed to get green. Was the test wrong, or is the code?",
     Slip.BROKE: "{} fails too, and this move did not ask for that.",
-    Slip.PARKED: "{} is parked: it was red, and is now skipped, gone or unable to fail. "
-    "That is no green. Bring it back when you are ready.",
+    Slip.PARKED: "{} is parked: it was red, and is now skipped, gone, renamed or unable "
+    "to fail. That is no green move.",
     Slip.UNRUN: "{} is never run: pytest does not collect it. Look at its file's name and folder, "
     "and at its class.",
     Slip.SKIPPED: "{} is skipped, so it pins nothing.",
@@ -245,10 +245,11 @@ def _of_the_company(event: Event) -> str:
             return guest if state.home else "The practice has a new git repository."
         case told.Tested(python, why):
             return f"The tests run in `{python}` ({why}). `kata init --python PATH` names another."
-        case told.Ended(state, staged):
+        case told.Ended(state, staged, is_behind):
             work = f"{counted(len(staged), 'file')} staged: `git commit` has a message ready"
             back = f"Back on `{state.home}`, with {work if staged else 'nothing to commit'}."
-            return f"{back} The moves stay on `{state.branch}`."
+            late = " **It lacks a newer hand-over.** For that: `git stash`, then `kata join`."
+            return f"{back} The moves stay on `{state.branch}`.{late * is_behind}"
     return ""
 
 

@@ -143,6 +143,8 @@ def details(run: Run) -> RenderableType:
     lines += _cautions(run.cautions)
     if run.trouble is Trouble.TIME:
         lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
+    if run.trouble is Trouble.OBJECTION:
+        lines += [Text("Is coverage under its bar? `kata pytest` shows the plugin's own words.")]
     if run.trouble is Trouble.OUTSIDE:
         lines += [Text("Is this folder's own package, or its __init__.py, missing?")]
     return indented(Group(*lines)) if lines else ""

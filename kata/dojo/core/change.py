@@ -11,7 +11,10 @@ from kata.dojo.core.tree import Tree, as_sources, changed
 from kata.dojo.core.verdict import Failure, Run
 
 # How a test fails when no code could make it pass.
-SLIPS = {"SyntaxError", "IndentationError", "TabError", "NameError", "ModuleNotFoundError"}
+SLIPS = {
+    *("SyntaxError", "IndentationError", "TabError", "NameError", "UnboundLocalError"),
+    *("ModuleNotFoundError", "FileNotFoundError", "IsADirectoryError", "NotADirectoryError"),
+}
 
 
 class Change(NamedTuple):
@@ -42,6 +45,7 @@ class Change(NamedTuple):
         """Is there a slip in a test itself, which no code could make good?"""
         return any(
             each.error == "FixtureLookupError"
+            or (each.error == "TypeError" and not each.place)  # Pytest could not call the test.
             or (each.error in SLIPS and each.place and self.project.is_test(each.place.path))
             for each in self.run.failures
             if not each.missing
@@ -50,12 +54,13 @@ class Change(NamedTuple):
     def awaited(self) -> list[str]:
         """The tests that wait for an answer. A file that did not load stands for its tests."""
         named = (test for red in self.footing.red for test in self._tests_in(red) or [red])
-        return list(dict.fromkeys([*named, *self.footing.parked]))
+        waiting = dict.fromkeys([*named, *self.footing.parked])
+        return [test for test in waiting if whole(test) not in self.hidden]
 
     def _tests_in(self, file: str) -> list[str]:
         """The last first, since that is likely to be the new one."""
         written = written_tests({file: self.footing.tree.get(file, "")}, self.project).values()
-        return [t.id for t in reversed(written) if t.is_plain and t.id not in self.hidden]
+        return [test.id for test in reversed(written) if test.is_plain]
 
     def parked(self) -> tuple[str, ...]:
         """The awaited tests that are now skipped, deleted, renamed, deselected or blunted."""
@@ -67,6 +72,8 @@ class Change(NamedTuple):
         def is_parked(test: str) -> bool:
             if whole(test) in written and not written[whole(test)].can_fail:
                 return test not in self.run.failed
+            if f"{test}[a subtest]" in self.run.skipped:
+                return bool(self.tests) and test not in self.run.failed
             # A case may take its name from the code, so only a change to the tests can lose one.
             may_differ = test == whole(test) or not (self.tests or test in self.run.skipped)
             return "::" in test and test not in ran and not (may_differ and whole(test) in wholes)

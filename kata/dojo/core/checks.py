@@ -74,7 +74,7 @@ def _in(path: str, source: str, project: Project) -> list[Check]:
     bases = re.findall(r"\w+", " ".join(re.findall(r"(?m)^ *class \w+\((.*)", source)))
 
     def check(id: str, function: Function, is_shadowed: bool) -> Check:
-        nodes, marks = list(ast.walk(function)), " ".join(map(ast.unparse, function.decorator_list))
+        nodes, marks = _reachable(function), " ".join(map(ast.unparse, function.decorator_list))
         assertions = sum(map(_could_fail, nodes))
         is_stray = assertions and project.collects(path) and _is_unused(function.name, source)
         is_test = bool(function.name.startswith("test") or is_stray) and "fixture" not in marks
@@ -99,6 +99,15 @@ def _functions(body: Sequence[ast.stmt], scope: str) -> Iterator[tuple[str, Func
                 yield from (each for each in inner if each[1].name.startswith("test_"))
             case ast.ClassDef(name=name):
                 yield from _functions(statement.body, f"{scope}::{name}")
+
+
+def _reachable(function: Function) -> list[ast.AST]:
+    """All of it but what follows a `return` of its own."""
+    ends = (
+        at for at, statement in enumerate(function.body, 1) if isinstance(statement, ast.Return)
+    )
+    parts = (*function.decorator_list, function.args, *function.body[: next(ends, None)])
+    return [node for part in parts for node in ast.walk(part)]
 
 
 def _is_unused(name: str, source: str) -> bool:
@@ -130,7 +139,8 @@ def _flaw(function: Function, nodes: Sequence[ast.AST], assertions: int) -> Slip
     if any(isinstance(node, ast.Assert) and _is_always_true(node.test) for node in nodes):
         return Slip.ALWAYS_TRUE
     is_empty = all(map(_does_nothing, function.body))
-    if not assertions and (is_empty or any(map(_is_thrown_away, function.body))):
+    is_cut_short = any(map(_could_fail, ast.walk(function)))
+    if not assertions and (is_empty or is_cut_short or any(map(_is_thrown_away, function.body))):
         return Slip.UNASSERTED
     return None
 

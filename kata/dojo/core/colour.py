@@ -7,6 +7,7 @@ import re
 
 from kata.dojo.core.change import Change
 from kata.dojo.core.checks import checks, new_tests, whole, written_tests
+from kata.dojo.core.definitions import is_touched
 from kata.dojo.core.moves import NOTE, WIP, Footing, Kind, Naming, Remark, Slip
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree, as_sources
@@ -58,7 +59,8 @@ def _failing(change: Change) -> Naming:
 def _answering(change: Change, answered: list[str]) -> Naming:
     before, after = (as_sources(tree) for tree in (change.footing.tree, change.tree))
     lost = ({*_lines(before.get(p, ""))} - {*_lines(after.get(p, ""))} for p in change.tests)
-    is_bent = change.footing.red and change.tests and (not change.code or any(lost))
+    is_edited = any(lost) or is_touched(answered[0], before, after, change.project)
+    is_bent = change.footing.red and change.tests and (is_edited or not change.code)
     return Naming(Kind.GREEN, sentence(answered[0]), (Remark(Slip.BENT),) if is_bent else ())
 
 

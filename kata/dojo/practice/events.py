@@ -225,6 +225,7 @@ class Tested(NamedTuple):
 class Ended(NamedTuple):
     state: State
     staged: Sequence[str]
+    is_behind: bool  # The remote has a hand-over that is not in the staged work.
 
 
 Event = (

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.people.persons import Person
 
-TRAILERS = re.compile(r"(?:^|\n\n)((?:(?:Kata-\w+|Co-authored-by): .*\n?)+)$")
+# Others may follow ours, as after `git commit --amend --signoff`.
+TRAILERS = re.compile(r"(?:^|\n\n)((?:Kata-\w+|Co-authored-by): .*(?:\n[\w-]+: .*)*)$")
 FAILING, PASSING = "failing", "passing"
 MOST_TESTS = 50  # In one trailer.
 

@@ -8,12 +8,13 @@ SECRETS = """
     secrets.toml secrets.ini secrets.txt credentials credentials.json credentials.y*ml
     client_secret*.json service[-_]account*.json token.json .netrc _netrc .pypirc .npmrc .pgpass
     .htpasswd .git-credentials id_rsa id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk
-    *.pem *.key *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx
+    *.pem *.key *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.tfstate *.tfstate.*
 """
 SAMPLES = "*example* *sample* *template* *.dist *.py"  # They show what a secret looks like.
 LITTER = """
     *~ #*# .#* ~$* ._* *.sw[nop] *.orig *.rej *.bak *.tmp *.kate-swp *___jb_*___ 4913
     *.sublime-workspace .DS_Store Thumbs.db desktop.ini .directory .coverage .coverage.* *.pyc
+    coverage.xml coverage.json junit*.xml
 """
 SECRET_FOLDERS = {".ssh", ".aws", ".gnupg", ".secrets"}
 LITTER_FOLDERS = """

@@ -68,7 +68,9 @@ def _impurities(module: ast.Module) -> Finds:
     }
     for function in _outermost_functions(module):
         nodes = [node for node in ast.walk(function) if isinstance(node, ast.expr | ast.stmt)]
-        made = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        grown = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+        names = (node for node in nodes if isinstance(node, ast.Name) and node not in grown)
+        made = {name.id for name in names if isinstance(name.ctx, ast.Store)}
         own = made | ({"self"} if getattr(function, "name", "").endswith("init__") else set())
         yield from ((n.lineno, what) for n in nodes if (what := _effect(n, own, imports)))
 
@@ -85,6 +87,8 @@ def _effect(node: ast.AST, own: set[str], imports: set[str]) -> str | None:
             return f"a change to {name}"
         case ast.Call(func=ast.Name(id=name)) if name in EFFECTS:
             return f"a call of {name}"
+        case ast.Attribute(value=ast.Name(id="sys"), attr="stdin" | "stdout" | "stderr" as stream):
+            return f"a use of sys.{stream}"
         case (
             ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del())
         ):

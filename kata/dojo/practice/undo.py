@@ -22,7 +22,7 @@ class Point(NamedTuple):
 
 def undo(situation: Situation, run: Runs, point: Point) -> Outcome:
     verdict = run(point.tree, Options(hidden=point.state.hidden))
-    parked = situation.change(verdict, point.tree).parked()
+    parked = situation._replace(state=point.state).change(verdict, point.tree).parked()
     entry = Entry("undo", f"back to {describe(point.entry)}").settled(verdict, parked)
     paths = [path for path in changed(situation.work, point.tree) if path != FILE]
     return Outcome([verdict, WentBack(point.entry, paths)], Commit(entry, point.state, point.tree))

@@ -76,9 +76,49 @@ def test_a_cards_acceptance_examples_are_progress_and_never_the_verdict(practice
     assert "2 of 2 pass.\n\nThe card is solved" in said(practice.write(CODE, BUZZ).check().outcome)
 
 
-@pytest.mark.parametrize("slip", [(TESTS, "def test_x(:"), ("pytest.ini", "addopts = -v")])
+@pytest.mark.parametrize(
+    "slip",
+    [
+        (TESTS, "def test_x(:"),
+        (TESTS, "class TestIt:\n    def test_x():\n        assert 1\n"),
+        (TESTS, "def test_x():\n    assert open('mistyped.txt')\n"),
+        ("pytest.ini", "addopts = -v"),
+    ],
+)
 def test_tcr_does_not_revert_the_code_for_a_slip_elsewhere(practice, steps, slip):
     assert (
         not practice.start(steps, at="1", tcr=True).write(CODE, TIDY).write(*slip).check().run.green
     )
     assert practice.read(CODE) == TIDY
+
+
+SUBTESTS = """\
+import unittest
+class TestIt(unittest.TestCase):
+    #mark
+    def test_it(self):
+        #first
+        for n in (1, 2):
+            with self.subTest(n):
+                #each
+                self.assertEqual(n, 1)
+"""
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("#mark", "@unittest.expectedFailure"),
+        ("#first", "return"),
+        ("#each", "if n == 2: self.skipTest('later')"),
+    ],
+)
+def test_a_red_subtest_that_is_set_aside_is_parked(practice, steps, edit):
+    practice.start(steps, at="1").write("tests/test_sub.py", SUBTESTS).check()
+    practice.write(CODE, TIDY).write("tests/test_sub.py", SUBTESTS.replace(*edit))
+    assert practice.check().move == "park: it"
+
+
+def test_a_failing_doctest_says_what_it_got(practice, steps):
+    practice.start(steps).write("tests/test_doc.txt", ">>> 1 + 1\n3\n")
+    assert practice.check().run.failures[0].message == "1 + 1 gave 2, not 3"

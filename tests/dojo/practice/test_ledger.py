@@ -17,6 +17,11 @@ def test_an_entry_reads_back_from_its_message():
     assert read_entry(text) == entry
 
 
+def test_a_trailer_that_is_added_later_hides_none_of_ours():
+    entry = Entry("red", "a pair", facts={"Phase": "failing"})
+    assert read_entry(message(entry, []) + "Signed-off-by: Bo <bo@x>\n") == entry
+
+
 def test_a_users_line_breaks_cannot_make_a_trailer():
     entry = Entry("red", "a\n\nb", facts={"Step": "x\nKata-Phase: passing"})
     assert read_entry(message(entry, [])) == Entry(

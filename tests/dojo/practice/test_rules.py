@@ -20,6 +20,8 @@ def found(rule, code, before=""):
         ("no-ifs", "return [x for x in xs if x]", "an if"),
         ("pure", "xs.append(1)", "a change to xs"),
         ("pure", "SEEN[xs] = 1", "a change to SEEN"),
+        ("pure", "xs.sort(); xs += [1]", "a change to xs"),
+        ("pure", "sys.stdout.flush()", "a use of sys.stdout"),
         ("pure", "global n", "a change to n"),
         ("pure", "print(xs)", "a call of print"),
     ],

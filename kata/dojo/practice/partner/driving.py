@@ -173,7 +173,8 @@ def _own_failure(kata: Kata, run: Run) -> list[Event]:
 def skip(situation: Situation, run: Runs) -> Outcome:
     """Take the recorded code: for this red, failing test or refactoring, or else the next green."""
     kata, at = situation.kata, situation.position
-    is_waiting = kind_at(kata, at) is not Kind.RED and _fails_a_recorded_test(situation, run)
+    passed_as_recorded = kind_at(kata, at) not in (Kind.RED, Kind.GREEN)
+    is_waiting = passed_as_recorded and _fails_a_recorded_test(situation, run)
     stays = is_waiting or bool(recording.open_refactorings(kata, at, situation.work))
     to = at if stays else recording.next_of(Kind.GREEN, kata, at)
     if to == at and not stays:

@@ -1,6 +1,7 @@
 """`init` and `done`: a practice in somebody's own project, where the tool is a guest."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -105,7 +106,7 @@ def _begin(repository: Repository, bench: Bench, state: State, seed: Tree) -> Ou
     state, run = _first_run(bench, state, work, {**work, **seed})
     entry = Entry("start", repository.root.name).settled(run)
     if state.home and snapshot != git.tree_of("HEAD"):
-        hooks.approved(repository, snapshot, ledger.message(entry, []))
+        hooks.consult(repository, snapshot, ledger.message(entry, []))
     files: Mapping[str, str] = {**seed, FILE: render_state(state)}
     commit = first_commit(repository, repository.amended(snapshot, files), entry, state)
     if (staged := git.ask("write-tree")) and staged not in (snapshot, git.tree_of("HEAD")):
@@ -113,7 +114,9 @@ def _begin(repository: Repository, bench: Bench, state: State, seed: Tree) -> Ou
     new = sorted(git.differences(git.tree_of("HEAD"), commit, "--diff-filter=A"))
     repository.move_to(commit, snapshot, branch=state.branch or None)
     verdict = [run] if run.red or not state.hidden else []
-    return Outcome([Began(state), NewFiles(new), *left_out, Tested(*bench.python), *verdict])
+    return Outcome(
+        [Began(state), *[NewFiles(new)] * bool(new), *left_out, Tested(*bench.python), *verdict]
+    )
 
 
 def _first_run(bench: Bench, state: State, work: Tree, tree: Tree) -> tuple[State, Run]:
@@ -138,8 +141,20 @@ def done(session: Session) -> Outcome:
     staged = _on_top_of(home, repository, state.home)
     write_whole(repository.git_dir / "SQUASH_MSG", handing_back(history, state.people))
     paths = sorted(git.differences(git.tree_of(home), staged))
+    ended = Ended(state, paths, _is_behind(repository, state.branch))
+    verdict = [session.run(session.work)] if session.situation.is_checked else []
     repository.move_to(home, git.tree_of("HEAD"), branch=state.home, staged=staged)
-    return Outcome([*outcome.events, Ended(state, paths)])
+    return Outcome([*verdict, *outcome.events, ended])
+
+
+def _is_behind(repository: Repository, branch: str) -> bool:
+    """Has a partner handed over since? A remote that wants a password, or is slow, is not asked."""
+    if not ((remote := Remote.of(repository)) and remote.seen(branch)):
+        return False
+    wanted = f"+refs/heads/{branch}:{remote.ref(branch)}"
+    with suppress(GitFailed, TimeoutError):
+        remote.git.unattended(5, "fetch", "--quiet", "--no-tags", "--", remote.name, wanted)
+    return not remote.git.is_ancestor(remote.ref(branch), "HEAD")
 
 
 def _home(repository: Repository, branch: str, start: str) -> str | None:

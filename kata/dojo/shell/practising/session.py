@@ -144,7 +144,7 @@ class Session:
         words = ledger.message(entry, [each for each in self.state.people if each != author])
         head = situation.history[-1].hash
         if commit.tree is None and snapshot != self.git.tree_of(head):
-            words = hooks.approved(repository, snapshot, words)
+            hooks.consult(repository, snapshot, words)
         made = repository.commit(self._git_tree(commit), words, author, head)
         way_back = self.git.tree_of(head) if commit.is_a_check else snapshot
         points.keep(repository, way_back, BEFORE, entry.subject)

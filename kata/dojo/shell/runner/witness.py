@@ -59,16 +59,13 @@ class Witness:
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        test = self.layout.name(report.nodeid)
+        test, is_a_subtest = self.layout.name(report.nodeid), hasattr(report, "context")
         if report.failed:
             error, self.error = self.error or AssertionError(str(report.longrepr)), None
             self.failed(test, error)
         elif report.skipped or hasattr(report, "wasxfail"):
-            if not hasattr(
-                report, "context"
-            ):  # A subtest has one, and does not speak for its test.
-                self.note("skipped", test)
-        elif report.passed and report.when == "call":
+            self.note("skipped", f"{test}[a subtest]" if is_a_subtest else test)
+        elif report.passed and report.when == "call" and not is_a_subtest:
             self.note("passed", test)
 
     def failed(self, test: str, error: BaseException) -> None:
@@ -163,6 +160,9 @@ def leave() -> NoReturn:
 
 def _message(error: BaseException) -> str:
     try:
+        if type(error).__name__ == "DocTestFailure":
+            example, got = vars(error)["example"], vars(error)["got"]
+            return f"{example.source.strip()} gave {got.strip()}, not {example.want.strip()}"
         return str(error.msg if isinstance(error, SyntaxError) else error)
     except Exception:
         return "(its message could not be shown)"

@@ -16,16 +16,15 @@ def are_asked(repository: Repository) -> bool:
     return repository.is_guest and os.environ.get("KATA_HOOKS") != "off"
 
 
-def approved(repository: Repository, tree: str, message: str) -> str:
-    """The message, once the hooks have passed it and this git tree."""
+def consult(repository: Repository, tree: str, message: str) -> None:
+    """They may refuse this git tree, or the message. They cannot reword it: it is our record."""
     if not are_asked(repository):
-        return message
+        return
     git, draft = repository.snapshots.git.with_hooks(AS_GIT_WOULD), repository.private / "message"
     git("read-tree", "--reset", tree)
     write_whole(draft, message)
     _run(git, "pre-commit")
     _run(git, "commit-msg", str(draft))
-    return draft.read_text(encoding="utf-8", errors="surrogateescape")
 
 
 def _run(git: Git, name: str, *arguments: str) -> None:
