@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 
 from kata.dojo.core.errors import Refusal
 
@@ -46,6 +47,15 @@ def counted(number: int, noun: str) -> str:
     ('1 test', '1,200 tests')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    """
+    >>> some(["a", "b", "c"], most=2)
+    '`a`, `b` and 1 more'
+    """
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"`{name}`" for name in names[:most]) + rest
 
 
 def minutes(seconds: float) -> str:

@@ -8,20 +8,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kata.dojo.core.colour import name_move
-from kata.dojo.core.moves import NOTE, WIP, Kind, Naming, Slip
+from kata.dojo.core.moves import NOTE, WIP, Kind, Naming
 from kata.dojo.core.options import Runs
-from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice import mutant
+from kata.dojo.practice import mutant, tcr
 from kata.dojo.practice.acceptance import examples
 from kata.dojo.practice.events import Committed, Event, News, TimeToTidy
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.partner.recording import refactorings_ahead
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.review.asides import with_new_impurities
-from kata.dojo.practice.rules import breaches
 from kata.dojo.practice.situation import Commit, Outcome, Situation
-from kata.dojo.practice.state import Role
+from kata.dojo.practice.state import Role, State
 
 
 class Words(NamedTuple):
@@ -41,41 +39,37 @@ def check(situation: Situation, run: Runs, words: Words = NO_WORDS) -> Outcome:
         outcome = Outcome([News.MID_MERGE])
     elif situation.is_checked:
         outcome = Outcome([News.NOTHING_TO_COMMIT, *mutant.waiting(situation)])
-    elif situation.state.tcr and _faults_the_code(situation, verdict, run):
+    elif situation.state.tcr and tcr.faults_the_code(situation, verdict, run):
         outcome = _reverted(situation, run)
     else:
         outcome = move(situation, verdict, run, words)
-    events = [
-        verdict,
-        *outcome.events,
-        *_asides(situation, run),
-        *_way_on(situation, verdict, outcome),
-    ]
-    return with_new_impurities(outcome._replace(events=events, yes=verdict.green), situation, run)
+    asides = [*_asides(situation, run), *_way_on(situation, verdict, outcome)]
+    outcome = outcome._replace(events=[verdict, *outcome.events, *asides], yes=verdict.green)
+    return with_new_impurities(outcome, situation, run)
 
 
 def move(situation: Situation, verdict: Run, run: Runs, words: Words = NO_WORDS) -> Outcome:
     """The work as one move: its name, the turn after it, and what became of a waiting mutant."""
     naming = name_move(situation.change(verdict), run)
-    commit = _commit(situation, naming, verdict, words)._replace(is_a_check=True)
-    state, news = (
-        mutant.tried(situation, commit.state, run) if verdict.green else (commit.state, [])
-    )
-    return Outcome([Committed(commit.entry), *naming.remarks, *news], commit._replace(state=state))
+    entry = _entry(situation, naming, verdict, words)
+    state, news = mutant.tried(situation, _after(naming, situation), run)
+    commit = Commit(entry, state, is_a_check=True)
+    return Outcome([Committed(entry), *naming.remarks, *news], commit)
 
 
-def _commit(situation: Situation, naming: Naming, verdict: Run, words: Words = NO_WORDS) -> Commit:
+def _entry(situation: Situation, naming: Naming, verdict: Run, words: Words = NO_WORDS) -> Entry:
     heading, _, body = words.message.strip().partition("\n")
     entry = Entry(naming.kind, heading.removeprefix(f"{naming.kind}: ") or naming.heading, body)
-    entry = entry.judged(verdict) if naming.kind == WIP else entry.settled(verdict, naming.parked)
-    broken = len(
-        breaches(situation.state.rules, situation.footing.tree, situation.work, situation.project)
-    )
-    entry = entry.stating(
-        Step=words.step, Intro=words.intro, Breaches=naming.kind != WIP and broken
-    )
+    entry = entry.stating(Step=words.step, Intro=words.intro)
+    if naming.kind == WIP:
+        return entry.judged(verdict)
+    broken = situation.breaches(since=situation.footing.tree)
+    return entry.settled(verdict, naming.parked).stating(Breaches=len(broken))
+
+
+def _after(naming: Naming, situation: Situation) -> State:
     state = situation.state
-    return Commit(entry, turns.after_red(state, situation.now) if naming.passes_the_turn else state)
+    return turns.after_red(state, situation.now) if naming.passes_the_turn else state
 
 
 def including_the_work(entry: Entry, situation: Situation, verdict: Run, run: Runs) -> Entry:
@@ -88,38 +82,20 @@ def including_the_work(entry: Entry, situation: Situation, verdict: Run, run: Ru
     return entry.stating(Includes=f"{naming.kind}: {naming.heading}", By=situation.author.name)
 
 
-def _old_code(situation: Situation) -> Tree:
-    return situation.project.with_code(situation.work, situation.footing.tree)
-
-
-def _faults_the_code(situation: Situation, verdict: Run, run: Runs) -> bool:
-    """Does the new code spoil what would work without it, or fail the test that asked for it?"""
-    change = situation.change(verdict)
-    if verdict.is_passing or not change.code or change.blames_a_test():
-        return False
-    without = situation.change(run(_old_code(situation)), _old_code(situation))
-    if without.run.is_passing or (without.run.is_complete and {*verdict.red} - {*without.run.red}):
-        return True
-    naming = name_move(without, run)
-    is_new_red = naming.kind == Kind.RED and Slip.BROKE not in dict(naming.remarks)
-    is_old_red = set(without.run.red) <= {*situation.footing.red, *without.awaited()}
-    return without.run.asks_for_code and (is_new_red or is_old_red)
-
-
 def _reverted(situation: Situation, run: Runs) -> Outcome:
     """Test && commit || revert. A new test that the old code fails is still a red move."""
-    tree = _old_code(situation)
-    naming = name_move(situation.change(verdict := run(tree), tree), run)
+    reverted = situation._replace(work=tcr.old_code(situation))
+    naming = name_move(reverted.change(verdict := run(reverted.work)), run)
     if naming.kind in (WIP, NOTE):
         naming = naming._replace(kind="revert", heading=run(situation.work).summary)
-    commit = _commit(situation._replace(work=tree), naming, verdict)
-    return Outcome([News.REVERTED], commit._replace(tree=tree))
+    commit = Commit(_entry(reverted, naming, verdict), _after(naming, situation), reverted.work)
+    return Outcome([News.REVERTED], commit)
 
 
 def _asides(situation: Situation, run: Runs) -> Iterator[Event]:
     """What is worth a word, and changes no verdict."""
     yield from situation.left_out
-    yield from breaches(situation.state.rules, situation.origin, situation.work, situation.project)
+    yield from situation.breaches(since=situation.origin)
     if card := situation.card:
         yield examples(card, situation.work, run)
 

@@ -16,7 +16,7 @@ def waiting(situation: Situation) -> list[Event]:
 
 def tried(situation: Situation, state: State, run: Runs) -> tuple[State, list[Event]]:
     """On green: has a test killed it yet?"""
-    if not (challenge := state.challenge):
+    if not ((challenge := state.challenge) and run(situation.work).green):
         return state, []
     sources = as_sources(situation.work)
     mutant = located(challenge, sources.get(challenge.path, ""))

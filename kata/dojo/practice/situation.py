@@ -16,6 +16,7 @@ from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.partner import recording
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.people.persons import NOBODY, Person, lookup
+from kata.dojo.practice.rules import Breach, breaches
 from kata.dojo.practice.state import State
 from kata.dojo.steps.cards import Card, read_card
 from kata.dojo.steps.model import Kata
@@ -65,6 +66,9 @@ class Situation(NamedTuple):
         """Whoever said that this copy is theirs, or else whoever has the keyboard."""
         me = lookup(self.state.people, self.notes.get("me") or "")
         return me or turns.driver(self.state, self.now) or self.user or NOBODY
+
+    def breaches(self, since: Tree) -> list[Breach]:
+        return breaches(self.state.rules, since, self.work, self.project)
 
     def change(self, run: Run, tree: Tree | None = None) -> Change:
         """From the footing to the work, or to this tree."""
