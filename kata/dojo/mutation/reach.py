@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from toolz import concat, unique
@@ -42,13 +43,10 @@ class Reach:
         self.everyone = tuple(self._order)
         seconds = sum(test.seconds - PROTOCOL_SECONDS for test in tests)
         self._may_spare = bool(backward) and seconds > WORTH_SPARING
-        self._plans: dict[object, Plan] = {}
+        self._plan_at = cache(self._plan)
 
     def plan(self, mutant: Mutant) -> Plan:
-        where = mutant.path, mutant.function, *setting(mutant, self._sources)
-        if where not in self._plans:
-            self._plans[where] = self._plan(*where)
-        return self._plans[where]
+        return self._plan_at(mutant.path, mutant.function, *setting(mutant, self._sources))
 
     def _plan(self, path: str, function: str, statement: range, body: range) -> Plan:
         lines = [(path, line) for line in (*statement, READ)] + [(ANYTHING[0], READ)]
