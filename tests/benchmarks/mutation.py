@@ -1,112 +1,197 @@
-"""`kata mutate` against `mutmut run`, against itself, and against a cold pytest."""
+"""`kata mutate` against mutmut and irradiate, against itself, and against a cold pytest."""
 
 import json
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+from kata.dojo.mutation.subject import EVERYTHING
 from kata.dojo.shell import system
-from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.disk import read_folder, write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating.survey import survey
-from kata.dojo.shell.mutating.targets import step_subjects
+from kata.dojo.shell.mutating.targets import folder_subject, step_subjects
 from kata.dojo.shell.runner.pool import MOST_RUNNERS, Pool
 from tests.benchmarks.growth import LINEAR
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, environment, timed
-from tests.dojo.mutation.stock import stock_and_ours
 
 CORES = min(system.cores(), MOST_RUNNERS)
 COLD_SECONDS = 20
+UNTESTED, HUNG = {None, 5, 33, 34}, {36, 24, -24, 152, 255}  # Mutmut's exit codes.
 
-# All that `kata mutate poker` does, but it judges only the mutants with the ids that it is given.
-JUST_THESE = """
+# All that `kata mutate` does, but it leaves out the mutants with the ids that it is given.
+ALL_BUT = """
 import sys
-import kata.cli.commands.mutate
-from kata.dojo.shell.mutating.survey import judged, mutants_of
-from kata.dojo.shell.mutating.targets import Library, step_subjects
-from kata.dojo.shell.runner.pool import Pool
-poker = step_subjects(Library(), "poker")[-1]._replace(excuses=())
-with Pool() as pool:
-    pool.warm_up(poker.tree)
-    chosen = [mutant for mutant in mutants_of(poker) if mutant.id in sys.argv]
-    print(len(list(judged(poker, chosen, pool))))
+from kata.cli.main import main
+from kata.dojo.mutation.subject import Focus
+unwanted, sys.argv[1:] = sys.argv[1:], ["mutate", "--json"]
+Focus.has = lambda focus, mutant, tree: mutant.id not in unwanted
+main()
 """
 # A fork's resident size includes what it shares with its worker, so this is a worker's all.
 LARGEST_PROCESS = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+subprocess.run(sys.argv[1:], check=True)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 """
 
 
-def poker():
-    """With no excuses, so that every mutant is judged."""
-    return step_subjects(Library(), "poker")[-1]._replace(excuses=())
+class Entrant(NamedTuple):
+    name: str
+    tree: dict
+    code: tuple  # The files that all three tools mutate.
+    tests: str
+    must: int
 
 
-def uncached(*command, **options):
-    with TemporaryDirectory() as cache:
-        return timed(*command, env={"XDG_CACHE_HOME": cache, **NO_PLUGINS}, **options)
+class Lap(NamedTuple):
+    seconds: float
+    tested: list
+    hung: list
+
+    @property
+    def rate(self):
+        return len(self.tested) / self.seconds
+
+    def __str__(self):
+        return f"{len(self.tested)} in {self.seconds:.1f} s"
 
 
-def beside_stock():
+def library(requirement, code, tests, also_copy):
+    """From its source archive, with the settings that mutmut needs."""
     with TemporaryDirectory() as scratch:
-        write_tree(Path(scratch), poker().tree)
-        ids = {mutant.id for mutant in stock_and_ours(poker(), scratch).values()}
-        stock = uncached(BIN / "mutmut", "run", "--max-children", CORES, cwd=scratch).seconds
-        metas = [json.loads(file.read_bytes()) for file in Path(scratch).glob("mutants/**/*.meta")]
-    judged = sum(code is not None for meta in metas for code in meta["exit_code_by_key"].values())
-    same = uncached(sys.executable, "-c", JUST_THESE, *ids)
-    assert int(same.output) == len(ids)
-    ratio = (len(ids) / same.seconds) / (judged / stock)
-    detail = f"{len(ids)} mutants in {same.seconds:.1f} s against {judged} in {stock:.1f} s"
-    what = "kata mutate poker, against mutmut run on the same mutants"
-    yield Figure(what, ratio, "x", at_least=2, aim=5, detail=detail)
-    yield from whole_and_again(stock)
+        name = requirement.partition("=")[0]
+        fetch = ["download", "--no-deps", "--no-binary", name, "--dest", scratch, requirement]
+        timed(sys.executable, "-m", "pip", *fetch)
+        [archive] = Path(scratch).iterdir()
+        shutil.unpack_archive(archive, scratch, filter="data")
+        tree = dict(read_folder(Path(scratch, archive.name.removesuffix(".tar.gz"))))
+    table = {"source_paths": [name], "only_mutate": code, "also_copy": also_copy}
+    settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+    tree["pyproject.toml"] += f"\n[tool.mutmut]\n{settings}"
+    return Entrant(name, tree, code, tests, must=3)
 
 
-def whole_and_again(stock):
-    with TemporaryDirectory() as cache:
-        env = {"XDG_CACHE_HOME": cache, **NO_PLUGINS}
-        first, *reruns = (timed(KATA, "mutate", "poker", env=env) for _ in range(4))
-    assert {rerun.output for rerun in reruns} == {first.output}
-    again = min(rerun.seconds for rerun in reruns)
-    what = "kata mutate poker with all of its mutants, against that run"
-    yield Figure(what, stock / first.seconds, "x", detail=first.output.strip().splitlines()[-2])
-    detail = f"{again:.2f} s against {first.seconds:.1f} s"
-    what = "kata mutate poker, an unchanged rerun against the first"
-    yield Figure(what, first.seconds / again, "x", at_least=10, detail=detail)
+def poker():
+    subject = step_subjects(Library(), "poker")[-1]
+    return Entrant("poker", subject.tree, ("kata/poker",), "tests", must=5)
 
 
-def worker_memory():
-    peak = float(uncached(sys.executable, "-c", LARGEST_PROCESS, KATA, "mutate", "poker").output)
-    yield Figure("kata mutate poker, peak memory of a worker", peak, "MB", at_most=300)
+@contextmanager
+def afresh(tree):
+    """A folder with the tree, and a way to time commands there that starts with no cache."""
+    with TemporaryDirectory() as scratch:
+        write_tree(root := Path(scratch, "project"), tree)
+        env = {"XDG_CACHE_HOME": Path(scratch, "cache"), **NO_PLUGINS}
+        yield root, lambda *command: timed(*command, cwd=root, env=env)
+
+
+def lap_of(seconds, report):
+    """From a report in Stryker's format. A mutant that no test reaches has not been tested."""
+    mutants = [mutant for file in report["files"].values() for mutant in file["mutants"]]
+    tested = [each for each in mutants if each["status"] != "Ignored" and each.get("coveredBy")]
+    hung = [each["id"] for each in tested if each["status"] == "Timeout"]
+    return Lap(seconds, tested, hung)
+
+
+def ours(entrant, but=()):
+    with afresh(entrant.tree) as (_, run):
+        command = (sys.executable, "-c", ALL_BUT, *but) if but else (KATA, "mutate", "--json")
+        timing = run(sys.executable, "-c", LARGEST_PROCESS, *command)
+    report, _, megabytes = timing.output.rstrip().rpartition("\n")
+    return lap_of(timing.seconds, json.loads(report)), float(megabytes)
+
+
+def mutmut(entrant, only=()):
+    with afresh(entrant.tree) as (root, run):
+        seconds = run(BIN / "mutmut", "run", "--max-children", CORES, *only).seconds
+        metas = [json.loads(file.read_bytes()) for file in root.glob("mutants/**/*.meta")]
+    codes = {name: code for meta in metas for name, code in meta["exit_code_by_key"].items()}
+    tested = [name for name in codes if codes[name] not in UNTESTED]
+    return Lap(seconds, tested, [name for name in tested if codes[name] in HUNG])
+
+
+def irradiate(entrant):
+    with afresh(entrant.tree) as (root, run):
+        options = ["--tests-dir", entrant.tests, "--workers", CORES, "--python", sys.executable]
+        timing = run(BIN / "irradiate", "run", *entrant.code, *options, "--report", "json")
+        return lap_of(timing.seconds, json.loads((root / "irradiate-report.json").read_bytes()))
+
+
+def race(entrant):
+    def figure(against, mine, theirs, **bounds):
+        what = f"kata mutate, {entrant.name}: mutants a second, against {against}"
+        return Figure(what, mine.rate / theirs.rate, "x", detail=f"{mine}; {theirs}", **bounds)
+
+    (mine, megabytes), stock = ours(entrant), mutmut(entrant)
+    yield figure("mutmut", mine, stock, at_least=entrant.must, aim=10)
+    yield figure("irradiate", mine, irradiate(entrant))
+    mine = ours(entrant, but=mine.hung)[0] if mine.hung else mine
+    stock = mutmut(entrant, set(stock.tested) - set(stock.hung)) if stock.hung else stock
+    yield figure("mutmut, no hangs", mine, stock, at_least=entrant.must, aim=10)
+    yield Figure(f"kata mutate, {entrant.name}: the largest process", megabytes, "MB", at_most=300)
+
+
+def against_cold(what, again, cold, **bounds):
+    detail = f"{again.seconds:.2f} s against {cold.seconds:.1f} s"
+    return Figure(
+        f"kata mutate, {what}", cold.seconds / again.seconds, "x", detail=detail, **bounds
+    )
+
+
+def rerun(entrant, file, old, new, *more):
+    tree, command = entrant.tree, (KATA, "mutate", *entrant.code, *more)
+    assert tree[file].count(old) == 1
+    with afresh(tree) as (root, run):
+        cold = run(*command)
+        write_tree(root, {file: tree[file].replace(old, new)})
+        what = f"{entrant.name}: a rerun after one function is edited"
+        yield against_cold(what, run(*command), cold, at_least=3, aim=20)
+
+
+def since(entrant, file="kata/poker/hands.py"):
+    """The move is the ten lines from `def promote_straight` on. Both runs start with no cache."""
+    with afresh(entrant.tree) as (_, run):
+        cold, again = run(KATA, "mutate"), run(KATA, "mutate")
+    assert cold.output == again.output
+    yield against_cold("poker: an unchanged rerun", again, cold, at_least=10)
+    before, start, rest = entrant.tree[file].partition("def promote_straight(")
+    older = before + "\n".join((start + rest).split("\n")[10:])
+    with afresh({**entrant.tree, file: older}) as (root, run):
+        author = "-c", "user.name=Driver", "-c", "user.email=driver@example.org"
+        for words in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Red"]):
+            run("git", *words)
+        write_tree(root, entrant.tree)
+        moved = run(KATA, "mutate", "--since", "HEAD")
+    assert "promote_straight" in moved.output
+    yield against_cold("poker: --since HEAD after ten lines", moved, cold, at_least=4, aim=10)
 
 
 def passes_cold(tree):
-    with TemporaryDirectory() as scratch:
-        write_tree(Path(scratch), tree)
-        run = partial(subprocess.run, cwd=scratch, env=environment(**NO_PLUGINS))
+    with afresh(tree) as (root, _):
+        options = {"cwd": root, "env": environment(**NO_PLUGINS), "timeout": COLD_SECONDS}
+        command = [sys.executable, "-m", "pytest", "-x", "--tb=no", "--assert=plain"]
         try:
-            done = run([BIN / "pytest", "-x", "--tb=no"], capture_output=True, timeout=COLD_SECONDS)
+            return subprocess.run(command, capture_output=True, **options).returncode == 0
         except subprocess.TimeoutExpired:
             return False
-        return done.returncode == 0
 
 
-def against_cold_pytest():
-    subject = poker()
-    with Pool() as pool:
-        results = survey(subject, pool).results
+def against_cold_pytest(entrant):
+    with afresh(entrant.tree) as (root, _), Pool() as pool:
+        subject = folder_subject(Library(), root.resolve(), sys.executable, EVERYTHING)
+        results = survey(subject._replace(excuses=()), pool).results
     with ThreadPoolExecutor(CORES) as threads:
         colds = threads.map(lambda each: passes_cold(each.mutant.applied(subject.tree)), results)
         wrong = [each for each, cold in zip(results, colds, strict=True) if each.survived != cold]
-    detail = "; ".join([f"of {len(results)} mutants", *map(str, wrong)])
-    what = "kata mutate poker, verdicts that differ from a cold pytest's"
+    detail = "; ".join([f"of {len(results)} mutants", *(str(each[:4]) for each in wrong)])
+    what = f"kata mutate, {entrant.name}: verdicts unlike a cold pytest's"
     yield Figure(what, len(wrong), "", at_most=0, detail=detail)
 
 
@@ -122,9 +207,9 @@ def project(modules):
 
 
 def mutated(modules):
-    with TemporaryDirectory() as scratch:
-        write_tree(Path(scratch), project(modules))
-        timing = uncached(KATA, "mutate", scratch, gauge=True)
+    with afresh(project(modules)) as (root, _):
+        env = {"XDG_CACHE_HOME": root.with_name("cache"), **NO_PLUGINS}
+        timing = timed(KATA, "mutate", root, env=env, gauge=True)
     assert f"100% of {50 * modules:,} mutants" in timing.output
     return timing
 
@@ -139,5 +224,16 @@ def growth():
 
 
 def figures():
-    for benchmark in (beside_stock, worker_memory, against_cold_pytest, growth):
-        yield from benchmark()
+    """Ten minutes allow two of toolz's modules, and a third where only `kata mutate` runs."""
+    toolz = library("toolz==1.2.0", ("toolz/dicttoolz.py", "toolz/recipes.py"), "toolz", ["tlz"])
+    inflection = library("inflection==0.6.1", ("inflection/__init__.py",), "test_inflection.py", [])
+    for entrant in (poker(), toolz, inflection):
+        yield from race(entrant)
+    edit = "rv = inner = factory()", "inner = rv = factory()"
+    yield from rerun(toolz, "toolz/dicttoolz.py", *edit, "toolz/itertoolz.py")
+    edit = "pluralize(underscore(word))", "pluralize(word=underscore(word))"
+    yield from rerun(inflection, "inflection/__init__.py", *edit)
+    yield from since(poker())
+    yield from against_cold_pytest(poker())
+    yield from against_cold_pytest(toolz)
+    yield from growth()
