@@ -65,7 +65,7 @@ BUGS = {
             "else LABELS[self // 15**5]"
         },
         "at most three split a pot": {"for p in players)]": "for p in players)][:3]"},
-        "a card twice is seen only among the last three": {
+        "a card twice is seen only if it is among the last four": {
             "in cards:\n            raise": "in cards[-4:]:\n            raise"
         },
         "four cards are not a fold": {"range(1, 8))) == 7": "range(1, 8))) in (4, 7)"},
@@ -76,14 +76,14 @@ BUGS = {
         },
     },
     "camel": {
-        "two jokers beside two pairs stay apart": {
+        "four jokers join nothing": {
             'others = hand.replace("J", "") or "J"': 'others = "J" if hand.count("J") == 4 else '
             'hand.replace("J", "") or "J"'
         },
         "the last card breaks no tie": {"for card in hand:\n": "for card in hand[:4]:\n"},
     },
     "cube": {
-        "a third lap is not cut short rightly": {"distance %= lap": "distance %= lap + (lap == 5)"},
+        "a lap of five tiles is miscounted": {"distance %= lap": "distance %= lap + (lap == 5)"},
     },
     "till": {
         "the tea offer stops at five boxes": {"teas * each": "min(teas, 5) * each"},
@@ -93,7 +93,7 @@ BUGS = {
         "a joker in a flush is never a jack": {
             "if value not in suited]": "if value not in suited and value != 11]"
         },
-        "the high card is the last but for one joker": {
+        "the high card of two cards and three jokers is a joker": {
             'reversed(self.cards) if card != "O")': 'reversed(self.cards) if card != "O" '
             "or self.cards.count(card) == 3)"
         },

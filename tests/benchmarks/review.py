@@ -25,7 +25,7 @@ from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.planted import BUGS, learners, reviewed
 
-LIBRARIES = ("inflection==0.6.1", "tomli_w==1.2.0")
+LIBRARIES = ("inflection==0.6.1", "semver==3.2.2")
 REMOVED = 0.6
 
 

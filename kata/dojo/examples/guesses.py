@@ -13,7 +13,7 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.examples.assertions import Observation, expression
 from kata.dojo.examples.seeds import Sighting
 
-MOST_FOR_A_PARAMETER, MOST_FOR_A_FUNCTION = 4, 12
+MOST_FOR_A_PARAMETER, MOST_FOR_A_FUNCTION = 8, 16
 LISTENER = "said.append"  # What a function is given, if it wants something to call.
 
 
@@ -90,7 +90,7 @@ def _plain(clue: str) -> list[Sample]:
 def _call(name: str, arguments: Sequence[str]) -> Observation:
     call = f"{name}({', '.join(arguments)})"
     if LISTENER in arguments:
-        return Observation(statements("said = []"), expression(f"({call}, said)"))
+        return Observation(statements("said = []"), expression(f"({call}, [*said])"))
     return Observation([], expression(call))
 
 

@@ -51,6 +51,7 @@ def counter_example(
     kins = kins_of(questions, sources)
     rules = _rules(heard, kins)._replace(refutations=_refutations(project.code(recorded)))
     openers = list(filter(rules.admits, echoes(questions, kins)))
+    Random(0).shuffle(openers)  # If there are too many, every seed has had some.
     return search(Dispute(asker, right, mine, rules, openers=openers), heard, ROUNDS, each)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from operator import attrgetter
 from random import Random
@@ -24,9 +25,9 @@ from kata.dojo.examples.varying import varied
 from kata.dojo.examples.writing import claim_of
 from kata.dojo.mutation.mutant import Mutant
 
-ROUNDS = (0, 150, 300, 450)  # The first asks just what the tests ask, and looks harder.
+ROUNDS = (0, 200, 350, 500)  # The first asks just what the tests ask, and looks harder.
 MOST_SEEDS = 120
-MOST_OPENERS, MOST_COMPARED = 120, 12
+MOST_OPENERS, MOST_COMPARED = 250, 12
 PLAIN_CRASHES = ("ValueError", "KeyError", "IndexError", "ZeroDivisionError", "StopIteration")
 
 
@@ -69,22 +70,24 @@ def _search(
     run: Runs, ground: Ground, mutant: Mutant, right: Sequence[Tree], wrong: Tree
 ) -> Finding:
     span, source = _surroundings(mutant, ground.tree), ground.tree[mutant.path]
-    own = spice(source, range(mutant.line, mutant.end[0] + 1)) + spice(mutant.new, range(9))
-    pinches = [*own * 2, *spice(source, range(span.first, span.last + 1)), *EDGES]
+    own = spice(source, range(mutant.line, mutant.end[0] + 1)) + spice(f"[{mutant.new}]", range(9))
+    around = spice(source, range(span.first, span.last + 1))
+    pinches = [*own * 2, *around, *EDGES]
     rules, asker = _rules(mutant, ground.kins, pinches), Asker(run, ground.options, ground.by_name)
     pairs = list(_comparisons(ground.seeds, mutant))
     nearest = [
         *zip(pairs, asker.answers(ground.tree, pairs), strict=True),
         *_nearest(ground.seeds, mutant, span),
     ]
-    dispute = Dispute(asker, right, wrong, rules, [span], _openers(nearest, own))
+    dispute = Dispute(asker, right, wrong, rules, [span], _openers(nearest, [*own, *around]))
     return search(dispute, nearest, ROUNDS)
 
 
 def _comparisons(seeds: Heard, mutant: Mutant) -> Iterator[Question]:
     """A mutant in the head or the fields of a class shows in how its objects compare."""
     made = (q for q, answer in seeds if answer.text.lstrip("'\"").startswith(f"{mutant.function}("))
-    calls = take(MOST_COMPARED, (each for each in made if "\n" not in each.form.template))
+    plain = sorted((q for q in made if "\n" not in q.form.template), key=lambda q: q.form.is_inner)
+    calls = take(MOST_COMPARED, interleave(groupby(attrgetter("form"), plain).values()))
     for (form, inputs, _), look in product(calls, ("len({{{0}, {0}}})", "{0} == {0}", "{0} < {0}")):
         pair = form._replace(template=look.format(form.template), slots=form.slots * 2)
         yield Question(pair, [*inputs, *inputs])
@@ -132,12 +135,14 @@ def _rules(mutant: Mutant, kins: Mapping[Slot, Kin], pinches: Sequence[Any]) -> 
 
 
 def _openers(seeds: Heard, pinches: Sequence[Any]) -> list[Question]:
-    """The mutated line's own constants, in every place of the first few seeds."""
-    firsts = [question for question, _ in seeds[:4]]
-    asked = (
-        _asked(q, each) for q in firsts for pinch in pinches for each in spiked(q.inputs, pinch)
+    """These constants in the simplest seeds: first as whole inputs and lengths, and then within."""
+    simplest = sorted(
+        (q for q, _ in seeds if q.inputs), key=lambda q: (q.form.is_inner, len(q.text))
     )
-    return list(take(MOST_OPENERS, (each for each in asked if not each.is_odd)))
+    ways = (
+        map(partial(_asked, q), spiked(q.inputs, p)) for q in simplest[:8] for p in pinches[:24]
+    )
+    return list(take(MOST_OPENERS, (each for each in interleave(ways) if not each.is_odd)))
 
 
 def _asked(question: Question, inputs: Sequence[Any]) -> Question:

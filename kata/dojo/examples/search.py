@@ -56,7 +56,7 @@ def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int], each: Maps = m
     """Each round asks so many new questions, which grow from those that have been answered."""
     dice, heard, tried = Random(0), list(seeds), 0
     asked = {(question.form, question.text) for question, _ in seeds}
-    openers = iter(dice.sample(dispute.openers, len(dispute.openers)))
+    openers = iter(dispute.openers)
     for size in rounds:
         offspring = islice(_offspring(seeds, heard, dispute.rules, dice), 4 * size)
         batches = partition_all(BATCH, islice(_fresh(chain(openers, offspring), asked), size))
@@ -77,7 +77,11 @@ def _offspring(seeds: Heard, heard: Heard, rules: Rules, dice: Random) -> Iterat
     first, later = _families(seeds, rules), _families(heard, rules)
     forms = list(first)
     sizes = (sum(map(len, first[form])) + min(len(later[form]), 9) for form in forms)
-    shares = list(accumulate(size**0.5 for size in sizes))
+    shares = list(
+        accumulate(
+            size**0.5 / (1 + 2 * form.is_inner) for form, size in zip(forms, sizes, strict=True)
+        )
+    )
     while forms:
         [form] = dice.choices(forms, cum_weights=shares)
         family = (

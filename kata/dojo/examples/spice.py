@@ -1,6 +1,7 @@
 """Values that no test suggests: the constants around a mutant, and the usual edges."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import Any
@@ -13,13 +14,21 @@ from kata.dojo.examples.preambles import bound, used
 from kata.dojo.examples.stock import constants, nodes
 
 EDGES: Sequence[Any] = (0, 1, -1, 2, 10, 100, 0.5, -1.5, "", *" aAX0\n", None, True, [], [0])
+REGEX = {
+    r"\[\^.+?\]|\\[wS]": "q",
+    r"\\d": "1",
+    r"\\s": " ",
+    r"\[(\\?.).*?\]": r"\1",
+    r"\(\?\w+\)|(?<=\()\?(P<\w+>|:)|(?<!\\)[$^*+?]|\\[bAZ]|\\": "",
+}
 MOST_PIECES = 8  # Of one text.
 LONGEST_RUN = 1100  # To which a number in the code may stretch an input.
 
 
 def spice(source: str, lines: range) -> list[Any]:
     """The constants on these lines, and in the module's constants that they name."""
-    here = [node for node in nodes(source) if getattr(node, "lineno", 0) in lines]
+    prose = {node.value for node in nodes(source) if isinstance(node, ast.Expr)}
+    here = [n for n in nodes(source) if getattr(n, "lineno", 0) in lines and n not in prose]
     names = used(node for node in here if isinstance(node, ast.Name))
     assignments = (each for each in statements(source) if isinstance(each, ast.Assign))
     named = [
@@ -33,10 +42,23 @@ def _around(values: Iterable[Any]) -> Iterator[Any]:
         if type(value) in (int, float):
             yield from (value, value - 1, value + 1)
         elif isinstance(value, str | bytes):
-            short = [
-                each for each in (value, *value.split(), *pieces(value)) if len(repr(each)) < 60
-            ]
-            yield from short[:MOST_PIECES]
+            texts = (value, *_matches(value), *value.split(), *pieces(value))
+            yield from [each for each in unique(texts) if len(repr(each)) < 60][:MOST_PIECES]
+
+
+def _matches(pattern: str | bytes) -> Iterator[str]:
+    r"""If this is a simple regular expression, some texts that it matches.
+
+    >>> list(_matches(r"(?i)^(t)he(sis|ses)\d+$"))
+    ['thesis1', 'theses1']
+    """
+    for choice in (0, -1) if isinstance(pattern, str) else ():
+        text = str(pattern)
+        for sign, meaning in REGEX.items():
+            text = re.sub(sign, meaning, text)
+        while group := re.search(r"\(([^()]*)\)", text):
+            text = text.replace(group[0], group[1].split("|")[choice])
+        yield text.split("|")[choice]
 
 
 def spiked(inputs: Sequence[Any], pinch: Any) -> Iterator[list[Any]]:

@@ -114,4 +114,4 @@ def _rearranged(items: Inputs, kin: Kin, dice: Random) -> Inputs:
         lambda: [*items[:start], dice.choice(kin.within().values or [0]), *items[start:]],
         lambda: [*items, dice.choice(kin.within().values or [0])],
     ]
-    return dice.choice(moves[:5] if len(kin.lengths) == 1 else moves)()
+    return dice.choice(moves[:5] if len(kin.lengths) == 1 and dice.random() < 0.7 else moves)()
