@@ -86,8 +86,8 @@ BUGS = {
         "a lap of five tiles is miscounted": {"distance %= lap": "distance %= lap + (lap == 5)"},
     },
     "till": {
-        "the tea offer stops at five boxes": {"teas * each": "min(teas, 5) * each"},
-        "three free apples are too many": {'count("apple") // 3': 'count("apple") // 3 % 3'},
+        "the tea offer stops at five boxes": {'bought["tea"] * (30': 'min(bought["tea"], 5) * (30'},
+        "three free apples are too many": {'bought["apple"] // 3': 'bought["apple"] // 3 % 3'},
     },
     "wild": {
         "a joker in a flush is never a jack": {

@@ -6,6 +6,7 @@ from tests.commands import kata
 from tests.projects import CODE as FARES
 from tests.projects import repository
 from tests.sample import CODE, FIZZ
+from tests.terminal import Terminal
 
 
 def test_the_json_has_a_whole_test_file_and_the_impure_lines(steps, tmp_path):
@@ -29,3 +30,12 @@ def test_in_ones_own_project_there_are_only_impurities_and_only_on_request(tmp_p
     shown = " ".join(kata("review", cwd=project, code=1).stdout.split())
     assert f"{FARES}:3: fare changes the global AGES" in shown
     assert "no counter-example was sought" in shown
+
+
+def test_in_watch_one_key_reviews_and_another_lands_the_test(steps, tmp_path):
+    kata("start", "fizz", "mine", "--at", "3", cwd=tmp_path)
+    (tmp_path / "mine" / CODE).write_text(FIZZ.replace("n % 3 == 0", "n == 3"))
+    with Terminal("watch", cwd=tmp_path / "mine") as terminal:
+        assert "l land" not in terminal.shows("GREEN", "r review")
+        terminal.press("r").shows('assert say(6) == "Fizz"', "l land")
+        terminal.press("l").shows("RED", "test_found_by_review")

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, islice, product
 from typing import Any
 
 from toolz import unique
 
 from kata.dojo.examples.kin import Kin
-from kata.dojo.examples.parts import is_atom, parts, pieces
+from kata.dojo.examples.parts import is_atom, joined, parts, pieces, with_item
 from kata.dojo.examples.questions import HOLE, Looks, Question, Slot
 from kata.dojo.examples.varying import renamed
 
@@ -38,18 +37,16 @@ def _transplanted(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterat
 
 
 def _spoilt(seeds: Sequence[Question]) -> Iterator[Question]:
-    """What was refused in one input, put at each place of a sound one."""
+    """What was refused in one input, or a part twice, at each place of some sound inputs."""
     sound = [seed for seed in seeds if seed.form.looks is not Looks.FOR_A_REFUSAL]
     known = {repr(piece) for seed in sound for piece in pieces(seed.inputs)}
     for form, inputs, _ in seeds:
         if form.looks is Looks.FOR_A_REFUSAL and len(inputs) == 1 and (bad := parts(inputs[0])):
             culprits = [item for item in bad.items if repr(item) not in known][:2]
             hosts = (parts(seed.inputs[0]) for seed in sound if seed.form.slots[:1] == form.slots)
-            for host, culprit in product(islice(filter(None, hosts), 3), culprits):
-                for at in range(len(host.items)):
-                    with suppress(TypeError, ValueError):
-                        items = [*host.items[:at], culprit, *host.items[at + 1 :]]
-                        yield Question(form, [host.join(items)])
+            for items, join in islice(unique(filter(None, hosts), key=lambda h: len(h.items)), 4):
+                for culprit, at in product([*culprits, *items[:1]], range(len(items))):
+                    yield Question(form, [joined(join, with_item(items, at, culprit), inputs[0])])
 
 
 def _alphabets(value: Any, kin: Kin) -> Iterator[Sequence[str]]:

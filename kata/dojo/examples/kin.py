@@ -8,7 +8,7 @@ from typing import Any
 
 from toolz import concat, groupby, mapcat, unique
 
-from kata.dojo.examples.parts import is_atom, parts
+from kata.dojo.examples.parts import is_a_number, is_atom, parts
 from kata.dojo.examples.questions import Looks, Question, Slot
 from kata.dojo.examples.stock import Stock, joints, nodes, outline, stock_of
 
@@ -50,26 +50,21 @@ class Kin:
 
     @cached_property
     def numbers(self) -> Sequence[float]:
-        return [each for each in self.values if type(each) in (int, float)]
+        return [each for each in self.values if is_a_number(each)]
 
     @cached_property
     def _cuts(self) -> list[Sequence[Any]]:
-        """A few hundred stand for them all."""
-        return [
-            cut.items
-            for cut in map(parts, self.lookalikes[:: len(self.lookalikes) // 150 + 1])
-            if cut
-        ]
+        """The parts of a few hundred values, which stand for them all."""
+        some = self.lookalikes[:: len(self.lookalikes) // 150 + 1]
+        return [cut.items for cut in map(parts, some) if cut]
 
     def within(self, place: tuple[int, int] | None = None) -> "Kin":
         """The kin of any part, or of the part at a position: among so many, or among any if 0."""
         if place not in self._within:
-            cuts = self._cuts
             at, size = place or (0, -1)
-            placed = [
-                cut[at] for cut in cuts if size in (0, len(cut)) and -len(cut) <= at < len(cut)
-            ]
-            items = placed or [item for cut in cuts for item in cut]
+            alike = (cut for cut in self._cuts if size in (0, len(cut)))
+            placed = [cut[at] for cut in alike if -len(cut) <= at < len(cut)]
+            items = placed or list(concat(self._cuts))
             self._within[place] = Kin(items, self.stock, is_a_part=True)
         return self._within[place]
 
@@ -77,14 +72,10 @@ class Kin:
     def lengths(self) -> range:
         """What always had one length keeps it."""
         seen = [len(cut.items) for cut in map(parts, self.distinct) if cut] or [0]
-        is_fixed = (bool(self.texts) or (len(seen) > 1 and sum(seen) > 9)) and min(seen) == max(
-            seen
-        ) > 1
-        return (
-            range(seen[0], seen[0] + 1)
-            if is_fixed
-            else range(min(*seen, 1), GROWTH * max(seen) + 4)
-        )
+        is_enough_to_tell = self.texts or (len(seen) > 1 and sum(seen) > 9)
+        if is_enough_to_tell and min(seen) == max(seen) > 1:
+            return range(seen[0], seen[0] + 1)
+        return range(min(*seen, 1), GROWTH * max(seen) + 4)
 
     @cached_property
     def joints(self) -> Set[str]:
@@ -99,7 +90,7 @@ class Kin:
 
     def admits(self, value: Any) -> bool:
         """Is this an input of the kind that the tests give?"""
-        if type(value) in (int, float):
+        if is_a_number(value):
             return bool(self.bounds[0] <= value <= self.bounds[1])
         if not (cut := parts(value)) or (self.is_a_part and is_atom(value)):
             return True

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
+from toolz import unique
+
 from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
@@ -28,6 +30,7 @@ from kata.dojo.examples.varying import varied
 from kata.dojo.examples.writing import claim_of
 
 ROUNDS = (2200, 4400)
+MOST_OPENERS = 3600  # The rest is left to chance.
 
 
 def counter_example(
@@ -50,8 +53,10 @@ def counter_example(
     questions = [question for question, _ in heard]
     kins = kins_of(questions, sources)
     rules = _rules(heard, kins)._replace(refutations=_refutations(project.code(recorded)))
-    openers = list(filter(rules.admits, echoes(questions, kins)))
-    Random(0).shuffle(openers)  # If there are too many, every seed has had some.
+    openers = list(
+        unique(filter(rules.admits, echoes(questions, kins)), key=lambda q: (q.form, q.text))
+    )
+    openers = Random(0).sample(openers, min(len(openers), MOST_OPENERS))
     return search(Dispute(asker, right, mine, rules, openers=openers), heard, ROUNDS, each)
 
 
@@ -62,14 +67,13 @@ def _refutations(code: Tree) -> list[Got]:
 
 
 def _fair(asker: Asker, mine: Tree, heard: Heard) -> Heard:
-    """My code passes the tests. So a form that it fails unvaried asks more than its test did."""
-    heard = [(q, a) for q, a in heard if a.kind == Got.EFFECT or _is_observed(q.form, a)]
-    trials = asker.trials(mine, [claim_of(*each) for each in heard])
-    unfair = {
-        q.form
-        for (q, a), trial in zip(heard, trials, strict=True)
-        if trial.kind != Got.VALUE or a.kind == Got.EFFECT
-    }
+    """Without forms that have effects. One that my green code fails unvaried asks too much."""
+    unfair = {question.form for question, answer in heard if answer.kind == Got.EFFECT}
+    heard = [
+        (question, answer) for question, answer in heard if _is_observed(question.form, answer)
+    ]
+    trials = zip(heard, asker.trials(mine, [claim_of(*each) for each in heard]), strict=True)
+    unfair |= {question.form for (question, _), trial in trials if trial.kind != Got.VALUE}
     return [each for each in heard if each[0].form not in unfair]
 
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from operator import attrgetter
 from random import Random
 from typing import Any, NamedTuple
@@ -28,6 +28,7 @@ from kata.dojo.mutation.mutant import Mutant
 ROUNDS = (0, 200, 350, 500)  # The first asks just what the tests ask, and looks harder.
 MOST_SEEDS = 120
 MOST_OPENERS, MOST_COMPARED = 250, 12
+COMPARISONS = ("len({{{0}, {0}}})", "{0} == {0}", "{0} < {0}")
 PLAIN_CRASHES = ("ValueError", "KeyError", "IndexError", "ZeroDivisionError", "StopIteration")
 
 
@@ -75,48 +76,45 @@ def _search(
     pinches = [*own * 2, *around, *EDGES]
     rules, asker = _rules(mutant, ground.kins, pinches), Asker(run, ground.options, ground.by_name)
     pairs = list(_comparisons(ground.seeds, mutant))
-    nearest = [
-        *zip(pairs, asker.answers(ground.tree, pairs), strict=True),
-        *_nearest(ground.seeds, mutant, span),
-    ]
+    compared = zip(pairs, asker.answers(ground.tree, pairs), strict=True)
+    nearest = [*compared, *_nearest(ground.seeds, mutant, span)]
     dispute = Dispute(asker, right, wrong, rules, [span], _openers(nearest, [*own, *around]))
     return search(dispute, nearest, ROUNDS)
 
 
 def _comparisons(seeds: Heard, mutant: Mutant) -> Iterator[Question]:
     """A mutant in the head or the fields of a class shows in how its objects compare."""
-    made = (q for q, answer in seeds if answer.text.lstrip("'\"").startswith(f"{mutant.function}("))
-    plain = sorted((q for q in made if "\n" not in q.form.template), key=lambda q: q.form.is_inner)
-    calls = take(MOST_COMPARED, interleave(groupby(attrgetter("form"), plain).values()))
-    for (form, inputs, _), look in product(calls, ("len({{{0}, {0}}})", "{0} == {0}", "{0} < {0}")):
+    made = [(q, a) for q, a in seeds if a.text.lstrip("'\"").startswith(f"{mutant.function}(")]
+    outer_first = sorted(made, key=lambda each: each[0].form.is_inner)
+    calls = (
+        question for question, _ in _in_turn(outer_first) if "\n" not in question.form.template
+    )
+    for (form, inputs, _), look in product(take(MOST_COMPARED, calls), COMPARISONS):
         pair = form._replace(template=look.format(form.template), slots=form.slots * 2)
         yield Question(pair, [*inputs, *inputs])
 
 
-def _functions_around(mutant: Mutant, tree: Tree) -> list[ast.FunctionDef]:
-    """The outermost comes first."""
-    functions = (node for node in nodes(tree[mutant.path]) if isinstance(node, ast.FunctionDef))
-    return [each for each in functions if each.lineno <= mutant.line <= (each.end_lineno or 0)]
-
-
 def _surroundings(mutant: Mutant, tree: Tree) -> Span:
-    """Its function. A constant may matter anywhere in its file."""
-    for function in _functions_around(mutant, tree):
-        return Span(mutant.path, function.lineno, function.end_lineno or 0)
+    """Its outermost function. A constant may matter anywhere in its file."""
+    for node in nodes(tree[mutant.path]):
+        if isinstance(node, ast.FunctionDef) and node.lineno <= mutant.line <= (
+            node.end_lineno or 0
+        ):
+            return Span(mutant.path, node.lineno, node.end_lineno or 0)
     return Span(mutant.path, 1, tree[mutant.path].count("\n") + 1)
 
 
 def _nearest(seeds: Heard, mutant: Mutant, span: Span) -> Heard:
-    """Those that run the mutant's line, then those that come near it, and each form in its turn."""
+    """Those that run the mutant's line, and then those that come near it."""
     seen = [(q, a._replace(reached=tuple(filter(span.holds, a.reached)))) for q, a in seeds]
     near = [each for each in seen if each[1].reached] or seen
     on_it = [each for each in near if (mutant.path, mutant.line) in each[1].reached]
-    in_turn = (
-        each
-        for some in (on_it, near)
-        for each in interleave(groupby(lambda s: s[0].form, some).values())
-    )
-    return list(take(MOST_SEEDS, unique(in_turn, key=id)))
+    return list(take(MOST_SEEDS, unique(chain(_in_turn(on_it), _in_turn(near)), key=id)))
+
+
+def _in_turn(heard: Heard) -> Iterator[tuple[Question, Answer]]:
+    """One of each form, then a second of each, and so on."""
+    return interleave(groupby(lambda each: each[0].form, heard).values())
 
 
 def _rules(mutant: Mutant, kins: Mapping[Slot, Kin], pinches: Sequence[Any]) -> Rules:
@@ -136,12 +134,10 @@ def _rules(mutant: Mutant, kins: Mapping[Slot, Kin], pinches: Sequence[Any]) -> 
 
 def _openers(seeds: Heard, pinches: Sequence[Any]) -> list[Question]:
     """These constants in the simplest seeds: first as whole inputs and lengths, and then within."""
-    simplest = sorted(
-        (q for q, _ in seeds if q.inputs), key=lambda q: (q.form.is_inner, len(q.text))
-    )
-    ways = (
-        map(partial(_asked, q), spiked(q.inputs, p)) for q in simplest[:8] for p in pinches[:24]
-    )
+    open_ones = (question for question, _ in seeds if question.inputs)
+    simplest = sorted(open_ones, key=lambda each: (each.form.is_inner, len(each.text)))
+    pairs = product(simplest[:8], pinches[:24])
+    ways = (map(partial(_asked, seed), spiked(seed.inputs, pinch)) for seed, pinch in pairs)
     return list(take(MOST_OPENERS, (each for each in interleave(ways) if not each.is_odd)))
 
 

@@ -37,6 +37,11 @@ def is_atom(value: Any) -> bool:
     return len(value) == 1 if type(value) is str else not parts(value)
 
 
+def is_a_number(value: Any) -> bool:
+    """One that can be reckoned with: no truth, and nothing near infinity."""
+    return type(value) in (int, float) and abs(value) < 1e100
+
+
 def pieces(value: Any) -> Iterator[Any]:
     """The value, its parts, their parts, and so on."""
     yield value

@@ -2,10 +2,9 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain, count, islice
+from itertools import chain, count, islice
 from random import Random
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Verdict
 from kata.dojo.examples.asking import Asker, Span
+from kata.dojo.examples.breeding import Family, families, parents
 from kata.dojo.examples.questions import Answer, Claim, Example, Finding, Form, Got, Question
 from kata.dojo.examples.shrinking import shrunk
 from kata.dojo.examples.writing import baggage, file_of
@@ -73,33 +73,12 @@ def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int], each: Maps = m
 
 
 def _offspring(seeds: Heard, heard: Heard, rules: Rules, dice: Random) -> Iterator[Question]:
-    """Tests are written where mistakes are likely, so most questions stay close to a seed."""
-    first, later = _families(seeds, rules), _families(heard, rules)
-    forms = list(first)
-    sizes = (sum(map(len, first[form])) + min(len(later[form]), 9) for form in forms)
-    shares = list(
-        accumulate(
-            size**0.5 / (1 + 2 * form.is_inner) for form, size in zip(forms, sizes, strict=True)
-        )
-    )
-    while forms:
-        [form] = dice.choices(forms, cum_weights=shares)
-        family = (
-            first[form]
-            if dice.random() < min(0.7, 0.2 * sum(map(len, first[form])))
-            else later[form]
-        )
-        child = rules.vary(parent := dice.choice(dice.choice(family)), dice)
+    def fertile(some: Heard) -> dict[Form, Family]:
+        return families((q, a) for q, a in some if a.reached or any(rules.claims(q, a)))
+
+    for parent in parents(fertile(seeds), fertile(heard), dice):
+        child = rules.vary(parent, dice)
         yield child if rules.admits(child) else parent
-
-
-def _families(heard: Heard, rules: Rules) -> dict[Form, list[list[Question]]]:
-    """By form, then by the lines run or the answer, so that a rare one is not crowded out."""
-    families: dict[Form, dict[object, list[Question]]] = defaultdict(lambda: defaultdict(list))
-    for question, answer in heard:
-        if question.inputs and (answer.reached or any(rules.claims(question, answer))):
-            families[question.form][answer.reached or answer.text].append(question)
-    return {form: list(family.values()) for form, family in families.items()}
 
 
 def _fresh(questions: Iterable[Question], asked: set[tuple[Form, str]]) -> Iterator[Question]:
@@ -167,7 +146,8 @@ def separates(
     """By real runs of the very file that is shown."""
     name = re.findall(r"(?m)^def (\w+)", example.test)[-1]
     options = options._replace(only=[f"{example.path}::{name}"])
-    verdicts = (
-        run({**tree, example.path: example.test}, options).verdict for tree in (wrong, *right)
-    )
-    return next(verdicts) is Verdict.RED and all(each is Verdict.GREEN for each in verdicts)
+
+    def verdict(tree: Tree) -> Verdict:
+        return run({**tree, example.path: example.test}, options).verdict
+
+    return verdict(wrong) is Verdict.RED and all(verdict(tree) is Verdict.GREEN for tree in right)

@@ -55,11 +55,12 @@ def _alphabet(node: ast.AST) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def outline(text: str) -> str:
+    """How many characters a word has, or how many words a line.
+
+    >>> outline("10♥"), outline("As, 10♥")
+    ('aaa', 'a, a')
     """
-    >>> outline("As 10♥")
-    'aa aaa'
-    """
-    return re.sub(r"\w|[^\0-\x7f]", "a", text)
+    return re.sub(r"[\w\x80-\U0010ffff]" + "+" * (" " in text.strip()), "a", text)
 
 
 def joints(text: str) -> set[str]:

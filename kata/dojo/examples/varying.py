@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from kata.dojo.examples.kin import Kin
-from kata.dojo.examples.parts import is_atom, joined, parts, with_item
+from kata.dojo.examples.parts import is_a_number, is_atom, joined, parts, with_item
 from kata.dojo.examples.questions import Name
 
 Inputs = list[Any]
@@ -71,7 +71,7 @@ def changed(value: Any, kin: Kin, dice: Random) -> Any:
     """One change, at any depth."""
     if isinstance(value, bool):
         return not value
-    if isinstance(value, int | float) and dice.random() < 0.8:
+    if is_a_number(value) and dice.random() < 0.8:
         return _nudged(value, kin, dice)
     cut = parts(value)
     whole = 0.85 if kin.alphabets else 0.4 if kin.is_a_part else 0.1  # A known word stays a word.
