@@ -80,7 +80,7 @@ def library(requirement, code, tests, also_copy):
 
 def poker():
     subject = step_subjects(Library(), "poker")[-1]
-    return Entrant("poker", subject.tree, ("kata/poker",), "tests", must=5)
+    return Entrant("poker", subject.tree, ("kata",), "tests", must=5)
 
 
 @contextmanager
