@@ -52,6 +52,7 @@ def test_two_clones_play_ping_pong_in_their_own_environments_and_hand_the_work_b
     assert "RED" in kata("join", "--as", "Bo", cwd=bo).stdout
     write_tree(bo, {CODE: FAIR})
     assert checked(bo)["move"] == "green"
+    assert "would not notice" in kata("challenge", cwd=bo).stdout
     assert "2 passed" in kata("pytest", "-q", cwd=bo).stdout
     kata("handoff", cwd=bo)
     assert "Bo, green: a child" in kata("join", cwd=ada).stdout

@@ -1,12 +1,11 @@
 """The mutant as third player: a mistake in the newest lines that the tests would miss."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import tee
 from typing import NamedTuple
 
 from kata.dojo.core.options import Runs
-from kata.dojo.core.tree import Tree, as_source, new_lines
-from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.result import Result
 from kata.dojo.practice.events import Mistake, MutantWaits, News, NoSurvivor
 from kata.dojo.practice.ledger import Entry
@@ -18,25 +17,26 @@ from kata.dojo.practice.state import Challenge
 
 
 class Mutants(NamedTuple):
-    """The work's mutants. Making and judging them is slow, so both wait until they are asked."""
+    """Those of the newest lines. Judging is slow, so a result comes only when it is asked for."""
 
-    among: Callable[[Sequence[str]], tuple[Tree, list[Mutant]]]  # Files -> sources and mutants.
-    judged: Callable[[Sequence[Mutant]], Iterable[Result]]
+    sources: Tree
+    total: int
+    results: Iterable[Result]
 
 
-def challenge(situation: Situation, run: Runs, older: Tree, mutants: Mutants) -> Outcome:
-    """`older` is the code at the last red. What has come since is new. No bug is to be pinned."""
+def challenge(situation: Situation, run: Runs, mutate: Callable[[], Mutants]) -> Outcome:
+    """No bug that could be known about is to be pinned."""
     verdict = run(situation.work)
     if not verdict.green:
         return Outcome([verdict, News.MUTANT_NEEDS_GREEN], yes=False)
     has_a_judge = rivals.has_code_of_its_own(situation)
     if has_a_judge and (mistake := Mistake(*rivals.mistake(situation, run))).example:
         return Outcome([News.MEND_IT_FIRST, mistake], yes=False)
-    sources, newest = _in_new_lines(mutants, older, situation.project.code(situation.work))
-    survivors, every = tee(each.mutant for each in mutants.judged(newest) if each.survived)
+    sources, total, results = mutate()
+    survivors, every = tee(each.mutant for each in results if each.survived)
     fair = (m for m in survivors if not (has_a_judge and rivals.is_mended_by(m, situation, run)))
     if not (survivor := next(fair, None)):
-        return Outcome([News.MUTANT_WOULD_MEND if any(every) else NoSurvivor(len(newest))])
+        return Outcome([News.MUTANT_WOULD_MEND if any(every) else NoSurvivor(total)])
     posed = Challenge(survivor.path, survivor.line, *survivor.context(sources))
     commit = None if situation.is_checked else move(situation, verdict, run).commit
     if posed != situation.state.challenge:
@@ -44,11 +44,3 @@ def challenge(situation: Situation, run: Runs, older: Tree, mutants: Mutants) ->
         state = turns.after_red(situation.state._replace(challenge=posed), situation.now)
         commit = Commit(commit.entry if commit else entry, state)
     return Outcome([MutantWaits(posed)], commit)
-
-
-def _in_new_lines(mutants: Mutants, older: Tree, code: Tree) -> tuple[Tree, list[Mutant]]:
-    new = {p: new_lines(as_source(older.get(p, "")), as_source(text)) for p, text in code.items()}
-    sources, made = mutants.among([path for path in new if new[path]])
-    return sources, [
-        each for each in made if not each.excuse and new[each.path] & {*each.hunk(sources).lines}
-    ]

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.tree import Tree
+from kata.dojo.core.tree import as_sources, new_lines
 from kata.dojo.core.verdict import Progress
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.result import Result
-from kata.dojo.mutation.subject import Subject
+from kata.dojo.mutation.subject import EVERYTHING, Focus, Subject
 from kata.dojo.practice import challenge as challenging
 from kata.dojo.practice import undo as undoing
-from kata.dojo.practice.ledger import FAILING
+from kata.dojo.practice.challenge import Mutants
+from kata.dojo.practice.ledger import FAILING, Entry
 from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.review import reviewing
 from kata.dojo.practice.situation import Outcome
@@ -40,30 +41,25 @@ def review(session: Session, land: bool = False) -> Outcome:
 
 
 def challenge(session: Session) -> Outcome:
-    subject = cache(partial(subject_of, session))
+    def mutate() -> Mutants:
+        reds = [entry for entry in session.situation.history if entry.facts.get("Phase") == FAILING]
+        subject = subject_of(session, since=reds[-1] if reds else None)
+        mutants = [each for each in mutants_of(subject) if not each.excuse]
+        return Mutants(subject.sources, len(mutants), results(subject, mutants))
 
-    def among(paths: Sequence[str]) -> tuple[Tree, list[Mutant]]:
-        return subject().sources, [each for each in mutants_of(subject()) if each.path in paths]
-
-    def results(mutants: Sequence[Mutant]) -> Iterator[Result]:
-        for result in judged(subject(), mutants, session.bench.aside):
+    def results(subject: Subject, mutants: Sequence[Mutant]) -> Iterator[Result]:
+        for result in judged(subject, mutants, session.bench.aside):
             session.bench.onlooker(Progress())
             yield result
 
-    mutants = challenging.Mutants(among, results)
-    return session.do(partial(challenging.challenge, older=_older(session), mutants=mutants))
+    return session.do(partial(challenging.challenge, mutate=mutate))
 
 
-def subject_of(session: Session) -> Subject:
-    work, project = session.work, session.project
-    subject = tree_subject(session.library, "this practice", work, project)
+def subject_of(session: Session, since: Entry | None = None) -> Subject:
+    """The lines that are new since then. Without it: all of a kata, or a project's since `init`."""
+    work, project, focus = session.work, session.project, EVERYTHING
+    if since := since or (None if project.is_kata else session.situation.history[0]):
+        old, new = as_sources(session.repository.tree(since.hash)), as_sources(work)
+        focus = Focus(lines={p: new_lines(old.get(p, ""), new[p]) for p in project.code(new)})
+    subject = tree_subject(session.library, "this practice", work, project, focus)
     return subject._replace(hidden=kept_out(session.state.hidden, work, project))
-
-
-def _older(session: Session) -> Tree:
-    """The code at the last red. With none yet, all of a kata is new, and none of a project."""
-    history = session.situation.history
-    reds = [entry for entry in history if entry.facts.get("Phase") == FAILING]
-    if not reds and session.state.is_a_kata:
-        return {}
-    return session.repository.tree((reds or history[:1])[-1].hash)
