@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -132,5 +133,7 @@ def figures():
     for requirement in LIBRARIES:
         with TemporaryDirectory() as scratch:
             root = fetched(requirement, scratch).resolve()
+            for settings in root.glob(".pytest.ini"):  # It asks for coverage, which we lack.
+                settings.write_text(re.sub(r".*--(no-)?cov.*\n", "", settings.read_text()))
             subject = targets.folder_subject(Library(), root, sys.executable, EVERYTHING, [])
             yield from suggested(subject, aim=50)

@@ -85,10 +85,8 @@ def _search(
 def _comparisons(seeds: Heard, mutant: Mutant) -> Iterator[Question]:
     """A mutant in the head or the fields of a class shows in how its objects compare."""
     made = [(q, a) for q, a in seeds if a.text.lstrip("'\"").startswith(f"{mutant.function}(")]
-    outer_first = sorted(made, key=lambda each: each[0].form.is_inner)
-    calls = (
-        question for question, _ in _in_turn(outer_first) if "\n" not in question.form.template
-    )
+    outer = [each for each in made if not each[0].form.is_inner] or made
+    calls = (question for question, _ in _in_turn(outer) if "\n" not in question.form.template)
     for (form, inputs, _), look in product(take(MOST_COMPARED, calls), COMPARISONS):
         pair = form._replace(template=look.format(form.template), slots=form.slots * 2)
         yield Question(pair, [*inputs, *inputs])

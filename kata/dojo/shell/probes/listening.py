@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -85,8 +86,8 @@ class Probe:
         if function.__name__ == "__init__":
             made = _subject(frame)
             self.made.setdefault(id(made), (made, calls[0], speller.imports))
-        caller = frame.f_back and frame.f_back.f_code.co_filename
-        about = {"imports": sorted(speller.imports), "is_inner": caller in self.code}
+        callers = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame.f_back))
+        about = {"imports": sorted(speller.imports), "is_inner": not self.code.isdisjoint(callers)}
         self.note({"path": self.test, "calls": list(dict.fromkeys(calls))} | about)
 
 
