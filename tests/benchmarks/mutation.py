@@ -1,7 +1,6 @@
 """`kata mutate` against mutmut and irradiate, against itself, and against a cold pytest."""
 
 import json
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.mutating.targets import folder_subject, step_subjects
 from kata.dojo.shell.runner.pool import MOST_RUNNERS, Pool
 from tests.benchmarks.growth import LINEAR
+from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, environment, timed
 
 CORES = min(system.cores(), MOST_RUNNERS)
@@ -67,11 +67,7 @@ def library(requirement, code, tests, also_copy):
     """From its source archive, with the settings that mutmut needs."""
     with TemporaryDirectory() as scratch:
         name = requirement.partition("=")[0]
-        fetch = ["download", "--no-deps", "--no-binary", name, "--dest", scratch, requirement]
-        timed(sys.executable, "-m", "pip", *fetch)
-        [archive] = Path(scratch).iterdir()
-        shutil.unpack_archive(archive, scratch, filter="data")
-        tree = dict(read_folder(Path(scratch, archive.name.removesuffix(".tar.gz"))))
+        tree = dict(read_folder(fetched(requirement, scratch)))
     table = {"source_paths": [name], "only_mutate": code, "also_copy": also_copy}
     settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
     tree["pyproject.toml"] += f"\n[tool.mutmut]\n{settings}"

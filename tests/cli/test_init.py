@@ -236,6 +236,7 @@ def test_an_exercises_tests_are_revealed_in_the_files_order_and_a_hand_over_keep
     assert "test_odd" in kata("next", cwd=mine).stdout
     write_tree(mine, {"leap.py": "def leap_year(year):\n    return False\n"})
     assert checked(mine).items() >= {"move": "green", "passed": 1, "skipped": 0}.items()
+    assert "killed" in kata("mutate", cwd=mine).stdout
     assert "Revealed: test_by_four. Before it, 1 test passed" in kata("next", cwd=mine).stdout
     kata("undo", cwd=mine)
     assert "test_by_four" in kata("next", cwd=mine).stdout

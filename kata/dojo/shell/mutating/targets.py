@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from kata.dojo.core.errors import Refusal
@@ -11,6 +12,8 @@ from kata.dojo.core.tree import Tree, as_source, new_lines, to_text
 from kata.dojo.mutation.excuses import FILE, read_excuses
 from kata.dojo.mutation.settings import FILES, mutmut_table
 from kata.dojo.mutation.subject import EVERYTHING, PRACTICE, Focus, Subject, subject_of
+from kata.dojo.practice.partner.revealing import kept_out
+from kata.dojo.practice.state import Role, State, read_state
 from kata.dojo.shell.disk import files_in, repository_above
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mirror import mirror
@@ -56,7 +59,8 @@ def folder_subject(
     for path in focus.paths:
         if path in tree and path not in subject.sources and focus.lines is None:
             raise Refusal(f"{path} is a file of tests, or no Python. Name one of the code's.")
-    subject = subject._replace(may_be_empty=PRACTICE in tree)
+    hidden = kept_out(_practice(tree).hidden, tree, project)
+    subject = subject._replace(may_be_empty=PRACTICE in tree, hidden=hidden)
     return _with_katas_excuses(_on_the_path(subject), library)
 
 
@@ -83,8 +87,15 @@ def as_saved(subject: Subject, path: str) -> tuple[str, str]:
 
 def python_of(root: Path, named: str | None) -> Python:
     """A kata's practice needs what the tool brings."""
-    is_katas = (root / PRACTICE).exists() and (root / "kata").is_dir() and not named
+    is_katas = _practice(_read(root, [PRACTICE])).is_a_kata and not named
     return Python(sys.executable, "kata-dojo's own") if is_katas else python_for(root, named)
+
+
+def _practice(tree: Tree) -> State:
+    """A folder that is no practice, or a spoilt one, is simply somebody's own."""
+    with suppress(KeyError, Refusal):
+        return read_state(tree[PRACTICE])
+    return State(role=Role.OWN)
 
 
 def root_of(places: Sequence[Path], here: Path) -> Path:

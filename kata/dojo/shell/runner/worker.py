@@ -17,11 +17,9 @@ It runs in the project's Python, from 3.10 on, and imports only pytest and the s
 import atexit
 import gc
 import importlib
-import json
 import os
 import random
 import re
-import select
 import shutil
 import signal
 import stat
@@ -41,6 +39,7 @@ from .. import system
 from .caller import Caller
 from .compiling import compile_by_content
 from .effects import Effects
+from .forking import Line
 from .layout import Layout
 from .seeding import Seeding
 from .shortlist import Shortlist
@@ -60,7 +59,7 @@ LATE_HOOKS = re.compile(
 
 
 class Worker:
-    """Requests come on standard input, each after its size. A word for each is the reply."""
+    """A pytest plugin, which stops the session at its fork and serves runs from there."""
 
     def __init__(
         self, scratch: str, keep: str, fork: str, is_measured: bool, layout: list[Any]
@@ -74,12 +73,9 @@ class Worker:
             Effects(self.layout, scratch, keep), self.witness.note, self.scratch / "post"
         )
         self.load_conftests: Callable[[], None] = lambda: None
-        self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
-        self.replies = os.dup(1)
+        self.line = Line()
         self.request: Request = {}
         self.files = 0  # How many it has open, apart from the project's.
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
 
     def main(self, arguments: list[str]) -> None:
         sys.argv[:] = ["pytest"]
@@ -254,28 +250,15 @@ class Worker:
             self.give_way()
         gc.freeze()
         self.witness.preloaded = set(sys.modules)
-        os.write(self.replies, b"ready\n")
-        for size in self.requests:
-            self.request = request = json.loads(self.read(int(size)))
-            if request == "quit":
-                os._exit(0)
-            if request == "stop":  # Any request ends the run in hand; this one asks for no more.
-                continue
-            if not (last_word := self.split()):
+        self.line.say("ready")
+        for request in self.line:
+            self.request = request
+            if self.line.stay() if self.fork == "never" else self.line.fork():
                 return self.begin_the_run()
-            with suppress(BrokenPipeError):
-                os.write(self.replies, last_word)
             if self.fork == "late":
                 self.seeding.preload()
         shutil.rmtree(self.scratch, ignore_errors=True)  # The tool is gone.
         os._exit(0)
-
-    def read(self, size: int) -> bytes:
-        """No more than this request, since a further one must show on the pipe."""
-        data = b""
-        while len(data) < size and (more := self.requests.read(size - len(data))):
-            data += more
-        return data
 
     def begin_the_run(self) -> None:
         if self.fork != "never":
@@ -290,33 +273,6 @@ class Worker:
                 del sys.path_importer_cache[folder]
         if self.request["watched"]:
             self.tracker.start(self.request["traced"], self.is_wired())
-
-    def split(self) -> bytes | None:
-        """None in the process that runs the tests. In the warm one, how the run has ended."""
-        if self.fork == "never":
-            threading.Thread(target=self.leave_with_the_tool, daemon=True).start()
-            return None
-        over, running = os.pipe()
-        if (child := os.fork()) == 0:
-            os.setpgid(0, 0)
-            self.requests.close()
-            os.close(self.replies)
-            return None
-        os.close(running)
-        with suppress(OSError):
-            os.setpgid(child, child)
-        ended = status = 0
-        while not (ended or select.select([over, self.requests.fileno()], [], [], 0.1)[0]):
-            ended, status = os.waitpid(child, os.WNOHANG)  # Its own fork holds the pipe.
-        system.end_group(child)
-        if not ended:
-            _, status = os.waitpid(child, 0)
-        os.close(over)
-        return b"spent\n" if os.waitstatus_to_exitcode(status) == -signal.SIGPROF else b"done\n"
-
-    def leave_with_the_tool(self) -> None:
-        self.requests.read(1)
-        system.end_group(os.getpid())
 
 
 def _open_files() -> int:
