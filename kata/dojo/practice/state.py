@@ -77,10 +77,11 @@ TYPES: dict[str, Any] = dict.fromkeys(State._fields, str) | {
 def read_state(text: str) -> State:
     table = read_toml(FILE, text.removeprefix("\ufeff"), FORMAT, TYPES)
     state = State()._replace(**{key: table[key] for key in TYPES if key in table})
-    if state.is_a_kata and not is_kata_name(state.kata):
-        raise Refusal(f"{FILE}: kata must be a kata's name, not {state.kata!r}.")
     if state.role not in list(Role):
         raise Refusal(f"{FILE}: role must be one of {', '.join(Role)}, not {state.role!r}.")
+    if state.is_a_kata and not is_kata_name(state.kata):
+        way = "" if "role" in table else ' In your own project, role = "own" is missing.'
+        raise Refusal(f"{FILE}: kata must be a kata's name, not {state.kata!r}.{way}")
     if not 0 <= state.turn_minutes <= LONGEST_TURN:
         raise Refusal(f"{FILE}: turn_minutes must be from 0 to {LONGEST_TURN}.")
     if state.home and not state.branch.startswith(OURS):
