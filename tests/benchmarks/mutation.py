@@ -98,7 +98,7 @@ def lap_of(seconds, report):
 
 def ours(entrant, but=()):
     with afresh(entrant.tree) as (_, run):
-        command = (sys.executable, "-c", ALL_BUT, *but) if but else (KATA, "mutate", "--json")
+        command = (sys.executable, "-Pc", ALL_BUT, *but) if but else (KATA, "mutate", "--json")
         timing = run(sys.executable, "-c", LARGEST_PROCESS, *command)
     report, _, megabytes = timing.output.rstrip().rpartition("\n")
     return lap_of(timing.seconds, json.loads(report)), float(megabytes)
