@@ -1,5 +1,6 @@
 """The `kata` command: its menu, and how every command ends."""
 
+import gc
 import io
 import os
 import sys
@@ -71,10 +72,13 @@ def kata(context: click.Context, steps: str | None) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(_exit_code())
+    code = _exit_code()
+    gc.freeze()  # Python need not search them all before it ends.
+    sys.exit(code)
 
 
 def _exit_code() -> int:

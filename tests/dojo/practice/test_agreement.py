@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from toolz import memoize
 
 from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.core.errors import No
@@ -103,14 +104,20 @@ def verifies_as(kind, tree, run):
     return not last.fault
 
 
+@pytest.fixture(scope="module")
+def run_once(runner):
+    """The same few trees are asked about again and again."""
+    return memoize(runner.run, key=lambda given, named: repr((given, named)))
+
+
 @pytest.mark.parametrize("seed", range(30))
-def test_check_record_and_verify_name_a_change_alike(runner, seed):
+def test_check_record_and_verify_name_a_change_alike(run_once, seed):
     """A recording holds a green only with its red before it, and sets no bad example."""
     tree, state = odd_change(random.Random(seed)), State("fizz", Role.AUTHOR)
-    outcome = check(Situation(state, tree, Footing(BEFORE, passed=2), None), runner.run)
+    outcome = check(Situation(state, tree, Footing(BEFORE, passed=2), None), run_once)
     named = outcome.commit.entry.kind
     slips = {each.slip for each in outcome.events if isinstance(each, Remark)}
     steps = {Kind.REFACTOR: [named], Kind.PIN: [named], Kind.GREEN: [Kind.RED, named]}
-    assert recorded_as(tree, runner.run) == steps.get(named, [])
+    assert recorded_as(tree, run_once) == steps.get(named, [])
     is_sound = named in list(Kind) and slips.isdisjoint(BAD_EXAMPLES)
-    assert [kind for kind in Kind if verifies_as(kind, tree, runner.run)] == [named] * is_sound
+    assert [kind for kind in Kind if verifies_as(kind, tree, run_once)] == [named] * is_sound

@@ -4,12 +4,37 @@ import json
 import os
 import select
 import signal
+import socket
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from .. import system
+
+
+def await_birth() -> None:
+    """In a nursery: returns in a new fork for each set of standard streams that comes in."""
+    door = socket.socket(fileno=os.dup(0))
+    signal.signal(signal.SIGCHLD, _bury)
+    while (streams := socket.recv_fds(door, 1, 3)[1]) and os.fork():
+        for stream in streams:
+            os.close(stream)
+    if not streams:  # The tool is gone.
+        os._exit(0)
+    door.close()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.setsid()
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    os.write(1, b"%d\n" % os.getpid())
+
+
+def _bury(*_: object) -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 class Line:

@@ -33,13 +33,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import pytest
-from _pytest.config import ConftestImportFailure
+from _pytest.config import ConftestImportFailure, default_plugins
 
 from .. import system
 from .caller import Caller
 from .compiling import compile_by_content
 from .effects import Effects
-from .forking import Line
+from .forking import Line, await_birth
 from .layout import Layout
 from .seeding import Seeding
 from .shortlist import Shortlist
@@ -58,11 +58,22 @@ LATE_HOOKS = re.compile(
 )
 
 
+def main(role: str = "worker", *libraries: str) -> None:
+    """A nursery first loads what all its workers will need. A worker first hears its orders."""
+    if role == "nursery":
+        for library in (*libraries, *(f"_pytest.{name}" for name in default_plugins)):
+            importlib.import_module(library)
+        await_birth()
+    line = Line()
+    for settings, arguments in line:
+        Worker(line, *settings).main(arguments)
+
+
 class Worker:
     """A pytest plugin, which stops the session at its fork and serves runs from there."""
 
     def __init__(
-        self, scratch: str, keep: str, fork: str, is_measured: bool, layout: list[Any]
+        self, line: Line, scratch: str, keep: str, fork: str, is_measured: bool, layout: list[Any]
     ) -> None:
         self.scratch, self.keep, self.fork = Path(scratch), Path(keep), fork
         self.layout, self.is_measured = Layout(*layout), is_measured
@@ -73,12 +84,13 @@ class Worker:
             Effects(self.layout, scratch, keep), self.witness.note, self.scratch / "post"
         )
         self.load_conftests: Callable[[], None] = lambda: None
-        self.line = Line()
+        self.line = line
         self.request: Request = {}
         self.files = 0  # How many it has open, apart from the project's.
 
     def main(self, arguments: list[str]) -> None:
         sys.argv[:] = ["pytest"]
+        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = str(self.keep / "hypothesis")
         compile_by_content(self.layout, self.keep / "compiled", self.is_wired)
         if self.fork != "never":
             self.preload()
@@ -139,6 +151,8 @@ class Worker:
     def watch_the_imports(self) -> None:
         if self.layout.has_loaded_code() or self.layout.shadowed():
             self.give_way()
+        gc.freeze()
+        gc.enable()
         self.seeding.shrinks = False
         self.files = _open_files() + 1  # Pytest will keep a copy of standard error.
         self.tracker.start(None, is_wired=True)
@@ -248,7 +262,8 @@ class Worker:
         """Returns once for each request, in the process that is to run it."""
         if self.fork in ("late", "early") and self.layout.has_loaded_code():
             self.give_way()
-        gc.freeze()
+        gc.freeze()  # Till now the collector was off: starting makes much, and no garbage.
+        gc.enable()
         self.witness.preloaded = set(sys.modules)
         self.line.say("ready")
         for request in self.line:
