@@ -4,6 +4,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from toolz import memoize
 
 from kata.dojo.shell.runner.runner import Runner
 from tests.practice import BENCHES, Practice
@@ -31,6 +32,12 @@ def _apart(tmp_path_factory):
 def runner():
     with Runner() as warm:
         yield warm
+
+
+@pytest.fixture(scope="session")
+def run_once(runner):
+    """For tests that ask about the same few trees again and again."""
+    return memoize(runner.run, key=lambda given, named: repr((given, named)))
 
 
 @pytest.fixture

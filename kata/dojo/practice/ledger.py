@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     author: str = ""
     time: int = 0
     hash: str = ""
+    git_tree: str = ""
 
     @property
     def subject(self) -> str:

@@ -18,8 +18,8 @@ def version(code, tests, kind="", heading="", body="", **facts):
 
 
 @pytest.fixture
-def recorded(runner):
-    return lambda *versions: extended(EMPTY, fold(EMPTY.start, versions, runner.run))
+def recorded(run_once):
+    return lambda *versions: extended(EMPTY, fold(EMPTY.start, versions, run_once))
 
 
 def story(kata):

@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 import pytest
-from toolz import memoize
 
 from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.core.errors import No
@@ -102,12 +101,6 @@ def verifies_as(kind, tree, run):
     moves = [*FIZZ_KATA.moves[2:4], Move("fizz/02-numbers", kind, "x", "", BEFORE, tree)]
     *_, last = verified(moves, (run(move.tree) for move in moves), run, whole=False)
     return not last.fault
-
-
-@pytest.fixture(scope="module")
-def run_once(runner):
-    """The same few trees are asked about again and again."""
-    return memoize(runner.run, key=lambda given, named: repr((given, named)))
 
 
 @pytest.mark.parametrize("seed", range(30))

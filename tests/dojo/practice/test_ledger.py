@@ -74,6 +74,6 @@ def test_entries_come_oldest_first_and_leave_out_what_a_merge_brought_in(tmp_pat
     merge = git("commit-tree", tree, "-m", "merge", "-p", first, "-p", aside)
     (tmp_path / merge).touch()  # A file that git could take for the revision.
     assert entries(git, merge) == [
-        entry._replace(author="Bo One", time=1_000_000_000, hash=name)
+        entry._replace(author="Bo One", time=1_000_000_000, hash=name, git_tree=tree)
         for entry, name in [(red, first), (Entry("", "merge"), merge)]
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.moves import Footing
@@ -31,7 +31,8 @@ class Session:
         self.notes, self._steps = repository.recall(), steps
         self.library = Library(steps or self.notes.get("steps"))
         self.snapshot = repository.snapshot()
-        self.work = repository.tree(self.snapshot.tree)
+        self._tree = cache(repository.tree)  # Only for hashes, which keep their meaning.
+        self.work = self._tree(self.snapshot.tree)
         self._runs: dict[object, Run] = {}
 
     def again(self) -> "Session":
@@ -90,7 +91,7 @@ class Session:
 
     @cached_property
     def situation(self) -> Situation:
-        state, tree = self.state, self.repository.tree
+        state = self.state
         if not self.git.commit_of("HEAD"):
             raise Refusal("this branch has no commit yet. Go back with `git checkout main`.")
         history = log.since_the_start(self.git)
@@ -100,33 +101,34 @@ class Session:
             self._footing(ledger.latest(history, "Phase")),
             datetime.now(UTC).replace(microsecond=0),
             history,
-            is_checked=self._is_checked(ledger.latest(history, "Verdict")),
+            is_checked=self._is_checked(history),
             is_mid_merge=self.repository.is_mid_merge(),
             project=self.project,
             user=git_user(self.repository.root),
             notes=self.notes,
             left_out=self.snapshot.left_out,
             landed=self._landed() if state.role is Role.DRIVER else {},
-            origin=tree(history[0].hash) if state.rules else {},
+            origin=self._tree(history[0].git_tree) if state.rules else {},
         )
         return self._with_the_recording(situation) if state.is_a_kata else situation
 
     def _footing(self, entry: ledger.Entry) -> Footing:
         """Format 1 did not always name the tests that failed, so then they are run."""
-        tree, red = self.repository.tree(entry.hash), entry.tests("Red")
+        tree, red = self._tree(entry.git_tree), entry.tests("Red")
         if entry.facts.get("Phase") == ledger.FAILING and not red:
             red = self.run(tree).red
         return Footing(tree, entry.number("Passed"), red, entry.tests("Parked"))
 
-    def _is_checked(self, judged: ledger.Entry) -> bool:
-        unjudged = self.git.differences(judged.hash, self.snapshot.tree)
-        is_committed = self.git.tree_of("HEAD") == self.snapshot.tree
+    def _is_checked(self, history: Sequence[ledger.Entry]) -> bool:
+        judged = ledger.latest(history, "Verdict")
+        unjudged = self.git.differences(judged.git_tree, self.snapshot.tree)
+        is_committed = history[-1].git_tree == self.snapshot.tree
         return is_committed and unjudged <= {self.repository.prefix + FILE}
 
     def _landed(self) -> Tree:
         moved_on = ("-1", "-G^(step|move) = ", "--invert-grep", "--grep=^Kata-Move: undo$")
-        commit = self.git("log", *moved_on, "--format=%H", "--", FILE)
-        return self.repository.tree(commit) if commit else {}
+        git_tree = self.git("log", *moved_on, "--format=%T", "--", FILE)
+        return self._tree(git_tree) if git_tree else {}
 
     def _with_the_recording(self, situation: Situation) -> Situation:
         try:
@@ -142,16 +144,16 @@ class Session:
         author = commit.author or situation.author
         entry = commit.entry.stating(Hints=self.notes.get("hints_unreported"))
         words = ledger.message(entry, [each for each in self.state.people if each != author])
-        head = situation.history[-1].hash
-        if commit.tree is None and snapshot != self.git.tree_of(head):
+        head = situation.history[-1]
+        if commit.tree is None and snapshot != head.git_tree:
             hooks.consult(repository, snapshot, words)
-        made = repository.commit(self._git_tree(commit), words, author, head)
-        way_back = self.git.tree_of(head) if commit.is_a_check else snapshot
+        made = repository.commit(self._git_tree(commit), words, author, head.hash)
+        way_back = head.git_tree if commit.is_a_check else snapshot
         points.keep(repository, way_back, BEFORE, entry.subject)
         repository.move_to(made, snapshot)
         repository.remember(hints_unreported=0)
         self.state = commit.state
-        new = self.git.differences(head, snapshot, "--diff-filter=A")
+        new = self.git.differences(head.git_tree, snapshot, "--diff-filter=A")
         return [NewFiles(sorted(new))] if new else []
 
     def _git_tree(self, commit: Commit) -> str:

@@ -63,7 +63,7 @@ def follow(
         while True:
             over = worker.reply(pause) if worker.ready else True
             *lines, unfinished = (unfinished + log.read()).split(b"\n")
-            events += (news := [json.loads(line) for line in lines])
+            events += (news := json.loads(b"[%s]" % b",".join(lines)))
             if news and limits.renewed:
                 deadline = time.monotonic() + limits.seconds
             flood = Trouble.FLOOD if (scratch / "output").stat().st_size > limits.output else None

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -91,7 +92,7 @@ class Runner:
         project = options.project
         with self._while_open():
             root = Path(project.folder) if tree is None else self._stage.set(tree, project.folder)
-            needs = project, options.base, root, options.hash_seed, _configuration(root)
+            needs = project, options.base, root, options.hash_seed, self._configuration(root)
             if needs != self._warmed_for:
                 self._forks = FORKS[options.base is None :] if system.can_fork() else FORKS[-1:]
             if needs != self._warmed_for or (self._worker and self._worker.has_died):
@@ -104,6 +105,12 @@ class Runner:
             )
             self._root, self._warmed_for = root, needs
             return self._worker
+
+    def _configuration(self, root: Path) -> dict[str, bytes]:
+        """All that pytest may read as its settings."""
+        folders = takewhile(lambda folder: folder != self._scratch, (root, *root.parents))
+        files = (os.path.join(folder, name) for folder in folders for name in SETTINGS)
+        return {file: Path(file).read_bytes() for file in files if os.path.isfile(file)}
 
     def _has_collected(self, options: Options) -> bool:
         is_warm = bool(self._worker and self._worker.ready and not self._worker.gone)
@@ -136,9 +143,3 @@ def _await_the_start(worker: WorkerProcess, onlooker: Onlooker) -> None:
             return
         worker.ready = word == "ready"
         onlooker(Progress())
-
-
-def _configuration(root: Path) -> dict[str, bytes]:
-    """All that pytest may read as its settings."""
-    files = (os.path.join(folder, name) for folder in (root, *root.parents) for name in SETTINGS)
-    return {file: Path(file).read_bytes() for file in files if os.path.isfile(file)}

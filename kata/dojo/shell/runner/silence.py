@@ -5,11 +5,13 @@ Pytest's printed report takes a quarter of the time of a kata's tests. The witne
 
 from typing import Any
 
+import _pytest.python
 import pytest
 
 
 class Silence:
     def __init__(self, plugins: pytest.PytestPluginManager) -> None:
+        vars(_pytest.python)["filter_traceback"] = lambda _: False  # Of a failed import.
         if reporter := plugins.get_plugin("terminalreporter"):
             plugins.unregister(reporter)
             plugins.register(_Deaf(reporter), "terminalreporter")

@@ -28,6 +28,7 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import suppress
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -226,6 +227,8 @@ class Worker:
         searched = (config.rootpath / path for path in config.getini("testpaths"))
         if config.pluginmanager.has_plugin("_cov") or not all(map(Path.exists, searched)):
             self.give_way()
+        for pattern in (*config.getini("norecursedirs"), *config.getini("python_files")):
+            fnmatch("", pattern)  # It is compiled once, and not in every run.
         self.serve()
         before = config.pluginmanager.get_plugins()
         try:

@@ -138,6 +138,8 @@ class Git(NamedTuple):
         return found or self("hash-object", "-w", "-t", "tree", "--stdin")
 
     def differences(self, one: str, other: str, *options: str) -> set[str]:
+        if one == other:
+            return set()
         return set(self.items("diff-tree", "-r", "-z", "--name-only", *options, one, other))
 
     def tree(self, revision: str, known: dict[str, str] | None = None, folder: str = "") -> Tree:

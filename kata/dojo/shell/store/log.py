@@ -4,13 +4,15 @@ from kata.dojo.practice.ledger import Entry, read_entry
 from kata.dojo.practice.state import FILE
 from kata.dojo.shell.store.git import Git
 
+FORMAT = "--format=%H%n%T%n%at%n%an%n%B"
+
 
 def entries(git: Git, *revisions: str) -> list[Entry]:
     """The commits that lead to a revision, the oldest first."""
-    rows = git.items("log", "-z", "--first-parent", "--format=%H%n%at%n%an%n%B", *revisions, "--")
+    rows = git.items("log", "-z", "--first-parent", FORMAT, *revisions, "--")
     return [
-        read_entry(text)._replace(hash=hash, time=int(time), author=author)
-        for hash, time, author, text in (row.split("\n", 3) for row in reversed(rows))
+        read_entry(text)._replace(hash=hash, git_tree=tree, time=int(time), author=author)
+        for hash, tree, time, author, text in (row.split("\n", 4) for row in reversed(rows))
     ]
 
 

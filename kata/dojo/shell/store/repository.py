@@ -174,7 +174,10 @@ class Repository:
 
 def git_user(folder: Path) -> Person | None:
     git = Git(next(filter(os.path.isdir, (folder, *folder.parents))))
-    name, mail = git.ask("config", "user.name"), git.ask("config", "user.email")
+    rows = (git.ask("config", "--null", "--get-regexp", r"^user\.") or "").split("\0")
+    name, mail = map(
+        dict(row.partition("\n")[::2] for row in rows).get, ("user.name", "user.email")
+    )
     try:
         return person(f"{name} <{mail}>" if mail else name) if name else None
     except Refusal:

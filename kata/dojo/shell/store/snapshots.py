@@ -14,6 +14,8 @@ from kata.dojo.practice.private import is_private, is_secret
 from kata.dojo.shell.disk import make_room, without_clutter
 from kata.dojo.shell.store.git import MODES, Git
 
+TAGS = "HSM", "C", "?"  # How `ls-files -t` marks what is tracked, modified and new.
+
 
 class Snapshot(NamedTuple):
     tree: str
@@ -36,10 +38,10 @@ class Snapshots:
         with suppress(FileNotFoundError):
             shutil.copy2(self._index, self._own_index)  # Git needs its date too.
         git, head = self.git, self.git.tree_of("HEAD")
-        tracked = git.items("ls-files", "-z")
-        new = without_clutter(git.items("ls-files", "-z", "--others", "--exclude-standard"))
-        stirred = {*new, *git.items("diff-index", "-z", "--name-only", head)}
-        stirred |= {*git.items("ls-files", "-z", "--modified")}
+        tagged = git.items("ls-files", "-zt", "-cmo", "--exclude-standard")
+        tracked, modified, others = ([row[2:] for row in tagged if row[0] in tags] for tags in TAGS)
+        new = without_clutter(others)
+        stirred = {*new, *modified, *git.items("diff-index", "-z", "--name-only", head)}
         gone = {*filter(self._is_gone, stirred), *self._in_another_case([*tracked, *new])}
         held_back = {path for path in stirred - gone if is_private(path) or self._is_large(path)}
         dropped = set() if is_guest else set(filter(is_private, tracked))
