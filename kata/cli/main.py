@@ -73,6 +73,7 @@ def kata(context: click.Context, steps: str | None) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    sys.setswitchinterval(0.0002)  # Threads that wait on workers must not wait on each other too.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -8,7 +8,7 @@ from itertools import chain, count, islice
 from random import Random
 from typing import NamedTuple
 
-from toolz import partition_all, unique
+from toolz import unique
 
 from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.tree import Tree
@@ -59,7 +59,7 @@ def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int], each: Maps = m
     openers = iter(dispute.openers)
     for size in rounds:
         offspring = islice(_offspring(seeds, heard, dispute.rules, dice), 4 * size)
-        batches = partition_all(BATCH, islice(_fresh(chain(openers, offspring), asked), size))
+        batches = _in_batches(islice(_fresh(chain(openers, offspring), asked), size))
         news = each(partial(_hear, dispute), batches) if size else [_weigh(dispute, seeds)]
         separating: list[Claim] = []
         for hearing in list(news):
@@ -86,6 +86,12 @@ def _fresh(questions: Iterable[Question], asked: set[tuple[Form, str]]) -> Itera
         if (key := (question.form, question.text)) not in asked:
             asked.add(key)
             yield question
+
+
+def _in_batches(questions: Iterator[Question]) -> Iterator[Sequence[Question]]:
+    """Each is on its way before the next is thought up."""
+    while batch := list(islice(questions, BATCH)):
+        yield batch
 
 
 def _hear(dispute: Dispute, questions: Sequence[Question]) -> Hearing:
