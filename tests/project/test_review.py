@@ -28,6 +28,7 @@ def test_a_right_solution_in_another_design_gets_no_counter_example(runner, name
     ("name", "bug"),
     [
         ("poker", "kings full of anything tie"),
+        ("poker", "a royal flush in diamonds has a label of its own"),
         ("bowling", "a spare of one and nine earns nothing"),
         ("camel", "the last card breaks no tie"),
         ("cube", "a lap of five tiles is miscounted"),

@@ -1,17 +1,19 @@
 """The questions that are worth asking of every seed, before any is left to chance."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 from typing import Any
 
-from toolz import unique
+from toolz import concat, unique
 
+from kata.dojo.examples.breeding import Family
 from kata.dojo.examples.kin import Kin
 from kata.dojo.examples.parts import is_atom, joined, parts, pieces, with_item
-from kata.dojo.examples.questions import HOLE, Looks, Question, Slot
+from kata.dojo.examples.questions import HOLE, Form, Looks, Question, Slot
 from kata.dojo.examples.varying import renamed
 
+KINDS = range(3, 13)
 LINK = re.compile(rf"(\w+\({HOLE}\)) == (\w+\({HOLE}\))")
 
 
@@ -19,7 +21,7 @@ def echoes(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator[Ques
     return chain(_transposed(seeds, kins), _transplanted(seeds, kins), _spoilt(seeds))
 
 
-def _transposed(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator[Question]:
+def _transposed(seeds: Iterable[Question], kins: Mapping[Slot, Kin]) -> Iterator[Question]:
     """Each seed, moved along its alphabets."""
     for seed in unique(seeds, key=lambda each: (each.form, "".join(sorted(each.text)))):
         pairs = zip(seed.inputs, seed.form.slots, strict=True)
@@ -27,6 +29,15 @@ def _transposed(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator
             for shift in range(1, len(old)):
                 renaming = dict(zip(old, [*old[shift:], *old[:shift]], strict=True))
                 yield seed._replace(inputs=[renamed(value, renaming) for value in seed.inputs])
+
+
+def in_every_key(heard: Mapping[Form, Family], kins: Mapping[Slot, Kin]) -> Iterator[Question]:
+    """Where a form sorts its input into a few kinds: one of each, along two alphabets at once."""
+    sorting = (heard[form] for form in heard if len(form.slots) == 1 and len(heard[form]) in KINDS)
+    samples = sorted(
+        (group[0] for group in concat(sorting)), key=lambda each: len(repr(each.inputs))
+    )
+    return (twice for each in samples for twice in _transposed(_transposed([each], kins), kins))
 
 
 def _transplanted(seeds: Sequence[Question], kins: Mapping[Slot, Kin]) -> Iterator[Question]:

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from operator import attrgetter
 from random import Random
 
 from toolz import unique
@@ -10,7 +12,8 @@ from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker
-from kata.dojo.examples.echoes import echoes, orderings
+from kata.dojo.examples.breeding import Family
+from kata.dojo.examples.echoes import echoes, in_every_key, orderings
 from kata.dojo.examples.kin import Kin, kins_of
 from kata.dojo.examples.questions import (
     FOUND_BY_REVIEW,
@@ -30,7 +33,7 @@ from kata.dojo.examples.varying import varied
 from kata.dojo.examples.writing import claim_of
 
 ROUNDS = (2200, 4400)
-MOST_OPENERS = 3600  # The rest is left to chance.
+MOST_OPENERS, MOST_FOLLOW_UPS = 3600, 600  # The rest is left to chance.
 
 
 def counter_example(
@@ -53,9 +56,7 @@ def counter_example(
     questions = [question for question, _ in heard]
     kins = kins_of(questions, sources)
     rules = _rules(heard, kins)._replace(refutations=_refutations(project.code(recorded)))
-    openers = list(
-        unique(filter(rules.admits, echoes(questions, kins)), key=lambda q: (q.form, q.text))
-    )
+    openers = list(unique(filter(rules.admits, echoes(questions, kins)), key=attrgetter("wording")))
     openers = Random(0).sample(openers, min(len(openers), MOST_OPENERS))
     return search(Dispute(asker, right, mine, rules, openers=openers), heard, ROUNDS, each)
 
@@ -103,4 +104,7 @@ def _rules(heard: Heard, kins: Mapping[Slot, Kin]) -> Rules:
         inputs = varied(question.inputs, [kins[slot] for slot in question.form.slots], dice)
         return question._replace(inputs=inputs)
 
-    return Rules(FOUND_BY_REVIEW, vary, admits, claims)
+    def follows_up(known: dict[Form, Family]) -> Iterator[Question]:
+        return islice(unique(in_every_key(known, kins), key=attrgetter("wording")), MOST_FOLLOW_UPS)
+
+    return Rules(FOUND_BY_REVIEW, vary, admits, claims, follows_up=follows_up)

@@ -58,6 +58,11 @@ class Question(NamedTuple):
             f"{each!r}{after}" for each, after in zip(self.inputs, rest, strict=True)
         )
 
+    @property
+    def wording(self) -> tuple[Form, str]:
+        """Two questions with the same wording are one."""
+        return self.form, self.text
+
 
 class Got(StrEnum):
     VALUE = "value"

@@ -32,6 +32,7 @@ class Rules(NamedTuple):
     admits: Callable[[Question], bool]
     claims: Callable[[Question, Answer], Iterable[Claim]]  # What may be held of a right answer.
     refutations: Sequence[Got] = (Got.CRASH, Got.REFUSAL)  # What shows a claim to be false.
+    follows_up: Callable[[dict[Form, Family]], Iterable[Question]] = lambda _: ()  # On the answers.
 
 
 class Dispute(NamedTuple):
@@ -55,7 +56,7 @@ class Hearing(NamedTuple):
 def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int], each: Maps = map) -> Finding:
     """Each round asks so many new questions, which grow from those that have been answered."""
     dice, heard, tried = Random(0), list(seeds), 0
-    asked = {(question.form, question.text) for question, _ in seeds}
+    asked = {question.wording for question, _ in seeds}
     openers = iter(dispute.openers)
     for size in rounds:
         offspring = islice(_offspring(seeds, heard, dispute.rules, dice), 4 * size)
@@ -76,14 +77,16 @@ def _offspring(seeds: Heard, heard: Heard, rules: Rules, dice: Random) -> Iterat
     def fertile(some: Heard) -> dict[Form, Family]:
         return families((q, a) for q, a in some if a.reached or any(rules.claims(q, a)))
 
-    for parent in parents(fertile(seeds), fertile(heard), dice):
+    known = fertile(heard)
+    yield from filter(rules.admits, rules.follows_up(known))
+    for parent in parents(fertile(seeds), known, dice):
         child = rules.vary(parent, dice)
         yield child if rules.admits(child) else parent
 
 
 def _fresh(questions: Iterable[Question], asked: set[tuple[Form, str]]) -> Iterator[Question]:
     for question in questions:
-        if (key := (question.form, question.text)) not in asked:
+        if (key := question.wording) not in asked:
             asked.add(key)
             yield question
 
