@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import forked
+
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "tests" / "examples"
 # -P keeps a practice folder's own `kata` package from standing in for the tool.
@@ -22,14 +24,14 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 def run(*command, cwd=None, stdin="", env=None):
     """The finished process, with its output as text. `stdin` is text or bytes."""
-    done = subprocess.run(
-        [str(word) for word in command],
-        cwd=cwd,
-        input=stdin if isinstance(stdin, bytes) else stdin.encode(),
-        env=os.environ | {name: str(value) for name, value in (env or {}).items()},
-        capture_output=True,
-        timeout=300,
-    )
+    words = [str(word) for word in command]
+    stdin = stdin if isinstance(stdin, bytes) else stdin.encode()
+    env = os.environ | {name: str(value) for name, value in (env or {}).items()}
+    options = {"cwd": cwd, "env": env, "timeout": 300}
+    if words[: len(KATA)] == KATA and forked.is_possible(env):
+        done = forked.run(words[len(KATA) :], stdin=stdin, **options)
+    else:
+        done = subprocess.run(words, input=stdin, capture_output=True, **options)
     done.stdout, done.stderr = (
         stream.decode().replace("\r\n", "\n") for stream in (done.stdout, done.stderr)
     )

@@ -18,6 +18,7 @@ class Terminal:
             env.pop(name, None)
         command = [*program, *map(str, words)]
         self.child = pexpect.spawn(command[0], command[1:], cwd=cwd, env=env, dimensions=size)
+        self.child.delaybeforesend = None
         self.screen = pyte.Screen(size[1], size[0])
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
@@ -38,7 +39,7 @@ class Terminal:
 
     def shows(self, *texts):
         """Wait until the screen has all of these on it, and return the screen."""
-        assert eventually(lambda: all(text in self.text for text in texts)), self.text
+        assert eventually(lambda: all(map(self.text.__contains__, texts))), self.text
         return self.text
 
     def press(self, keys):
