@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from kata.dojo.core.tree import to_text
+from kata.dojo.shell.disk import files_in
 from tests import forked
 
 ROOT = Path(__file__).parent.parent
@@ -50,6 +52,11 @@ def git(*words, cwd, **options):
     done = run("git", *words, cwd=cwd, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def read_folder(root):
+    files = (path for path in files_in(root) if (root / path).is_file())
+    return {path: to_text((root / path).read_bytes()) for path in files}
 
 
 def eventually(holds, patience=60):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kata.dojo.mutation.subject import EVERYTHING
 from kata.dojo.shell import system
-from kata.dojo.shell.disk import read_folder, write_tree
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.mutating.targets import folder_subject, step_subjects
@@ -19,6 +19,7 @@ from kata.dojo.shell.runner.pool import MOST_RUNNERS, Pool
 from tests.benchmarks.growth import LINEAR
 from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, environment, timed
+from tests.commands import read_folder
 
 CORES = min(system.cores(), MOST_RUNNERS)
 COLD_SECONDS = 20

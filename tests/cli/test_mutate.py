@@ -10,8 +10,8 @@ import pytest
 
 from kata.cli.views.mutation import summary
 from kata.cli.views.screen import Screen
-from kata.dojo.shell.disk import read_folder, write_tree
-from tests.commands import KATA, ROOT, alive, eventually, kata, posix_only, run
+from kata.dojo.shell.disk import write_tree
+from tests.commands import KATA, ROOT, alive, eventually, kata, posix_only, read_folder, run
 from tests.dojo.mutation.samples import CODE, DOUBLE, every_fate, project
 from tests.terminal import Terminal
 

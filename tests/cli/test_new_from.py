@@ -4,9 +4,9 @@ import pytest
 
 from kata.dojo.core.errors import No
 from kata.dojo.core.moves import Slip
-from kata.dojo.shell.disk import read_folder, write_tree
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from tests.commands import kata, posix_only
+from tests.commands import kata, posix_only, read_folder
 
 CODE = "def fare(age):\n    return 1 if age < 16 else 2\n"
 TEST = "from bus import fare\n\n\ndef test_a_child():\n    assert fare(9) == {}\n"

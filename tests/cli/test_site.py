@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from kata.dojo.shell.disk import read_folder, write_tree
+from kata.dojo.shell.disk import write_tree
 from tests import sample
-from tests.commands import kata
+from tests.commands import kata, read_folder
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kata.dojo.core.tree import under
-from kata.dojo.shell.disk import read_folder, write_tree
-from tests.commands import KATA, ROOT, run
+from kata.dojo.shell.disk import write_tree
+from tests.commands import KATA, ROOT, read_folder, run
 
 PURE = [
     *["core/tree", "core/text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],

@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
-from kata.dojo.shell.disk import read_folder, write_tree
-from tests.commands import ROOT, git, posix_only, run
+from kata.dojo.shell.disk import write_tree
+from tests.commands import ROOT, git, posix_only, read_folder, run
 from tests.project.console import disagreements
 
 pytestmark = [pytest.mark.slow, posix_only]

@@ -12,9 +12,9 @@ from kata.dojo.practice.partner.commands import compare, next_move
 from kata.dojo.practice.partner.hints import hint
 from kata.dojo.practice.partner.recording import for_learners
 from kata.dojo.practice.state import Role
-from kata.dojo.shell.disk import read_folder, write_tree
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import SHIPPED, Library
-from tests.commands import KATA, ROOT, kata, run
+from tests.commands import KATA, ROOT, kata, read_folder, run
 from tests.practice import said, verdict
 
 pytestmark = pytest.mark.slow

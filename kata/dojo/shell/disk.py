@@ -15,13 +15,8 @@ from kata.dojo.shell.store.git import Git, GitFailed, NoGit
 CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 
 
-def read_folder(root: Path) -> Tree:
-    """A folder's tree, without what git ignores, caches and virtual environments."""
-    return dict(_read(root, files_in(root)))
-
-
 def read_as_found(root: Path, apart_from: Path) -> Tree:
-    """As `read_folder`, but no link is followed, and no large or private file is opened."""
+    """A folder's tree. No link is followed, and no large or private file is opened."""
 
     def contents(path: str) -> str:
         if (root / path).is_symlink():
@@ -34,6 +29,7 @@ def read_as_found(root: Path, apart_from: Path) -> Tree:
 
 
 def files_in(root: Path) -> list[str]:
+    """All but what git ignores, caches and virtual environments."""
     try:
         listed = Git(root).items("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     except (GitFailed, NoGit):
@@ -70,15 +66,6 @@ def _walk(root: Path) -> Iterator[str]:
         ]
         links = [name for name in folders if Path(folder, name).is_symlink()]
         yield from (Path(folder, name).relative_to(root).as_posix() for name in files + links)
-
-
-def _read(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    for path in paths:
-        try:
-            if (root / path).is_file():
-                yield path, to_text((root / path).read_bytes())
-        except FileNotFoundError:  # An editor is saving by rename.
-            continue
 
 
 def write_tree(root: Path, tree: Tree) -> None:

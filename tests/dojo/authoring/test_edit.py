@@ -3,10 +3,9 @@
 import pytest
 
 from kata.dojo.core.errors import No, Refusal
-from kata.dojo.shell.disk import read_folder
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.recording.amend import give_up
-from tests.commands import kata
+from tests.commands import kata, read_folder
 from tests.sample import CODE, FAKE, FIZZ, FIZZ_KATA, SHOUT, SHOUT_TEST, TESTS, THREE, TIDY, TWO
 
 FAKING, TIDYING = FIZZ_KATA.moves[1], FIZZ_KATA.moves[4]

@@ -4,9 +4,8 @@ import pytest
 
 from kata.dojo.core.errors import No, Refusal
 from kata.dojo.practice.state import Role
-from kata.dojo.shell.disk import read_folder
 from kata.dojo.shell.library import Library
-from tests.commands import git, kata, posix_only
+from tests.commands import git, kata, posix_only, read_folder
 from tests.sample import BUZZ, CARD, CODE, FIZZ, TESTS, THREE
 
 FIVE = THREE + '\n\ndef test_five_is_buzz():\n    assert say(5) == "Buzz"\n'

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kata.dojo.core.tree import LARGEST, Opaque, folders_above
 from kata.dojo.practice.events import LeftOut
 from kata.dojo.practice.private import is_private, is_secret
-from kata.dojo.shell.disk import make_room, without_clutter
+from kata.dojo.shell.disk import make_room, without_clutter, write_tree
 from kata.dojo.shell.store.git import MODES, Git
 
 TAGS = "HSM", "C", "?"  # How `ls-files -t` marks what is tracked, modified and new.
@@ -83,16 +83,26 @@ class Snapshots:
         """The git tree with these files written, or removed where None."""
         if not files:
             return tree
-        rows = [f"{self._entry(text, tree)}\t{path}" for path, text in files.items()]
+        texts = {p: text for p, text in files.items() if not isinstance(text, Opaque | None)}
+        entries = {p: text or f"0 {'0' * len(tree)}" for p, text in files.items()} | self._stored(
+            texts
+        )
+        rows = [f"{entry}\t{path}" for path, entry in entries.items()]
         self.git("read-tree", tree)
         self.git("update-index", "-z", "--index-info", stdin=_listed(sorted(rows)))
         return self.git("write-tree")
 
-    def _entry(self, text: str | None, some_hash: str) -> str:
-        if text is None or isinstance(text, Opaque):
-            return text or f"0 {'0' * len(some_hash)}"
-        mode = next(mode for mode, kind in MODES.items() if type(text) is kind)
-        return f"{mode} {self.git('hash-object', '-w', '--stdin', stdin=text)}"
+    def _stored(self, texts: Mapping[str, str]) -> dict[str, str]:
+        """Each file's mode and blob, by one call of git."""
+        drafts = {str(number): str(text) for number, text in enumerate(texts.values())}
+        shutil.rmtree(self._landing, ignore_errors=True)
+        self._landing.mkdir(parents=True)
+        write_tree(self._landing, drafts)
+        git = Git(self._landing, {"GIT_DIR": str(self._index.parent), "GIT_WORK_TREE": "."})
+        blobs = git("hash-object", "-w", "--no-filters", "--stdin-paths", stdin="\n".join(drafts))
+        modes = {kind: mode for mode, kind in MODES.items()}
+        pairs = zip(texts.items(), blobs.split(), strict=True)
+        return {path: f"{modes[type(text)]} {blob}" for (path, text), blob in pairs}
 
     def write(self, paths: set[str], before: str, after: str) -> None:
         """Take these files from one git tree to another, each whole or not at all."""
