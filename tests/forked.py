@@ -5,6 +5,7 @@ with a terminal, a pipe or a page of the manual starts a new Python, as a user d
 """
 
 import atexit
+import gc
 import json
 import os
 import signal
@@ -22,6 +23,12 @@ from kata.dojo.core.project import KATA, Project
 from kata.dojo.shell.runner.runner import Runner
 
 READ_AT_THE_START = ("PYTHON", "LC_", "LANG", "TZ", "TMP")
+LOADED_LATE = (
+    "kata.dojo.mutation.generate",
+    "kata.dojo.pages.mutation",
+    "tomlkit",
+    "rich.progress",
+)
 STREAMS = ("stdin", "stdout", "stderr")
 
 
@@ -57,12 +64,13 @@ def run(words, cwd, env, stdin, timeout):
 
 
 def serve():
-    for group in MENU.values():
-        for module, _ in group.values():
-            import_module(module, "kata.cli.commands")
+    commands = (module for group in MENU.values() for module, _ in group.values())
+    for module in (*commands, *LOADED_LATE):
+        import_module(module, "kata.cli.commands")
     for project in KATA, Project(python=sys.executable, is_kata=False):
         with Runner() as runner:  # The forks share its nursery.
             runner.run({}, Options(project))
+    gc.freeze()
     with open(os.dup(0)) as orders:
         for order in map(json.loads, orders):
             if not (child := os.fork()):

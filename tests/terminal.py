@@ -21,7 +21,7 @@ class Terminal:
         self.child.delaybeforesend = None
         self.screen = pyte.Screen(size[1], size[0])
         self.stream = pyte.ByteStream(self.screen)
-        self.raw = b""
+        self.raw, self.shown = b"", ""
 
     def __enter__(self):
         return self
@@ -35,7 +35,10 @@ class Terminal:
             while data := self.child.read_nonblocking(65536, timeout=0.02):
                 self.raw += data
                 self.stream.feed(data)
-        return "\n".join(line.rstrip() for line in self.screen.display)
+        if self.screen.dirty:
+            self.screen.dirty.clear()
+            self.shown = "\n".join(line.rstrip() for line in self.screen.display)
+        return self.shown
 
     def shows(self, *texts):
         """Wait until the screen has all of these on it, and return the screen."""

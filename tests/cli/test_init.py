@@ -99,6 +99,15 @@ def test_a_project_in_a_subfolder_is_practised_there_and_can_be_joined_afresh(tm
         assert status(folder) == ["## trunk", f"M  apps/fares/{TESTS}"]
 
 
+def test_the_rule_pure_also_sees_what_only_a_run_can_show(project):
+    kata("init", "--rule", "pure", cwd=project)
+    sly = "SEEN = []\n\n\ndef fare(age):\n    log = SEEN\n    log.append(age)\n"
+    write_tree(project, {CODE: sly + FLAT.partition("\n")[2]})
+    said = kata("check", cwd=project).stdout
+    assert "GREEN" in said
+    assert f"{CODE}:6" in said
+
+
 def test_a_new_folder_gets_a_first_test_that_runs(tmp_path):
     assert (
         "1 test passed" in kata("init", "game of life", "--rule", "no-loops", cwd=tmp_path).stdout
