@@ -24,7 +24,8 @@ class Options(NamedTuple):
     project: Project = KATA  # A change of project costs a new warm process.
     seconds: float | None = None  # For the whole run. Without it, the project's own limit holds.
     megabytes: int | None = None  # Likewise.
-    effort: float = 0  # Processor seconds for each test, and for collection. It needs `fork`.
+    effort: float = 0  # Processor seconds for each test. It needs `fork`.
+    loading: float = 0  # So many more for importing and collecting.
     hasty: bool = False  # Stop at the first failure.
     only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
     hidden: Sequence[str] | None = None  # Tests, or files, that are neither run nor counted.

@@ -33,8 +33,8 @@ def strays(footprints: Sequence[Footprint]) -> list[str]:
 
 def hold_loaded(subject: Subject, footprints: Sequence[Footprint]) -> None:
     """Refuse if the tests run a file's twin, and never the file."""
-    run = set(concat(each.lines for each in footprints))
-    others = {path for each in footprints for path, _ in each.used} - subject.sources.keys()
+    used = set(concat(each.used for each in footprints))
+    run, others = {path for path, name in used if name}, dict(used).keys() - subject.sources.keys()
     for path, text in subject.sources.items():
         for other in others if text.strip() and path not in run else ():
             is_alike = posixpath.basename(other) == posixpath.basename(path)

@@ -31,8 +31,10 @@ def setting(mutant: Mutant, tree: Tree) -> Setting:
     function = next((each for each in around if isinstance(each, Def)), None)
     body = function.body[ast.get_docstring(function) is not None :] if function else []
     lines = range(_lines(body[0]).start, _lines(body[-1]).stop) if body else range(0)
+    if function and mutant.line not in lines:
+        return Setting(_lines(function))
     statement = _lines(around[-1]) if around else range(mutant.line, mutant.end[0] + 1)
-    return Setting(statement, lines if mutant.line in lines else range(0))
+    return Setting(statement, lines)
 
 
 def swap(mutant: Mutant, tree: Tree) -> Swap:

@@ -76,6 +76,7 @@ def file_of(test: str) -> str:
     return test.partition("::")[0]
 
 
+@cache
 def whole(test: str) -> str:
     """Without its parameters, which a mutant may change, and its id with them.
 

@@ -4,6 +4,7 @@ It meets the test that killed it last time, then its likeliest killers, then all
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import takewhile
 
 from toolz import groupby, unique
@@ -23,10 +24,12 @@ class Rounds:
         self._plain = self._cases.keys() - {whole(each.test) for each in green if not each.plain}
         slowest_last = sorted(green, key=lambda each: each.effort)
         self._efforts = {whole(each.test): each.effort for each in slowest_last}
+        self._needs = cache(self._needs_of)
         starts_programs = any(ANYTHING in each.used for each in green)
         self._usual = subject.options._replace(
             seconds=5 * sum(each.seconds for each in green) + 1,
             megabytes=max(4096 if starts_programs else 256, 2 * green[-1].megabytes),
+            loading=2 * self._efforts[IMPORTS],
             wired=True,
         )
 
@@ -63,11 +66,13 @@ class Rounds:
         return tuple(sorted(unique(map(whole, tests)), key=lambda test: test not in self._plain))
 
     def _asking(self, tests: Tests, road: Options) -> Options:
+        plain, effort = self._needs(tests)
+        return road._replace(only=tests, plain=plain, effort=effort)
+
+    def _needs_of(self, tests: Tests) -> tuple[list[str], float]:
         """Processor time catches a loop, however busy the machine is. The clock catches a wait."""
         names = set(map(whole, tests)) or set(self._cases)
-        slowest = max(self._efforts[name] for name in (names if road.swap else {*names, IMPORTS}))
-        plain = sorted(names & self._plain)
-        return road._replace(only=tests, plain=plain, effort=3 * slowest + 0.25)
+        return sorted(names & self._plain), 10 * max(self._efforts[name] for name in names) + 0.25
 
 
 def patient(options: Options) -> Options:

@@ -8,10 +8,11 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 
 def can_fork() -> bool:
@@ -62,6 +63,17 @@ def peak_megabytes() -> int:
     with suppress(OSError, IndexError), open("/proc/self/status", "rb") as status:
         return int(status.read().partition(b"VmPeak:")[2].split()[0]) // 2**10
     return 0
+
+
+@contextmanager
+def turn(file: Path, job: bytes) -> Iterator[None]:
+    """Wait while another process does the same job. Where that cannot be told, both do it."""
+    with ExitStack() as held:
+        with suppress(OSError, AttributeError):
+            turns = held.enter_context(open(file, "wb", buffering=0))
+            turns.seek(crc32(job))
+            os.lockf(turns.fileno(), os.F_LOCK, 1)
+        yield
 
 
 @contextmanager

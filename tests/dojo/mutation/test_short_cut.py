@@ -94,6 +94,27 @@ TRAPS = [
         "crash",
     ),
     trap(
+        "a test that tripwires upset",
+        suite("def test_it(): assert not double.__code__.co_names and double(2) == 4"),
+        quick=True,
+    ),
+    trap(
+        "code that is run by a loader of its own",
+        {
+            **suite(""),
+            TESTS: "import linecache\nspace, file = {}, 'src/sums.py'\n"
+            "exec(compile(''.join(linecache.getlines(file)), file, 'exec'), space)\n"
+            + CHECK.format("space['double'](2)"),
+        },
+    ),
+    trap(
+        "a closure that a fixture keeps",
+        suite(
+            "@pytest.fixture(scope='module')\ndef it(): return lambda: double(2)\n"
+            "def test_a(it): pass\ndef test_b(it): assert it() == 4"
+        ),
+    ),
+    trap(
         "a thread",
         suite(
             "from concurrent.futures import ThreadPoolExecutor as Pool\n"
@@ -124,6 +145,18 @@ def test_the_verdict_is_that_of_a_cold_pytest(hurried, tree, fate):
 def test_a_generator_that_was_made_at_import_is_not_taken_for_unused(hurried):
     tree = project("def fours():\n    yield 4\nFOURS = fours()", "assert next(FOURS) == 4")
     assert verdict(hurried, tree, "yield 5").fate == "assertion"
+
+
+@pytest.mark.slow
+def test_a_docstring_is_reached_without_a_call(hurried):
+    tree = project("def f():\n    'one'\n    pass", "assert f.__doc__ == 'one'")
+    assert verdict(hurried, tree, "'ONE'").fate == "assertion"
+
+
+@pytest.mark.slow
+def test_a_slow_import_is_not_taken_for_a_hang(hurried):
+    slow = "import time\nwhile time.process_time() < 0.6: pass\nN = 1"
+    assert verdict(hurried, project(slow, "assert N"), "N = 2").fate == "survived"
 
 
 @posix_only

@@ -197,9 +197,14 @@ def test_only_runs_the_named_tests_in_their_order_and_loads_no_other_file(runner
 
 
 def test_a_traced_run_tells_which_lines_each_test_ran(runner):
-    options = Options(watched=True, traced=["kata/sums.py"])
+    options = Options(watched=True, wired=True, traced=["kata/sums.py"])
     run = runner.run(tree("if not n:\n    n = 0\nreturn 4"), options)
     assert run.footprints[1][:2] == (run.passed[0], {"kata/sums.py": [4, 6]})
+
+
+def test_a_pattern_that_draws_a_warning_draws_it_in_every_run(runner):
+    warned = [runner.run(tree("import re; re.compile('[[a]'); return 4")).cautions for _ in "123"]
+    assert [[each.category for each in cautions] for cautions in warned] == [["FutureWarning"]] * 3
 
 
 @posix_only

@@ -1,6 +1,6 @@
 """The runs with no mutant in them. They must be green, steady, and about this very code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from toolz import concat
@@ -25,17 +25,30 @@ class Baseline(NamedTuple):
     clash: str  # Why they cannot run beside themselves, if they cannot.
 
 
-def tracing(subject: Subject) -> Options:
+def both_ways(subject: Subject, runners: Runner | Pool) -> Iterator[Run]:
+    """The traced runs, forward and backward. A pool starts them at once, and this does not wait."""
+    options = _tracing(subject)
+    return _at_once(subject, runners, options, options._replace(backward=True))
+
+
+def _tracing(subject: Subject) -> Options:
     base = subject.tree if subject.is_large else None
-    return subject.options._replace(traced=list(subject.sources), base=base)
+    return subject.options._replace(traced=list(subject.sources), wired=True, base=base)
 
 
-def baseline(subject: Subject, runners: Runner | Pool, memory: Memory) -> Baseline:
+def _at_once(subject: Subject, runners: Runner | Pool, *options: Options) -> Iterator[Run]:
+    return runners.map(lambda runner, each: runner.run(subject.tree, each), options)
+
+
+def baseline(
+    subject: Subject, runners: Runner | Pool, memory: Memory, begun: Iterator[Run] | None
+) -> Baseline:
+    """`begun` is what `both_ways` gave, if it has been called."""
     given = digest(list(subject.sources))
-    if known := memory.recall("baseline", given):
+    if not begun and (known := memory.recall("baseline", given)):
         forward, backward = (list(map(footprint_of, each)) for each in known[:2])
         return Baseline(forward, backward, known[2])
-    found = _measured(subject, runners)
+    found = _measured(subject, runners, *(begun or both_ways(subject, runners)))
     hold_loaded(subject, found.forward)
     _hold_met(subject, runners, strays(found.forward))
     read = {use for use in concat(each.used for each in found.forward) if not use[1]}
@@ -43,21 +56,22 @@ def baseline(subject: Subject, runners: Runner | Pool, memory: Memory) -> Baseli
     return found
 
 
-def _measured(subject: Subject, runners: Runner | Pool) -> Baseline:
+def _measured(subject: Subject, runners: Runner | Pool, forward: Run, backward: Run) -> Baseline:
     def at_once(*options: Options) -> list[Run]:
-        return list(runners.map(lambda runner, each: runner.run(subject.tree, each), options))
+        return list(_at_once(subject, runners, *options))
 
-    options = tracing(subject)
-    forward, backward = at_once(options, options._replace(backward=True))
-    clash = shared_by(forward, backward)
+    options, clash = _tracing(subject), shared_by(forward, backward)
     is_blind = any(ANYTHING in each.used for each in forward.footprints)
     if forward.green and backward.green and not is_blind:
         return Baseline(forward.footprints, backward.footprints, clash)
-    if not forward.green:  # Try it alone, and by the whole road.
-        options = options._replace(base=None)
-        if not (alone := at_once(options)[0]).green:
+    if not forward.green:  # Try it alone: by the whole road, and then with no wires either.
+        whole = options._replace(base=None)
+        for options in whole, whole._replace(wired=False):
+            if (alone := at_once(options)[0]).green:
+                break
+        else:
             raise Refusal(f"{subject.name} {not_green(alone)}")
-        forward = alone if subject.is_large else forward
+        forward = forward if options == _tracing(subject) else alone
     if red := next((run for run in (forward, *at_once(options, options)) if not run.green), None):
         clash = clash or f"{(*red.red, red.where)[0]} fails beside another run"
         for _ in range(3):

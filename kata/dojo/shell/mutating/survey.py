@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
 
 from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.mutation.excuses import excused
@@ -10,7 +9,7 @@ from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.result import Result
 from kata.dojo.mutation.subject import Subject
-from kata.dojo.shell.mutating.baseline import tracing
+from kata.dojo.shell.mutating.baseline import both_ways
 from kata.dojo.shell.mutating.cache import Cache
 from kata.dojo.shell.mutating.trial import judged
 from kata.dojo.shell.runner.pool import Pool
@@ -30,7 +29,9 @@ def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Re
 
 
 def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -> Report:
-    mutants = mutants_of(subject, cache(partial(runners.warm_up, subject.tree, tracing(subject))))
+    is_new = any(_shelf(*file).get(file[0]) is None for file in subject.sources.items())
+    begun = both_ways(subject, runners) if is_new else None  # They run while the mutants are made.
+    mutants = mutants_of(subject)
     results: dict[Mutant, Result] = {}
     notes: list[str] = []
 
@@ -45,7 +46,7 @@ def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -
             is_of_changes=subject.focus.lines is not None,
         )
 
-    coming = judged(subject, mutants, runners, notes.append)
+    coming = judged(subject, mutants, runners, notes.append, begun)
     try:
         for result in watch(coming, len(mutants), f"Mutating {subject.name}"):
             results[result.mutant] = result
@@ -66,9 +67,9 @@ def survey_steps(
     return report._replace(steps=steps)
 
 
-def mutants_of(subject: Subject, meanwhile: Callable[[], object] = bool) -> list[Mutant]:
-    """In the order of the text, and with their excuses. `meanwhile` is called before slow work."""
-    made = (each for file in subject.sources.items() for each in _made(*file, meanwhile))
+def mutants_of(subject: Subject) -> list[Mutant]:
+    """In the order of the text, and with their excuses."""
+    made = (each for file in subject.sources.items() for each in _made(*file))
     wanted = [mutant for mutant in made if subject.settings.allows(mutant, subject.tree)]
     _hold_some(subject, wanted)
     here = [each for each in subject.excuses if subject.focus.has_file(each.file)]
@@ -94,10 +95,13 @@ def _hold_some(subject: Subject, mutants: Sequence[Mutant]) -> None:
             raise unknown("function with a mutant called", name, {m.function for m in mutants})
 
 
-def _made(path: str, source: str, meanwhile: Callable[[], object]) -> list[Mutant]:
-    known = Cache("mutants", path, source)
+def _shelf(path: str, source: str) -> Cache:
+    return Cache("mutants", path, source)
+
+
+def _made(path: str, source: str) -> list[Mutant]:
+    known = _shelf(path, source)
     if known.get(path) is None:
-        meanwhile()
         gc.disable()  # Libcst makes a host of objects and no garbage.
         try:
             known.put(path, _generate(path, source))

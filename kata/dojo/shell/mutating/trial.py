@@ -29,14 +29,18 @@ Judge = Callable[[Runner, Mutant], Result | None]
 
 
 def judged(
-    subject: Subject, mutants: Sequence[Mutant], runners: Runner | Pool, tell: Tell = bool
+    subject: Subject,
+    mutants: Sequence[Mutant],
+    runners: Runner | Pool,
+    tell: Tell = bool,
+    begun: Iterator[Run] | None = None,
 ) -> Iterator[Result]:
     """The mutants' results as they come, known ones first. Stop asking, and the work stops."""
     yield from (Result(each, Fate.EXCUSED, reason=each.excuse) for each in mutants if each.excuse)
     if waiting := [mutant for mutant in mutants if not mutant.excuse]:
         memory = Memory(subject)
         try:
-            first = baseline(subject, runners, memory)
+            first = baseline(subject, runners, memory, begun)
             if first.clash:
                 tell(f"One mutant at a time, since {first.clash}.")
             yield from Trial(subject, first, memory, runners).results(waiting)
@@ -104,8 +108,10 @@ class Trial:
         return self._kept(Result(mutant, Fate.SURVIVED), run) if run.is_passing else None
 
     def _passes_unmutated(self, runner: Runner, options: Options) -> bool:
+        """Tests that pass in a row show as much for the first few of them."""
         if (key := (options.base is not None, options.wired, *options.only)) not in self._controls:
-            self._controls[key] = runner.run(self._subject.tree, options)
+            self._controls[key] = run = runner.run(self._subject.tree, options)
+            self._controls |= {key[:end]: run for end in range(3, len(key)) if run.green}
         return self._controls[key].green
 
     def _last(self, mutant: Mutant) -> Result:

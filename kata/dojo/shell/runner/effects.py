@@ -6,16 +6,18 @@ import sysconfig
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from .layout import ENVIRONMENTS, Layout
+from .tripwires import CALLS
 from .witness import Note
 
 ANYTHING, ANY_CODE = ("*", ""), ("*.py", "")
 STARTS = {"os.system", "os.exec", "os.posix_spawn", "os.spawn"}
 WRITES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate", "sqlite3.connect"}
-HEARD = {"open", "import", "subprocess.Popen", "socket.bind", "socket.connect", *STARTS, *WRITES}
+SOCKETS = {"socket.bind", "socket.connect"}
+HEARD = {"open", "import", "exec", "subprocess.Popen", *SOCKETS, *STARTS, *WRITES}
 SPAWNERS = ("multiprocessing.popen_spawn", "multiprocessing.popen_forkserver")  # Seen by import.
 GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "traceback"}  # They read for others.
 LOADERS = {"_dojo", "_pytest", "importlib", "doctest", "warnings", "hypothesis"}
@@ -57,7 +59,9 @@ class Effects:
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in HEARD and self.is_listening:
-            with suppress(TypeError, ValueError, OSError):  # Such as a file that is only a number.
+            with suppress(
+                TypeError, ValueError, OSError, AttributeError
+            ):  # Such as a file that is only a number.
                 self.weigh(event, *arguments)
 
     def weigh(self, event: str, first: Any = None, *rest: Any) -> None:
@@ -68,7 +72,9 @@ class Effects:
         elif event == "import":
             if first.startswith(SPAWNERS):
                 self.use(*ANYTHING)
-        elif event.startswith("socket."):
+        elif event == "exec":
+            self.weigh_code(first)
+        elif event in SOCKETS:
             if isinstance(address := rest[0], str | bytes) or address[1]:  # Port 0 is any port.
                 self.shared.add(str(address))
         elif path := self.place(os.path.abspath(os.fsdecode(first))):
@@ -76,6 +82,12 @@ class Effects:
                 self.shared.add(path)
             elif not (path.endswith(".py") and _is_loading(sys._getframe(2))):
                 self.use(path, "")
+
+    def weigh_code(self, code: CodeType) -> None:
+        """A file that is run with no wires in it might as well have been read: all of it counts."""
+        if CALLS not in code.co_names and (path := self.place(code.co_filename)):
+            self.use(path, "")
+            self.use(path, "<module>")
 
     def is_stray(self, command: str | Sequence[Any], env: Mapping[Any, Any]) -> bool:
         """Is this a Python that may meet the original code, and not the copy's?"""

@@ -30,7 +30,7 @@ PROJECTS = Limits(60, renewed=True, megabytes=0, output=2**28)
 
 
 def limits_of(options: Options) -> Limits:
-    """Tracing slows even a kata's tests too much for a kata's limits."""
+    """A traced run finds out what the limits of the others should be."""
     usual = KATAS if options.project.is_kata and not options.traced else PROJECTS
     return usual._replace(
         seconds=options.seconds or _time_setting() or usual.seconds,

@@ -5,10 +5,11 @@ With no tests named, the plugin only keeps out those that are hidden.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, groupby, zip_longest
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -20,14 +21,15 @@ from .witness import leave
 
 
 class Shortlist:
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, layout: Layout, before_loading: Callable[[], None]) -> None:
+        self.layout, self.before_loading = layout, before_loading
         self.tests: Sequence[str] = ()
         self.hidden: set[str] = set()
         self.backward = False
         self.caller: Caller | None = None
         self.plain: set[str] = set()  # The tests that it may simply call.
         self.kept: dict[str, list[pytest.Item]] = {}  # By name, if all was collected beforehand.
+        self.modules: dict[str, ModuleType | None] = {}
         self.file = Path()
         self.names: set[str] = set()
 
@@ -65,6 +67,7 @@ class Shortlist:
             *(groupby(part, self.kind) for part in _parts(self.tests))
         ):
             for tests in ([test] for test in batch) if is_plain else [list(batch)]:
+                self.before_loading()
                 calls = self.calls(file, tests[0], session.config) if is_plain else None
                 yield calls or self.collect(session, file, tests)
 
@@ -74,12 +77,13 @@ class Shortlist:
     def calls(self, file: str, test: str, config: pytest.Config) -> list[Call] | None:
         assert self.caller
         try:
-            module = imported(self.layout.root / file, config)
+            module = self.modules.get(file) or imported(self.layout.root / file, config)
         except pytest.skip.Exception:
             return None
         except Exception as error:
             self.caller.witness.unloadable(file, error)
             leave()
+        self.modules[file] = module
         with suppress(Exception):  # Pytest's collection will say what it is.
             return calls_in(module, test)
         return None

@@ -28,7 +28,6 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -42,6 +41,7 @@ from .compiling import compile_by_content
 from .effects import Effects
 from .forking import Line, await_birth
 from .layout import Layout
+from .patterns import Patterns
 from .seeding import Seeding
 from .shortlist import Shortlist
 from .silence import Silence
@@ -80,7 +80,8 @@ class Worker:
         self.layout, self.is_measured = Layout(*layout), is_measured
         self.witness = Witness(self.layout, self.scratch / "events")
         self.seeding = Seeding(self.scratch / "uses-hypothesis")
-        self.shortlist = Shortlist(self.layout)
+        self.patterns = Patterns(self.scratch / "patterns")
+        self.shortlist = Shortlist(self.layout, partial(self.limit_effort, is_loading=True))
         self.tracker = Tracker(
             Effects(self.layout, scratch, keep), self.witness.note, self.scratch / "post"
         )
@@ -199,6 +200,7 @@ class Worker:
         if self.fork == "collected":
             self.fork_collected(session)
         result = yield
+        self.patterns.hand_on()
         if self.shortlist.caller:  # After a fork, even pytest's leave-taking is worth sparing.
             self.shortlist.caller.tear_down()
             self.witness.note("finished", time.process_time())
@@ -208,8 +210,7 @@ class Worker:
     def fork_collected(self, session: pytest.Session) -> None:
         """Forks would share a file that an import has left open, and lose a thread."""
         functions, chance = Functions(self.tracker.effects.place), random.getstate()
-        self.tracker.count_as_run(functions.suspended)
-        self.tracker.pause()
+        self.tracker.pause(functions.suspended)
         if session.testsfailed or threading.active_count() > 1 or _open_files() > self.files:
             self.give_way()
         self.witness.note_outsiders()
@@ -227,8 +228,6 @@ class Worker:
         searched = (config.rootpath / path for path in config.getini("testpaths"))
         if config.pluginmanager.has_plugin("_cov") or not all(map(Path.exists, searched)):
             self.give_way()
-        for pattern in (*config.getini("norecursedirs"), *config.getini("python_files")):
-            fnmatch("", pattern)  # It is compiled once, and not in every run.
         self.serve()
         before = config.pluginmanager.get_plugins()
         try:
@@ -256,10 +255,10 @@ class Worker:
             leave()
         return (yield)
 
-    def limit_effort(self) -> None:
+    def limit_effort(self, is_loading: bool = False) -> None:
         """Start the count afresh. The timer's signal ends the process, even in a loop in C."""
-        if self.request["effort"] and system.can_fork():
-            signal.setitimer(signal.ITIMER_PROF, self.request["effort"])
+        if (effort := self.request["effort"]) and system.can_fork():
+            signal.setitimer(signal.ITIMER_PROF, effort + is_loading * self.request["loading"])
 
     def serve(self) -> None:
         """Returns once for each request, in the process that is to run it."""
@@ -268,11 +267,13 @@ class Worker:
         gc.freeze()  # Till now the collector was off: starting makes much, and no garbage.
         gc.enable()
         self.witness.preloaded = set(sys.modules)
+        self.patterns.preload()
         self.line.say("ready")
         for request in self.line:
             self.request = request
             if self.line.stay() if self.fork == "never" else self.line.fork():
                 return self.begin_the_run()
+            self.patterns.preload()
             if self.fork == "late":
                 self.seeding.preload()
         shutil.rmtree(self.scratch, ignore_errors=True)  # The tool is gone.
@@ -284,7 +285,7 @@ class Worker:
         if self.fork in ("late", "early") and self.layout.shadowed():
             self.give_way()
         system.limit_memory(self.request["megabytes"])
-        self.limit_effort()
+        self.limit_effort(is_loading=True)
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # A test's own Python would go by dates.
         for folder in list(sys.path_importer_cache):
             if str(folder).startswith(str(self.layout.root)):  # It lists the files of earlier.
