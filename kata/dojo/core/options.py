@@ -20,6 +20,11 @@ class Swap(NamedTuple):
     code: str  # The module-level statement that holds it, on the lines that it has in the file.
 
 
+class Shot(NamedTuple):
+    swap: Swap
+    tests: tuple[str, ...]  # Plain ones.
+
+
 class Options(NamedTuple):
     project: Project = KATA  # A change of project costs a new warm process.
     seconds: float | None = None  # For the whole run. Without it, the project's own limit holds.
@@ -36,6 +41,7 @@ class Options(NamedTuple):
     backward: bool = False  # Run the tests from the last to the first.
     base: Tree | None = None  # Start from this tree's collected tests, where that can be done.
     swap: Swap | None = None  # Then this is how the tree differs from it.
+    volley: Sequence[Shot] = ()  # Or else, try as many of these as is safe in one process.
     charted: Sequence[str] | None = None  # If given, note what every test but these calls.
     probe: tuple[str, object] | None = None  # A module of `shell/probes`, and its orders.
     hash_seed: int = 0  # It settles the order of sets. A change costs a new warm process.

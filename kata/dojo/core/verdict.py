@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from kata.dojo.core.text import counted
@@ -110,6 +111,7 @@ class Run(NamedTuple):
     skipped: tuple[str, ...] = ()  # Those that are expected to fail count too.
     cautions: tuple[Caution, ...] = ()
     probed: tuple[Any, ...] = ()  # What the probe noted, if there was one.
+    shots: tuple["Run", ...] = ()  # Of a volley, as far as it got.
 
     @property
     def verdict(self) -> Verdict:
@@ -183,6 +185,9 @@ class Run(NamedTuple):
 
 def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
     """Read the events that `witness` wrote. `stopped` says why we cut the run short, if we did."""
+    if starts := [at for at, event in enumerate(events) if "shot" in event]:
+        spans = pairwise([*starts, len(events)])
+        return Run(shots=tuple(run_of(events[start + 1 : end]) for start, end in spans))
     unloadable, failures = (_failures(events, kind) for kind in ("unloadable", "failed"))
     spoilt = {failure.test for failure in failures}
     run = Run(

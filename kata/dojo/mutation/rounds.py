@@ -5,16 +5,18 @@ It meets the test that killed it last time, then its likeliest killers, then all
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from toolz import groupby, unique
 
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import Options, Shot
 from kata.dojo.core.verdict import ANYTHING, Footprint, Run
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.outline import swap
 from kata.dojo.mutation.reach import IMPORTS, Plan, Tests, file_of, whole
 from kata.dojo.mutation.subject import Subject
+
+BRIEF = 0.05  # Seconds of processor time.
 
 
 class Rounds:
@@ -24,6 +26,11 @@ class Rounds:
         self._plain = self._cases.keys() - {whole(each.test) for each in green if not each.plain}
         slowest_last = sorted(green, key=lambda each: each.effort)
         self._efforts = {whole(each.test): each.effort for each in slowest_last}
+        self._light = {
+            each.test: each.effort
+            for each in green
+            if each.plain and not each.shared and all(name for _, name in each.used)
+        }
         self._needs = cache(self._needs_of)
         starts_programs = any(ANYTHING in each.used for each in green)
         self._usual = subject.options._replace(
@@ -32,6 +39,21 @@ class Rounds:
             loading=2 * self._efforts[IMPORTS],
             wired=True,
         )
+
+    def shot(self, mutant: Mutant, plan: Plan, killer: str) -> Shot:
+        """Its first few tests, if they are quick and touch no file."""
+        tests = tuple(filter(self._light.__contains__, (*self._if_there(killer), plan.likely)[0]))
+        efforts = accumulate(self._light[test] for test in tests)
+        count = len(list(takewhile(lambda effort: effort < BRIEF, efforts)))
+        return Shot(swap(mutant, self._tree), tests[:count])
+
+    def volley(self, shots: Sequence[Shot]) -> Options:
+        """No verdict comes of its limit, so that can be short."""
+        road = self._usual._replace(base=self._tree, volley=shots)
+        return self._asking(shots[0].tests, road)._replace(effort=BRIEF)
+
+    def alone(self, shot: Shot) -> Options:
+        return self._asking(shot.tests, self._usual._replace(base=self._tree, swap=shot.swap))
 
     def short_cut(self, mutant: Mutant, plan: Plan, killer: str) -> list[Options]:
         """Its function is swapped into a process that has collected the tests."""

@@ -35,10 +35,16 @@ def _new_lines(mutant, subject):
 
 def verdict(runners, tree, new_line):
     """The result for the one mutant that puts this line in."""
-    subject = subject_of("sums", tree)
-    [mutant] = (each for each in mutants_of(subject) if _new_lines(each, subject) == new_line)
-    [result] = judged(subject, [mutant], runners)
+    [result] = verdicts(runners, tree, new_line)
     return result
+
+
+def verdicts(runners, tree, *new_lines):
+    """The same for several, judged together, in the order of the text."""
+    subject = subject_of("sums", tree)
+    mutants = [each for each in mutants_of(subject) if _new_lines(each, subject) in new_lines]
+    results = {each.mutant: each for each in judged(subject, mutants, runners)}
+    return [results[mutant] for mutant in mutants]
 
 
 HOSTILE = "<b></pre></script><img src=x onerror=alert(1)>\x1b[2J[red]"

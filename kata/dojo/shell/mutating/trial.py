@@ -8,6 +8,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from toolz import partition_all
+
 from kata.dojo.core.options import Options
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.mutation.doubts import Unsteady, unsteady
@@ -23,9 +25,10 @@ from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 
 START_SECONDS = 1  # What it costs to start processes that collect.
+VOLLEY = 20  # Mutants. More would spare few forks, and share the work out less evenly.
 
 Tell = Callable[[str], object]
-Judge = Callable[[Runner, Mutant], Result | None]
+Judge = Callable[..., Iterator[Result]]  # Given a runner and mutants: those that it can settle.
 
 
 def judged(
@@ -63,33 +66,53 @@ class Trial:
         self._suite = digest(self._imported, subject.project.tests(subject.tree))
 
     def results(self, mutants: Sequence[Mutant]) -> Iterator[Result]:
-        waiting = {mutant: self._known(mutant) for mutant in mutants}
-        yield from filter(None, waiting.values())
-        short = [each for each, known in waiting.items() if not known and self._plan(each).swaps]
-        if self._is_worth_collecting(len(short)):
-            for result in self._each(self._by_short_cut, short):
-                waiting[result.mutant] = result
+        found = {mutant: self._known(mutant) for mutant in mutants}
+        yield from filter(None, found.values())
+        short = [each for each in mutants if not found[each] and self._plan(each).swaps]
+        short *= self._is_worth_collecting(len(short))
+        roads: list[tuple[Judge, Sequence[Mutant], int]] = [
+            (self._by_volley, short, VOLLEY),
+            (self._by_short_cut, short, 1),
+            (self._by_whole_road, mutants, 1),
+        ]
+        for judge, theirs, size in roads:
+            lots = list(partition_all(size, (each for each in theirs if not found[each])))
+            for result in self._each(judge, lots):
+                found[result.mutant] = result
                 yield result
-        yield from self._each(self._by_whole_road, [each for each in waiting if not waiting[each]])
 
     def _is_worth_collecting(self, mutants: int) -> bool:
         spared = mutants * self._first.forward[0].effort
         return self._subject.is_large or (spared > START_SECONDS and not self._subject.hidden)
 
-    def _each(self, judge: Judge, mutants: Sequence[Mutant]) -> Iterator[Result]:
-        for batch in [[each] for each in mutants] if self._first.clash else [mutants]:
-            yield from filter(None, self._runners.map(judge, batch))
+    def _each(self, judge: Judge, lots: Sequence[Sequence[Mutant]]) -> Iterator[Result]:
+        for at_once in [[lot] for lot in lots] if self._first.clash else [lots]:
+            for results in self._runners.map(lambda runner, lot: [*judge(runner, *lot)], at_once):
+                yield from results
 
-    def _by_short_cut(self, runner: Runner, mutant: Mutant) -> Result | None:
+    def _by_volley(self, runner: Runner, *mutants: Mutant) -> Iterator[Result]:
+        shots = {m: self._rounds.shot(m, self._plan(m), self._last(m).test) for m in mutants}
+        waiting = [mutant for mutant in mutants if shots[mutant].tests]
+        while waiting:
+            volley = self._rounds.volley([shots[mutant] for mutant in waiting])
+            runs = runner.run(self._subject.tree, volley).shots
+            for mutant, run in zip(waiting, runs, strict=False):
+                options = self._rounds.alone(shots[mutant])
+                if run.recurs and self._passes_unmutated(runner, control(run, options)):
+                    yield self._kept(result_of(mutant, run, self._subject.project), run)
+            waiting = waiting[len(runs) :] if runs else []
+
+    def _by_short_cut(self, runner: Runner, mutant: Mutant) -> Iterator[Result]:
         rounds = self._rounds.short_cut(mutant, self._plan(mutant), self._last(mutant).test)
-        return self._judge(runner, mutant, rounds)
+        if result := self._judge(runner, mutant, rounds):
+            yield result
 
-    def _by_whole_road(self, runner: Runner, mutant: Mutant) -> Result:
+    def _by_whole_road(self, runner: Runner, mutant: Mutant) -> Iterator[Result]:
         usual = self._rounds.whole_road(self._plan(mutant), self._last(mutant).test)
         result = self._judge(runner, mutant, usual)
         if not (result := result or self._judge(runner, mutant, self._rounds.last_resort())):
             raise unsteady(self._controls[False, False], self._is_alone)
-        return result
+        yield result
 
     def _judge(self, runner: Runner, mutant: Mutant, rounds: Sequence[Options]) -> Result | None:
         """None if the last round shows nothing, as when it fails without the mutant too."""

@@ -16,6 +16,7 @@ class Functions:
     def __init__(self, place: Callable[[str], str]) -> None:
         self.by_start: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
         self.suspended: list[CodeType] = []  # Called, and holding on to the body that they had.
+        self.replaced: dict[FunctionType, CodeType] = {}
         for each in gc.get_objects():
             if type(each) is FunctionType:
                 code = each.__code__
@@ -33,8 +34,13 @@ class Functions:
             new = next(c for c in _within(module) if (c.co_name, c.co_firstlineno) == (name, line))
             if (new.co_flags, new.co_freevars) != (old.co_flags, old.co_freevars):
                 return False
-            function.__code__ = new
+            function.__code__, self.replaced[function] = new, old
         return True
+
+    def restore(self) -> None:
+        for function, code in self.replaced.items():
+            function.__code__ = code
+        self.replaced.clear()
 
 
 def _within(code: CodeType) -> Iterator[CodeType]:

@@ -58,6 +58,18 @@ class Tracker:
         self.before_the_fork = _minus(_clocks(), self.since)
         self.effects.is_listening = False
 
+    def afresh(self, path: str, name: str) -> None:
+        """As if nothing had been used but this function."""
+        self.effects.taken()
+        self.effects.listen(self.note)
+        getattr(builtins, CALLS).clear()
+        self.effects.use(path, name)
+
+    def has_seen_files(self) -> bool:
+        """Has one been read, written or imported, or another process met?"""
+        effects = self.effects
+        return bool(effects.shared) or any(name in ("", "<module>") for _, name in effects.used)
+
     def trip(self, path: str, name: str) -> None:
         self.effects.use(self.place(path), name)
 

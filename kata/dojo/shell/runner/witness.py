@@ -39,6 +39,7 @@ class Witness:
         self.error: BaseException | None = None
         self.last_error: type | None = None
         self.describes = True  # A failure that is being tried again has been described.
+        self.swapped = "", 0, ""  # A path, a line, and the code that runs there but is not on disk.
         self.warned: set[object] = set()
 
     def note(self, kind: str, what: object) -> None:
@@ -112,10 +113,18 @@ class Witness:
             "error": type(error).__name__,
             "message": self.shortened(_message(error)),
             "place": (self.layout.relative(file), line) if file else None,
-            "source": _statement(Path(file), line)[:LONGEST_MESSAGE] if file else "",
+            "source": _statement(self.lines_from(file, line))[:LONGEST_MESSAGE] if file else "",
             "missing": self.missing(error),
             "output": self.shortened(self.own_output()),
         }
+
+    def lines_from(self, file: str, line: int) -> list[str]:
+        path, first, code = self.swapped
+        is_swapped = first <= line <= code.count("\n") + 1 and self.layout.relative(file) == path
+        with suppress(OSError):
+            text = code if is_swapped else Path(file).read_text(errors="replace")
+            return text.split("\n")[line - 1 : line + 11]
+        return []
 
     def shortened(self, text: str) -> str:
         return text.replace(f"{self.layout.root}{os.sep}", "")[:LONGEST_MESSAGE]
@@ -168,14 +177,11 @@ def _message(error: BaseException) -> str:
         return "(its message could not be shown)"
 
 
-def _statement(file: Path, line: int) -> str:
-    """The whole statement that starts on this line; failing that, the line."""
-    with suppress(OSError):
-        lines = file.read_text(errors="replace").split("\n")[line - 1 : line + 11]
-        for length in range(1, len(lines) + 1):
-            statement = textwrap.dedent("\n".join(lines[:length]))
-            with suppress(SyntaxError, ValueError):
-                ast.parse(statement)
-                return statement
-        return "".join(lines[:1]).strip()
-    return ""
+def _statement(lines: list[str]) -> str:
+    """The whole statement that starts on the first line; failing that, the line."""
+    for length in range(1, len(lines) + 1):
+        statement = textwrap.dedent("\n".join(lines[:length]))
+        with suppress(SyntaxError, ValueError):
+            ast.parse(statement, os.devnull)  # To quote an error, Python opens that file.
+            return statement
+    return "".join(lines[:1]).strip()

@@ -48,6 +48,7 @@ from .silence import Silence
 from .swapping import Functions
 from .tracer import Chart
 from .tracker import Tracker
+from .volley import Volley
 from .witness import Witness, leave
 
 Request = dict[str, Any]
@@ -215,8 +216,12 @@ class Worker:
             self.give_way()
         self.witness.note_outsiders()
         self.shortlist.keep(session.items)
+        volley = Volley(functions, self.shortlist, self.caller, self.tracker)
         self.serve()
         random.setstate(chance)
+        if shots := self.request["volley"]:
+            volley.fire(shots)
+            leave()
         if swap := self.request["swap"]:
             self.tracker.effects.use(*swap[:2])
             if not functions.swap(*swap):
