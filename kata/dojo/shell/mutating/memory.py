@@ -31,6 +31,10 @@ class Memory:
         value, was_given, basis = self._cache.get(name) or (None, None, None)
         return value if was_given == given and self._holds(basis) else None
 
+    def was_given(self, name: str, given: str) -> bool:
+        """Whether or not the finding still holds."""
+        return (self._cache.get(name) or [None, None])[1] == given
+
     def last(self, name: str) -> Any:
         """The finding, whether or not it still holds."""
         return (self._cache.get(name) or [None])[0]

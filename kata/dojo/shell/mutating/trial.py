@@ -117,7 +117,7 @@ class Trial:
     def _judge(self, runner: Runner, mutant: Mutant, rounds: Sequence[Options]) -> Result | None:
         """None if the last round shows nothing, as when it fails without the mutant too."""
         tree = mutant.applied(self._subject.tree)
-        for options in rounds:
+        for options in rounds[-1:] if self._survived_these_tests(mutant) else rounds:
             run = runner.run(tree, options)
             if options.swap and run.trouble is Trouble.DIED and not run.where:
                 return None
@@ -140,6 +140,10 @@ class Trial:
     def _last(self, mutant: Mutant) -> Result:
         fate, test, reason = self._memory.last(mutant.id) or (Fate.SURVIVED, "", "")
         return Result(mutant, Fate(fate), test, reason, self._plan(mutant).covered_by)
+
+    def _survived_these_tests(self, mutant: Mutant) -> bool:
+        """Then it is likely to again, and the early rounds would be wasted."""
+        return self._memory.was_given(mutant.id, self._given(Result(mutant, Fate.SURVIVED)))
 
     def _known(self, mutant: Mutant) -> Result | None:
         if not (last := self._last(mutant)).covered_by:
