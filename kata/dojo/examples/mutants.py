@@ -15,7 +15,7 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker, Span
 from kata.dojo.examples.guesses import guesses
 from kata.dojo.examples.kin import Kin, kins_of
-from kata.dojo.examples.parts import pieces
+from kata.dojo.examples.parts import is_atom, pieces
 from kata.dojo.examples.questions import Answer, Claim, Finding, Got, Question, Slot
 from kata.dojo.examples.search import Dispute, Heard, Rules, search
 from kata.dojo.examples.seeds import constants_by_name, seeds, sightings
@@ -121,8 +121,8 @@ def _rules(mutant: Mutant, kins: Mapping[Slot, Kin], pinches: Sequence[Any]) -> 
         if chance < 0.65:
             inputs = varied(inputs, [kins[slot] for slot in question.form.slots], dice)
         if chance > 0.5:
-            ways = [_asked(question, each) for each in spiked(inputs, dice.choice(pinches))]
-            return min(dice.choices(ways, k=3), key=attrgetter("is_odd"))
+            ways = dice.choices(list(spiked(inputs, dice.choice(pinches))), k=3)
+            return min((_asked(question, each) for each in ways), key=attrgetter("is_odd"))
         return _asked(question, inputs)
 
     words = "".join(each if each.isalnum() else " " for each in mutant.function.lower()).split()
@@ -145,7 +145,11 @@ def _asked(question: Question, inputs: Sequence[Any]) -> Question:
 
 
 def _types(inputs: Sequence[Any]) -> set[tuple[int, type, type]]:
-    return {(at, type(one), type(piece)) for at, one in enumerate(inputs) for piece in pieces(one)}
+    return {
+        (at, type(one), type(piece))
+        for at, one in enumerate(inputs)
+        for piece in pieces(one, is_whole=lambda each: type(each) is str or is_atom(each))
+    }
 
 
 def _claims(question: Question, answer: Answer) -> Iterator[Claim]:

@@ -42,11 +42,11 @@ def is_a_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 1e100
 
 
-def pieces(value: Any) -> Iterator[Any]:
+def pieces(value: Any, is_whole: Callable[[Any], bool] = is_atom) -> Iterator[Any]:
     """The value, its parts, their parts, and so on."""
     yield value
-    if not is_atom(value) and (cut := parts(value)):
-        yield from (piece for item in cut.items for piece in pieces(item))
+    if not is_whole(value) and (cut := parts(value)):
+        yield from (piece for item in cut.items for piece in pieces(item, is_whole))
 
 
 def joined(join: Callable[[Sequence[Any]], Any], items: Sequence[Any], otherwise: Any) -> Any:

@@ -30,6 +30,7 @@ def with_suggestions(
         runners.warm_up(subject.tree, options)
         ground = ground_of(runners.run, subject.tree, options, mutants)
         coming = runners.map(partial(_searched, ground), survivors)
+        runners.map(partial(_warm_up, subject), OTHER_HASH_SEEDS)  # By the first to fall idle.
         found = list(watch(coming, len(survivors), "Looking for tests"))
         frail = set().union(*runners.map(partial(_frail, subject, found), OTHER_HASH_SEEDS))
     except KeyboardInterrupt:
@@ -40,6 +41,10 @@ def with_suggestions(
 
 def _searched(ground: Ground, runner: Runner, survivor: Result) -> Result:
     return survivor._replace(suggestion=killer(runner.run, ground, survivor.mutant))
+
+
+def _warm_up(subject: Subject, runner: Runner, seed: int) -> None:
+    runner.warm_up(subject.tree, Options(subject.project, hash_seed=seed))
 
 
 def _frail(subject: Subject, found: Sequence[Result], runner: Runner, seed: int) -> set[Result]:
