@@ -15,7 +15,7 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker, Span
 from kata.dojo.examples.guesses import guesses
 from kata.dojo.examples.kin import Kin, kins_of
-from kata.dojo.examples.parts import is_atom, pieces
+from kata.dojo.examples.parts import is_a_number, is_atom, pieces
 from kata.dojo.examples.questions import Answer, Claim, Finding, Got, Question, Slot
 from kata.dojo.examples.search import Dispute, Heard, Rules, search
 from kata.dojo.examples.seeds import constants_by_name, seeds, sightings
@@ -27,7 +27,7 @@ from kata.dojo.mutation.mutant import Mutant
 
 ROUNDS = (0, 200, 350, 500)  # The first asks just what the tests ask, and looks harder.
 MOST_SEEDS = 120
-MOST_OPENERS, MOST_COMPARED = 250, 12
+MOST_BORDERLINE, MOST_OPENERS, MOST_COMPARED = 80, 250, 12
 COMPARISONS = ("len({{{0}, {0}}})", "{0} == {0}", "{0} < {0}")
 PLAIN_CRASHES = ("ValueError", "KeyError", "IndexError", "ZeroDivisionError", "StopIteration")
 
@@ -78,7 +78,8 @@ def _search(
     pairs = list(_comparisons(ground.seeds, mutant))
     compared = zip(pairs, asker.answers(ground.tree, pairs), strict=True)
     nearest = [*compared, *_nearest(ground.seeds, mutant, span)]
-    dispute = Dispute(asker, right, wrong, rules, [span], _openers(nearest, [*own, *around]))
+    openers = [*_borderline(nearest, mutant, own), *_openers(nearest, [*own, *around])]
+    dispute = Dispute(asker, right, wrong, rules, [span], openers)
     return search(dispute, nearest, ROUNDS)
 
 
@@ -130,13 +131,27 @@ def _rules(mutant: Mutant, kins: Mapping[Slot, Kin], pinches: Sequence[Any]) -> 
     return Rules(name, vary, lambda _: True, _claims)
 
 
-def _openers(seeds: Heard, pinches: Sequence[Any]) -> list[Question]:
-    """These constants in the simplest seeds: first as whole inputs and lengths, and then within."""
+def _borderline(seeds: Heard, mutant: Mutant, own: Sequence[Any]) -> Iterator[Question]:
+    """The numbers on the mutant's line, in every place of the simplest seeds that run it."""
+    on_it = [each for each in seeds if (mutant.path, mutant.line) in each[1].reached]
+    numbers = list(filter(is_a_number, own))
+    return take(MOST_BORDERLINE, _spiked_with(numbers[:6], _simplest(on_it)[:2]))
+
+
+def _openers(seeds: Heard, pinches: Sequence[Any]) -> Iterator[Question]:
+    return take(MOST_OPENERS, _spiked_with(pinches[:24], _simplest(seeds)[:8]))
+
+
+def _simplest(seeds: Heard) -> list[Question]:
     open_ones = (question for question, _ in seeds if question.inputs)
-    simplest = sorted(open_ones, key=lambda each: (each.form.is_inner, len(each.text)))
-    pairs = product(simplest[:8], pinches[:24])
+    return sorted(open_ones, key=lambda each: (each.form.is_inner, len(each.text)))
+
+
+def _spiked_with(pinches: Sequence[Any], seeds: Sequence[Question]) -> Iterator[Question]:
+    """First as whole inputs and lengths, and then within."""
+    pairs = product(seeds, pinches)
     ways = (map(partial(_asked, seed), spiked(seed.inputs, pinch)) for seed, pinch in pairs)
-    return list(take(MOST_OPENERS, (each for each in interleave(ways) if not each.is_odd)))
+    return (each for each in interleave(ways) if not each.is_odd)
 
 
 def _asked(question: Question, inputs: Sequence[Any]) -> Question:
