@@ -33,7 +33,7 @@ class Memory:
 
     def was_given(self, name: str, given: str) -> bool:
         """Whether or not the finding still holds."""
-        return (self._cache.get(name) or [None, None])[1] == given
+        return given in (self._cache.get(name) or [])[1:2]
 
     def last(self, name: str) -> Any:
         """The finding, whether or not it still holds."""
