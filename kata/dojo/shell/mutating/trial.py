@@ -153,7 +153,7 @@ class Trial:
 
     def _given(self, result: Result) -> str:
         """Any change to the tests may kill a survivor."""
-        enough = self._plan(result.mutant).enough
+        enough = sorted(self._plan(result.mutant).enough)  # Cases from a set come in any order.
         return digest(self._suite, enough) if result.survived else self._imported
 
     def _kept(self, result: Result, run: Run) -> Result:
