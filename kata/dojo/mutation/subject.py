@@ -55,9 +55,8 @@ class Subject(NamedTuple):
 
     @property
     def is_large(self) -> bool:
-        """It is sure to have mutants enough to pay for a process that has collected the tests."""
-        is_narrow = self.focus.functions or self.focus.lines is not None
-        return not (is_narrow or self.hidden) and sum(map(len, self.sources.values())) > LARGE
+        """Then it pays to keep the process that has collected the tests for the first run."""
+        return not self.hidden and sum(map(len, self.sources.values())) > LARGE
 
 
 def subject_of(

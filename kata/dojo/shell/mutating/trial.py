@@ -25,7 +25,7 @@ from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 
 START_SECONDS = 1  # What it costs to start processes that collect.
-VOLLEY = 20  # Mutants. More would spare few forks, and share the work out less evenly.
+VOLLEY = 20  # Mutants, at most. More would spare few forks, and share the work out less evenly.
 
 Tell = Callable[[str], object]
 Judge = Callable[..., Iterator[Result]]  # Given a runner and mutants: those that it can settle.
@@ -60,7 +60,7 @@ class Trial:
         self._plan = cache(Reach(first.forward, first.backward, subject.sources).plan)
         self._rounds = Rounds(subject, first.forward)
         self._controls: dict[object, Run] = {}
-        self._is_alone = bool(first.clash) or isinstance(runners, Runner) or runners.size == 1
+        self._abreast = 1 if first.clash or isinstance(runners, Runner) else runners.size
         outside = (use for each in first.forward for use in each.used if os.path.isabs(use[0]))
         self._imported = memory.stamp({*first.forward[0].used, *outside})
         self._suite = digest(self._imported, subject.project.tests(subject.tree))
@@ -71,7 +71,7 @@ class Trial:
         short = [each for each in mutants if not found[each] and self._plan(each).swaps]
         short *= self._is_worth_collecting(len(short))
         roads: list[tuple[Judge, Sequence[Mutant], int]] = [
-            (self._by_volley, short, VOLLEY),
+            (self._by_volley, short, min(VOLLEY, len(short) // self._abreast + 1)),
             (self._by_short_cut, short, 1),
             (self._by_whole_road, mutants, 1),
         ]
@@ -111,7 +111,7 @@ class Trial:
         usual = self._rounds.whole_road(self._plan(mutant), self._last(mutant).test)
         result = self._judge(runner, mutant, usual)
         if not (result := result or self._judge(runner, mutant, self._rounds.last_resort())):
-            raise unsteady(self._controls[False, False], self._is_alone)
+            raise unsteady(self._controls[False, False], self._abreast == 1)
         yield result
 
     def _judge(self, runner: Runner, mutant: Mutant, rounds: Sequence[Options]) -> Result | None:
@@ -126,7 +126,7 @@ class Trial:
             if not run.is_passing and self._passes_unmutated(runner, control(run, options)):
                 for _ in range(2 if run.failed and not run.recurs else 0):  # From a fresh start.
                     if runner.run(tree, options).is_passing:
-                        raise unsteady(run, self._is_alone)
+                        raise unsteady(run, self._abreast == 1)
                 return self._kept(result_of(mutant, run, self._subject.project), run)
         return self._kept(Result(mutant, Fate.SURVIVED), run) if run.is_passing else None
 
