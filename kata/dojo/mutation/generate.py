@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 import libcst as cst
@@ -10,6 +10,7 @@ from libcst.metadata import CodePosition, MetadataWrapper, PositionProvider
 from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.mutation.blocks import blocks
 from kata.dojo.mutation.excuses import by_pragma
 from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, named, shared_ends
 from kata.dojo.mutation.operators import operators_for
@@ -18,14 +19,21 @@ from kata.dojo.mutation.sites import Site, sites
 LEFTOVER_COMMA = re.compile(r", (?=\)\Z)")
 
 
-def generate(path: str, source: str) -> list[Mutant]:
-    """Each different mutant that is still Python, in the order of the text."""
+def generate(path: str, source: str, was: str = "", had: Sequence[Mutant] = ()) -> list[Mutant]:
+    """Each different mutant that is still Python, in the order of the text.
+
+    It is quicker if told what the file was before an edit, and what mutants it had.
+    """
     if error := _syntax_error(source):
         raise Refusal(f"{path}, line {error.lineno}: syntax error: {error.msg}. Mend that first.")
+    known = {block.text: block.lifted(had) for block in blocks(was)}
+
+    def mutants_in(text: str) -> Iterable[Mutant]:
+        return known[text] if text in known else File(path, text).mutants()
+
     try:
-        file = File(path, source)
-        spared = file.spared_lines()
-        found = list(file.mutants())
+        spared = File(path, source).spared_lines() if "no mutate" in source else set()
+        found = [each for block in blocks(source) for each in block.placed(mutants_in(block.text))]
     except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError) as error:
         reason = str(error).partition("\n")[0]
         raise Refusal(f"mutmut cannot read {path}: {reason} Name it in do_not_mutate.") from None
@@ -46,9 +54,7 @@ class File:
 
     def spared_lines(self) -> set[int]:
         """The lines that a `# pragma: no mutate` covers."""
-        pragmas = PragmaVisitor(self.path)
-        if "no mutate" in self.source:
-            self.wrapper.visit(pragmas)
+        self.wrapper.visit(pragmas := PragmaVisitor(self.path))
         return pragmas.no_mutate_lines | pragmas.ignore_node_lines
 
     def mutants(self) -> Iterator[Mutant]:

@@ -72,6 +72,7 @@ class Reach:
         return tuple(sorted(tests & self._order.keys(), key=self._order.__getitem__))
 
 
+@cache
 def file_of(test: str) -> str:
     return test.partition("::")[0]
 

@@ -118,4 +118,9 @@ def _generate(path: str, source: str) -> list[Mutant]:
             f"making mutants needs mutmut 3.10 and libcst, and here: {error}. "
             "Install them beside kata-dojo: pip install 'mutmut==3.10.*'"
         ) from None
-    return generate(path, source)
+    latest = Cache("latest mutants", path)
+    was, had = latest.get(path) or ("", [])
+    made = generate(path, source, was, [Mutant(*fields) for fields in had])
+    latest.clear()
+    latest.put(path, (source, made))
+    return made
