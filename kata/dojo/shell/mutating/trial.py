@@ -96,9 +96,9 @@ class Trial:
         while waiting:
             volley = self._rounds.volley([shots[mutant] for mutant in waiting])
             runs = runner.run(self._subject.tree, volley).shots
-            for mutant, run in zip(waiting, runs, strict=False):
-                options = self._rounds.alone(shots[mutant])
-                if run.recurs and self._passes_unmutated(runner, control(run, options)):
+            for number, (mutant, run) in enumerate(zip(waiting, runs, strict=False)):
+                alone = self._rounds.alone(shots[mutant])
+                if run.recurs and (number or self._passes_unmutated(runner, control(run, alone))):
                     yield self._kept(result_of(mutant, run, self._subject.project), run)
             waiting = waiting[len(runs) :] if runs else []
 

@@ -5,11 +5,12 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import cache
 from operator import is_
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 MOST = 30_000  # To compare more would take longer than a fork.
 MACHINERY = ("__loader__", "__spec__")
+CONSTANT = {str, bytes, int, float, tuple, frozenset, CodeType}  # They hold what they always held.
 IMMUTABLE = 1 << 8  # A flag of most classes that are written in C.
 
 # What the C classes of these modules hold never changes, or is shown to the garbage collector...
@@ -39,6 +40,7 @@ class Belongings:
                 if not (id(held) in met or is_foreign):
                     met.add(id(held))
                     self.holders.append(held)
+        self.holders = [each for each in self.holders if type(each) not in CONSTANT]
         self.held = gc.get_referents(*self.holders)
         caches = (each for each in self.holders if type(each) is type(_is_candid))
         self.empty_caches = [each for each in caches if not each.cache_info().currsize]

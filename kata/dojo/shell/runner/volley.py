@@ -2,13 +2,14 @@
 
 A fork costs more than most tests. So each mutant here meets a few quick, plain tests, and the next
 follows only if all that the project holds is just as it was. Only a kill counts: a mutant that is
-not killed here gets a process of its own.
+not killed here gets a process of its own. A kill counts if the same tests then pass without the
+mutant. For the first, which may leave what it likes, the tool sees to that in another process.
 """
 
 import os
 import random
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from .belongings import Belongings
@@ -40,12 +41,12 @@ class Volley:
             self.witness.note("shot", number)
             self.witness.describes, self.witness.swapped = True, (path, line, code)
             self.tracker.afresh(path, name)
-            fatal = self.functions.swap(*swap) and self.first_to_fail(self.calls(tests))
+            fatal = self.functions.swap(*swap) and self.until_one_fails(self.calls(tests))
             self.functions.restore()
             if self.tracker.has_seen_files():  # On the disk there is no mutant.
                 return
             is_clean = self.put_back()
-            if fatal and (number == 0 or (is_clean and self.passes(fatal))):
+            if fatal and (number == 0 or (is_clean and self.all_pass(fatal))):
                 self.witness.note("recurs", True)
             if not (is_clean and self.put_back()):
                 return
@@ -54,21 +55,21 @@ class Volley:
         random.setstate(self.chance)
         return self.belongings.put_back() and _surroundings() == self.surroundings
 
-    def calls(self, tests: Sequence[str]) -> Iterable[Call]:
-        return (call_of(item, test) for test in tests for item in self.shortlist.kept.get(test, ()))
+    def calls(self, tests: Sequence[str]) -> list[Call]:
+        return [call_of(item, test) for test in tests for item in self.shortlist.kept.get(test, ())]
 
-    def first_to_fail(self, calls: Iterable[Call]) -> Call | None:
-        """None too if it does not fail again."""
-        for call in calls:
+    def until_one_fails(self, calls: Sequence[Call]) -> Sequence[Call]:
+        """Empty if none does, or if it does not fail again."""
+        for count, call in enumerate(calls, start=1):
             if error := self.caller.outcome(call, None):
                 self.witness.describes = False
-                return call if self.caller.recurs(call, error) else None
-        return None
+                return calls[:count] if self.caller.recurs(call, error) else ()
+        return ()
 
-    def passes(self, call: Call) -> bool:
-        """With the mutant gone. It would not if an earlier one had left a trace out of sight."""
+    def all_pass(self, calls: Sequence[Call]) -> bool:
+        """With the mutant gone. They would not if an earlier one had left a trace out of sight."""
         self.tracker.effects.listen(None)
-        return not self.caller.outcome(call, None)
+        return not any(self.caller.outcome(call, None) for call in calls)
 
 
 def _surroundings() -> object:
