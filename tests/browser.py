@@ -2,9 +2,10 @@
 
 from tests.browser import browser, visit  # noqa: F401
 
-or a conftest.py does, for its folder.
+or a conftest.py does, for its folder. With FIREFOX=PATH, that Firefox takes its place.
 """
 
+import os
 import shutil
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,6 +15,9 @@ import pytest
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
+FIREFOX = os.environ.get("FIREFOX")
+
+emulates = pytest.mark.skipif(bool(FIREFOX), reason="Playwright cannot set that in Firefox")
 
 
 def find_chromium():
@@ -26,6 +30,18 @@ def chromium():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chromium())
+
+
+@contextmanager
+def firefox(program):
+    """As its makers built it, and not Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    forgetful = {"browser.sessionhistory.max_total_viewers": 0}  # Or Playwright cannot see a Back.
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(
+            channel="moz-firefox", executable_path=program, firefox_user_prefs=forgetful
+        )
 
 
 @contextmanager
@@ -60,9 +76,9 @@ def watched(browser, file, viewport=DESKTOP, **options):
 @pytest.fixture(scope="module")
 def browser():
     pytest.importorskip("playwright", reason="needs playwright: install the test extra")
-    if not find_chromium():
+    if not (FIREFOX or find_chromium()):
         pytest.skip(f"needs a browser: none of {', '.join(NAMES)} is on PATH")
-    with chromium() as launched:
+    with firefox(FIREFOX) if FIREFOX else chromium() as launched:
         yield launched
 
 

@@ -13,7 +13,7 @@ from kata.dojo.steps.about import render_about
 from kata.dojo.steps.model import About
 from kata.dojo.steps.stepfile import render
 from tests import sample
-from tests.browser import DESKTOP, PHONE, browser, scrolls_sideways, visit, watched  # noqa: F401
+from tests.browser import DESKTOP, PHONE, browser, emulates, scrolls_sideways, visit, watched  # noqa: F401
 from tests.commands import kata
 
 # ruff: noqa: F811
@@ -137,12 +137,14 @@ def test_the_arrow_keys_walk_the_moves_and_cross_from_step_to_step(site, visit, 
 
 def test_the_keys_go_on_from_where_the_reader_has_scrolled_to(site, visit):
     page = visit(f"{(site / 'fizz/02-numbers.html').as_uri()}#move-1", PHONE)
-    page.evaluate("document.getElementById('move-3').scrollIntoView()")
     page.keyboard.press("Shift+ArrowRight")
+    assert page.evaluate("location.hash") == "#move-1"
+    page.evaluate("document.getElementById('move-3').scrollIntoView()")
     press(page, "ArrowRight", "#move-4")
     assert is_at_the_top(page, "#move-4")
 
 
+@emulates
 def test_without_javascript_all_is_there_and_no_dead_control(site, visit):
     page = visit(site / "fizz/02-numbers.html", PHONE, java_script_enabled=False)
     assert page.locator(".badge:visible").all_text_contents() == ["red", *["green"] * 3]
@@ -362,6 +364,7 @@ def test_a_screen_reader_hears_the_voices_the_changes_and_the_verdict(site, visi
     assert "roles in a written dialogue" in page.get_by_role("contentinfo").inner_text()
 
 
+@emulates
 def test_light_and_dark_differ_and_both_have_contrast(site, visit):
     page, papers = visit(site / "fizz/01-one.html"), set()
     for scheme in ("light", "dark"):
