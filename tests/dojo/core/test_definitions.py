@@ -66,3 +66,13 @@ def test_tests_assertions_and_imports_are_read_from_test_files_alone():
 def test_reading_a_learners_file_prints_none_of_pythons_warnings(recwarn):
     assert new_tests({}, {FILE: r"def test_it(): assert '\d'"}) == ["test_it"]
     assert not recwarn
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "touched"),
+    [("f(1)", "f(2)", True), ("    2\n", "    3\n", True), ("n + 1", "1 + n", False)],
+)
+def test_a_doctest_is_touched_by_its_examples_and_not_by_its_code(old, new, touched):
+    code = 'def f(n):\n    """\n    >>> f(1)\n    2\n    """\n    return n + 1\n'
+    before, after = {"kata/k.py": code}, {"kata/k.py": code.replace(old, new)}
+    assert is_touched("kata/k.py::k.f", before, after) == touched

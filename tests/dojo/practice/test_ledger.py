@@ -77,3 +77,14 @@ def test_entries_come_oldest_first_and_leave_out_what_a_merge_brought_in(tmp_pat
         entry._replace(author="Bo One", time=1_000_000_000, hash=name, git_tree=tree)
         for entry, name in [(red, first), (Entry("", "merge"), merge)]
     ]
+
+
+def test_the_names_of_tests_come_back_from_a_message_with_every_space():
+    names = ("a.py::test_it[two  spaces]", "a.py::test_it[\n]")
+    entry = read_entry(message(Entry("red", "a pair").naming(Red=names), []))
+    assert (entry.tests("Red"), entry.tests("Parked")) == (names, ())
+
+
+@pytest.mark.parametrize("damaged", ['["a', "7"])
+def test_a_damaged_list_of_tests_is_an_empty_one(damaged):
+    assert Entry("red", "a pair", facts={"Red": damaged}).tests("Red") == ()

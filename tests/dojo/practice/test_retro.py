@@ -58,3 +58,9 @@ def test_a_move_that_was_never_checked_comes_before_the_command_that_took_it_in(
     command = Entry("next", "", "", {"Includes": f"{kind}: a: b", "By": "Bo"}, "Ada", 7)
     move = Entry(kind, "a: b", "", phase, "Bo", 7)
     assert list(retro.unfolded([HISTORY[0], command])) == [HISTORY[0], move, command]
+
+
+def test_refactorings_and_broken_rules_are_counted():
+    more = [Entry("refactor", "tidy", facts={"Breaches": n}, time=1300) for n in ("1", "2")]
+    assert retro.refactorings(retro.timeline(HISTORY + more)) == 2
+    assert (retro.breaches(HISTORY), retro.breaches(HISTORY + more)) == (0, 3)
