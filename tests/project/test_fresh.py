@@ -1,6 +1,7 @@
 """What a newcomer does first, from nothing. These install the package, so they are slow."""
 
 import json
+import shlex
 import sys
 import zipfile
 
@@ -12,7 +13,7 @@ from tests.project.console import disagreements
 
 pytestmark = [pytest.mark.slow, posix_only]
 
-MAKE = ("make", f"PYTHON={sys.executable}")
+MAKE = ("make", f"PYTHON={shlex.quote(sys.executable)}")
 IDENTITY = ("-c", "user.name=Me", "-c", "user.email=me@example.org")
 
 
