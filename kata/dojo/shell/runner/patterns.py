@@ -18,7 +18,7 @@ class Patterns:
     def hand_on(self) -> None:
         """In a run."""
         if not self.are_loaded:
-            kept = [(text, flags) for kind, text, flags in vars(re)["_cache"] if kind is str]
+            kept = [(text, int(flags)) for kind, text, flags in vars(re)["_cache"] if kind is str]
             self.file.write_bytes(marshal.dumps(kept))
 
     def preload(self) -> None:
