@@ -10,7 +10,7 @@ from functools import cache
 
 from toolz import partition_all
 
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import Options, Shot
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.mutation.doubts import Unsteady, unsteady
 from kata.dojo.mutation.mutant import Mutant
@@ -97,10 +97,13 @@ class Trial:
             volley = self._rounds.volley([shots[mutant] for mutant in waiting])
             runs = runner.run(self._subject.tree, volley).shots
             for number, (mutant, run) in enumerate(zip(waiting, runs, strict=False)):
-                alone = self._rounds.alone(shots[mutant])
-                if run.recurs and (number or self._passes_unmutated(runner, control(run, alone))):
+                if run.recurs and (number or self._passes_alone(runner, shots[mutant], run)):
                     yield self._kept(result_of(mutant, run, self._subject.project), run)
             waiting = waiting[len(runs) :] if runs else []
+
+    def _passes_alone(self, runner: Runner, shot: Shot, run: Run) -> bool:
+        """A volley sees to this itself, for every shot but its first."""
+        return self._passes_unmutated(runner, control(run, self._rounds.alone(shot)))
 
     def _by_short_cut(self, runner: Runner, mutant: Mutant) -> Iterator[Result]:
         rounds = self._rounds.short_cut(mutant, self._plan(mutant), self._last(mutant).test)
