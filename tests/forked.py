@@ -11,6 +11,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -66,7 +67,8 @@ def run(words, cwd, env, stdin, timeout):
 def serve():
     commands = (module for group in MENU.values() for module, _ in group.values())
     for module in (*commands, *LOADED_LATE):
-        import_module(module, "kata.cli.commands")
+        with suppress(ModuleNotFoundError):  # An Intel Mac has no mutmut.
+            import_module(module, "kata.cli.commands")
     for project in KATA, Project(python=sys.executable, is_kata=False):
         with Runner() as runner:  # The forks share its nursery.
             runner.run({}, Options(project))
