@@ -207,6 +207,12 @@ def test_a_pattern_that_draws_a_warning_draws_it_in_every_run(runner):
     assert [[each.category for each in cautions] for cautions in warned] == [["FutureWarning"]] * 3
 
 
+def test_a_pattern_with_flags_can_be_handed_on_to_the_next_run():
+    with Runner() as fresh:
+        code = tree("import re; return len(re.findall('a', 'aAaA', re.IGNORECASE))")
+        assert [fresh.run(code).green for _ in "123"] == [True] * 3
+
+
 @posix_only
 def test_effort_limits_work_and_not_waiting(runner):
     options = Options(effort=0.3, seconds=600)
