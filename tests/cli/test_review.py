@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.commands import kata
 from tests.projects import CODE as FARES
 from tests.projects import repository
@@ -39,3 +41,24 @@ def test_in_watch_one_key_reviews_and_another_lands_the_test(steps, tmp_path):
         assert "l land" not in terminal.shows("GREEN", "r review")
         terminal.press("r").shows('assert say(6) == "Fizz"', "l land")
         terminal.press("l").shows("RED", "test_found_by_review")
+
+
+UNDER_A_PROBE = {
+    "ends the process": "os._exit(0)",
+    "fails a test": "1 / 0",
+    "skips every test": "pytest.skip()",
+}
+
+
+@pytest.mark.parametrize("mishap", UNDER_A_PROBE)
+def test_an_impurity_check_that_did_not_finish_is_no_clean_result(tmp_path, mishap):
+    project = repository(tmp_path / "own")
+    kata("init", "--rule", "pure", cwd=project)
+    code = (project / FARES).read_text()
+    spoilt = f"    import os, sys, pytest\n    sys.gettrace() and {UNDER_A_PROBE[mishap]}\n"
+    (project / FARES).write_text(code.replace("    return", f"{spoilt}    return", 1))
+    assert "The check for impurities did not finish" in kata("check", cwd=project).stdout
+    shown = kata("review", cwd=project, code=1).stdout
+    assert "The check for impurities did not finish" in shown
+    assert "No impurity" not in shown
+    assert json.loads(kata("review", "--json", cwd=project, code=1).stdout)["incomplete"]

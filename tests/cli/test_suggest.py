@@ -54,3 +54,19 @@ def test_a_test_that_rests_on_the_order_of_a_set_is_not_suggested(tmp_path):
     assert "No test found to kill it, in " in shown
     assert "This test kills it" not in shown
     assert "equivalent" not in shown
+
+
+def test_a_search_that_did_not_finish_is_not_called_a_search_that_found_nothing(tmp_path):
+    tests = (
+        "import os, sys\nfrom fares import fare\n\ndef test_it():\n    assert fare(7)\n"
+        "    if sys.gettrace() and 'listening' in sys.gettrace().__module__:\n        os._exit(0)\n"
+    )
+    write_tree(
+        tmp_path,
+        {"fares.py": "def fare(age):\n    return max(age, age) + 0\n", "test_fares.py": tests},
+    )
+    shown = " ".join(kata("mutate", "--suggest", cwd=tmp_path).stdout.split())
+    assert "The search for a test did not finish: the process ended" in shown
+    assert "No test found" not in shown
+    report = json.loads(kata("mutate", "--suggest", "--json", cwd=tmp_path).stdout)
+    assert any(each.get("searchFailure") for each in report["files"]["fares.py"]["mutants"])

@@ -8,8 +8,8 @@ import pytest
 from kata.cli.views.screen import Screen
 from kata.cli.watch.model import Answered, Judged, Model, Pressed, Saved, update
 from kata.cli.watch.view import view
+from kata.dojo.core.finding import Example
 from kata.dojo.core.verdict import Failure, Progress, Run
-from kata.dojo.examples.questions import Example
 from kata.dojo.practice.events import Hint, Mistake
 from kata.dojo.practice.state import Role, State
 

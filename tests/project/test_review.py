@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.parametrize("name", Library().names())
 def test_a_finished_kata_has_no_impurity(runner, name):
-    assert impurities(runner.run, Library().kata(name).tree) == []
+    assert impurities(runner.run, Library().kata(name).tree) == ([], "")
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,7 @@ def test_a_right_solution_in_another_design_gets_no_counter_example(runner, name
     finding = reviewed(runner, name, learners(name, at=at), at)
     assert finding.example is None
     assert finding.tried > 1000
+    assert not finding.failure
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,8 @@ from kata.cli.views.events import words
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.events import Committed, Examples, Impurities, LeftOut, MutantWaits, News
+from kata.dojo.examples.purity import Impurities
+from kata.dojo.practice.events import Committed, Examples, LeftOut, MutantWaits, News
 from kata.dojo.practice.loop import Words, check
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.rules import Breach

@@ -9,6 +9,7 @@ from kata.cli.views.partner import of_the_partner
 from kata.dojo.core.moves import Remark, Slip
 from kata.dojo.core.text import counted, minutes, some
 from kata.dojo.core.tree import LARGEST
+from kata.dojo.examples.purity import Impurities
 from kata.dojo.practice import events as told
 from kata.dojo.practice.events import Event, News
 from kata.dojo.practice.people import turns
@@ -112,8 +113,8 @@ def _of_a_review(event: Event) -> str:
     match event:
         case told.Mistake():
             return review.mistake(event)
-        case told.Impurities(found):
-            return review.impurities(found)
+        case Impurities():
+            return review.impurities(event)
         case told.MutantHint(None):
             return (
                 "**Hint 1 of 2.** Find an input on which the two lines differ, and follow the "

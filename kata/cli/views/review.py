@@ -4,29 +4,31 @@ from collections.abc import Sequence
 
 from toolz import groupby
 
+from kata.dojo.core.finding import Finding
 from kata.dojo.core.text import counted
-from kata.dojo.examples.purity import Fault, Impurity
-from kata.dojo.examples.questions import Finding
+from kata.dojo.examples.purity import Fault, Impurities, Impurity
 from kata.dojo.mutation.result import about_its_test
 from kata.dojo.practice.events import Mistake
 from kata.dojo.steps.markdown import fenced
 
-DEEDS = {
+DESCRIPTIONS = {
     Fault.ARGUMENT: "changes its argument `{}`",
     Fault.GLOBAL: "changes the global `{}`",
     Fault.OUTPUT: "{}",
-    Fault.UNREPEATABLE: "gave two answers to one question",
+    Fault.UNREPEATABLE: "gave two results for the same arguments",
 }
-THE_FUNCTIONAL_WAY = {
+ADVICE = {
     Fault.ARGUMENT: "Build a new value and return it, so that the caller's stays as it was.",
     Fault.GLOBAL: "Pass the state in and return the new one. To remember answers, use `@cache`.",
-    Fault.OUTPUT: "Return what is to be said or done, and leave the doing to the caller.",
-    Fault.UNREPEATABLE: "Take the time, the chance or the state as an argument.",
+    Fault.OUTPUT: "Return the text or the data, and let the caller print or write it.",
+    Fault.UNREPEATABLE: "Take the time, the random value or the state as an argument.",
 }
 MOST_PLACES = 4  # For one kind of impurity.
 
 
 def mistake(event: Mistake) -> str:
+    if event.failure:
+        return f"**The search for a counter-example did not finish:** {event.failure}."
     if not event.example:
         return (
             f"**No counter-example** in {counted(event.tried, 'input')} like those of your tests. "
@@ -49,29 +51,34 @@ def _source(test: str) -> str:
     return fenced("python", test.replace("\n\n\n", "\n\n").splitlines())
 
 
-def impurities(found: Sequence[Impurity]) -> str:
+def impurities(result: Impurities) -> str:
     """The advice is given once for each kind."""
-    if not found:
-        return "**No impurity** showed while the tests ran."
-    return "\n\n".join(map(_of_a_kind, groupby(lambda each: each.kind, found).values()))
+    paragraphs = list(map(_of_a_kind, groupby(lambda each: each.kind, result.found).values()))
+    if result.failure:
+        paragraphs.append(
+            "**The check for impurities did not finish.** It runs the tests again, in a copy "
+            f"and with tracing on. The result there: {result.failure}."
+        )
+    return "\n\n".join(paragraphs) or "**No impurity** was seen while the tests ran."
 
 
 def _of_a_kind(found: Sequence[Impurity]) -> str:
-    alike = list(groupby(lambda each: (each.place.path, deed(each)), found).values())
-    lines = [
-        f"- `{first.place}`: {deed(first)}"
-        + f", here and on {counted(len(rest), 'more line')}" * bool(rest)
-        for first, *rest in alike[:MOST_PLACES]
-    ]
-    more = [f"- and {len(alike) - MOST_PLACES:,} more, which `kata review --json` lists"]
-    way = f"**Impure.** {THE_FUNCTIONAL_WAY[found[0].kind]}"
-    return "\n".join([way, "", *lines, *more * (len(alike) > MOST_PLACES)])
+    alike = list(groupby(lambda each: (each.place.path, _described(each)), found).values())
+    lines = [_list_item(first, len(rest)) for first, *rest in alike[:MOST_PLACES]]
+    if len(alike) > MOST_PLACES:
+        lines.append(f"- and {len(alike) - MOST_PLACES:,} more, which `kata review --json` lists")
+    return "\n".join([f"**Impure.** {ADVICE[found[0].kind]}", "", *lines])
 
 
-def deed(impurity: Impurity) -> str:
-    doer = "the module" if impurity.function == "<module>" else f"`{impurity.function}`"
-    return f"{doer} {DEEDS[impurity.kind].format(impurity.what)}"
+def _list_item(impurity: Impurity, repeats: int) -> str:
+    item = f"- `{impurity.place}`: {_described(impurity)}"
+    return f"{item}, here and on {counted(repeats, 'more line')}" if repeats else item
+
+
+def _described(impurity: Impurity) -> str:
+    subject = "the module" if impurity.function == "<module>" else f"`{impurity.function}`"
+    return f"{subject} {DESCRIPTIONS[impurity.kind].format(impurity.what)}"
 
 
 def message(impurity: Impurity) -> str:
-    return f"{deed(impurity)}. {THE_FUNCTIONAL_WAY[impurity.kind]}"
+    return f"{_described(impurity)}. {ADVICE[impurity.kind]}"

@@ -1,15 +1,19 @@
 """Putting questions to one version of the code, many in a run."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from textwrap import shorten
+from typing import Any, NamedTuple
 
+from kata.dojo.core.finding import what_went_wrong
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.tree import Tree
-from kata.dojo.core.verdict import Place
-from kata.dojo.examples.questions import Answer, Claim, Form, Question, Slot
+from kata.dojo.core.verdict import Place, Trouble
+from kata.dojo.examples.questions import Answer, Claim, Form, Got, Question, Slot
 
 MOST_DEATHS = 4  # Of the process, in one batch of questions. The rest then go unanswered.
 SECONDS = 30
+LONGEST_QUOTE = 200
 KATA_MEGABYTES, PROJECT_MEGABYTES = 200, 2048
 
 Script = tuple[Form, str, str]  # Where to ask, some statements, and an expression.
@@ -24,10 +28,32 @@ class Span(NamedTuple):
         return place.path == self.path and self.first <= place.line <= self.last
 
 
-class Asker(NamedTuple):
+@dataclass
+class Asker:
+    """Makes every run of one search, and remembers the first that did not finish."""
+
     run: Runs
     options: Options
     by_name: Sequence[Slot] = ()  # Where tests write a constant by its name.
+    failure: str = ""
+
+    def fail(self, why: str) -> None:
+        self.failure = self.failure or why
+
+    def listen(self, tree: Tree, orders: Mapping[str, object]) -> Sequence[Any]:
+        """Run the tests with the listening probe. It must not change which of them fail."""
+        probe = "listening", {**orders, "by_name": self.by_name}
+        run = self.run(tree, self.options._replace(probe=probe))
+        if not run.is_complete or (
+            run.failed and run.failed != self.run(tree, self.options).failed
+        ):
+            self.fail(what_went_wrong(run))
+        return run.probed
+
+    def require_a_result(self, answers: Sequence[Answer]) -> None:
+        """The tests' own inputs do have results. If none came, the probe did not work."""
+        if answers and all(each.kind == Got.NONE for each in answers):
+            self.fail("no assertion could be run outside its test")
 
     def answers(
         self, tree: Tree, questions: Sequence[Question], aim: Sequence[Span] = ()
@@ -64,7 +90,14 @@ class Asker(NamedTuple):
             only=["no test"],
             probe=("asking", orders),
         )
-        notes = self.run(tree, options).probed
+        run = self.run(tree, options)
+        notes = run.probed
+        if len(notes) < len(scripts):
+            _, setup, expression = scripts[len(notes)]
+            code = shorten(f"{setup} {expression}", LONGEST_QUOTE)
+            self.fail(f"{run.trouble or Trouble.DIED}, at `{code}`")
+        elif not run.is_complete:
+            self.fail(what_went_wrong(run))
         return [Answer(*said)._replace(reached=tuple(map(Place._make, at))) for said, at in notes]
 
 

@@ -8,6 +8,7 @@ from random import Random
 
 from toolz import unique
 
+from kata.dojo.core.finding import FOUND_BY_REVIEW, Finding
 from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
@@ -15,17 +16,7 @@ from kata.dojo.examples.asking import Asker
 from kata.dojo.examples.breeding import Family
 from kata.dojo.examples.echoes import echoes, in_every_key, orderings
 from kata.dojo.examples.kin import Kin, kins_of
-from kata.dojo.examples.questions import (
-    FOUND_BY_REVIEW,
-    Answer,
-    Claim,
-    Finding,
-    Form,
-    Got,
-    Looks,
-    Question,
-    Slot,
-)
+from kata.dojo.examples.questions import Answer, Claim, Form, Got, Looks, Question, Slot
 from kata.dojo.examples.search import Dispute, Heard, Rules, search
 from kata.dojo.examples.seeds import constants_by_name, seeds, sightings
 from kata.dojo.examples.stock import nodes
@@ -49,9 +40,8 @@ def counter_example(
     right = [recorded, *(tree for tree in finished if project.code(tree) != project.code(recorded))]
     questions = seeds(sightings(asker, recorded), asker, recorded)
     questions += orderings(questions[:])
-    heard = _fair(
-        asker, mine, list(zip(questions, asker.answers(recorded, questions), strict=True))
-    )
+    asker.require_a_result(answers := asker.answers(recorded, questions))
+    heard = _fair(asker, mine, list(zip(questions, answers, strict=True)))
     sources = [*project.code(recorded).values(), *project.code(mine).values()]
     questions = [question for question, _ in heard]
     kins = kins_of(questions, sources)
@@ -73,7 +63,8 @@ def _fair(asker: Asker, mine: Tree, heard: Heard) -> Heard:
     heard = [
         (question, answer) for question, answer in heard if _is_observed(question.form, answer)
     ]
-    trials = zip(heard, asker.trials(mine, [claim_of(*each) for each in heard]), strict=True)
+    asker.require_a_result(results := asker.trials(mine, [claim_of(*each) for each in heard]))
+    trials = zip(heard, results, strict=True)
     unfair |= {question.form for (question, _), trial in trials if trial.kind != Got.VALUE}
     return [each for each in heard if each[0].form not in unfair]
 

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 from toolz import groupby, interleave, take, unique
 
+from kata.dojo.core.finding import Finding
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.examples.asking import Asker, Span
 from kata.dojo.examples.guesses import guesses
 from kata.dojo.examples.kin import Kin, kins_of
 from kata.dojo.examples.parts import is_a_number, is_atom, pieces
-from kata.dojo.examples.questions import Answer, Claim, Finding, Got, Question, Slot
+from kata.dojo.examples.questions import Answer, Claim, Got, Question, Slot
 from kata.dojo.examples.search import Dispute, Heard, Rules, search
 from kata.dojo.examples.seeds import constants_by_name, seeds, sightings
 from kata.dojo.examples.spice import EDGES, spice, spiked
@@ -40,6 +41,7 @@ class Ground(NamedTuple):
     by_name: Sequence[Slot]
     seeds: Heard
     kins: Mapping[Slot, Kin]
+    failure: str  # Why the seeds may be incomplete.
 
 
 def ground_of(run: Runs, tree: Tree, options: Options, mutants: Sequence[Mutant]) -> Ground:
@@ -49,11 +51,12 @@ def ground_of(run: Runs, tree: Tree, options: Options, mutants: Sequence[Mutant]
     paths = list(unique(mutant.path for mutant in mutants))
     questions = seeds([*seen, *guesses(seen, tree, project, paths)], asker, tree)
     spans = list(unique(_surroundings(mutant, tree) for mutant in mutants))
-    heard = list(zip(questions, asker.answers(tree, questions, spans), strict=True))
+    asker.require_a_result(answers := asker.answers(tree, questions, spans))
+    heard = list(zip(questions, answers, strict=True))
     effectful = {question.form for question, answer in heard if answer.kind == Got.EFFECT}
     kins = kins_of(questions, project.code(tree).values())
     sound = [(question, answer) for question, answer in heard if question.form not in effectful]
-    return Ground(tree, options, asker.by_name, sound, kins)
+    return Ground(tree, options, asker.by_name, sound, kins, asker.failure)
 
 
 def killer(run: Runs, ground: Ground, mutant: Mutant) -> Finding:
@@ -61,10 +64,10 @@ def killer(run: Runs, ground: Ground, mutant: Mutant) -> Finding:
     return _search(run, ground, mutant, [ground.tree], mutant.applied(ground.tree))
 
 
-def mends(run: Runs, ground: Ground, mutant: Mutant, right: Sequence[Tree]) -> bool:
-    """Is there a test that the code fails, while the mutant passes it, as these versions do?"""
+def mends(run: Runs, ground: Ground, mutant: Mutant, right: Sequence[Tree]) -> Finding:
+    """A test that the code fails, and that the mutant and these right versions pass."""
     mutated = mutant.applied(ground.tree)
-    return bool(_search(run, ground, mutant, [mutated, *right], ground.tree).example)
+    return _search(run, ground, mutant, [mutated, *right], ground.tree)
 
 
 def _search(
@@ -74,7 +77,8 @@ def _search(
     own = spice(source, range(mutant.line, mutant.end[0] + 1)) + spice(f"[{mutant.new}]", range(9))
     around = spice(source, range(span.first, span.last + 1))
     pinches = [*own * 2, *around, *EDGES]
-    rules, asker = _rules(mutant, ground.kins, pinches), Asker(run, ground.options, ground.by_name)
+    rules = _rules(mutant, ground.kins, pinches)
+    asker = Asker(run, ground.options, ground.by_name, ground.failure)
     pairs = list(_comparisons(ground.seeds, mutant))
     compared = zip(pairs, asker.answers(ground.tree, pairs), strict=True)
     nearest = [*compared, *_nearest(ground.seeds, mutant, span)]

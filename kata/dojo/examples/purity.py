@@ -1,8 +1,10 @@
 """Impurities, as seen in a real run of the tests."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from kata.dojo.core.finding import what_went_wrong
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
@@ -23,7 +25,17 @@ class Impurity(NamedTuple):
     what: str  # The name that was changed, or the deed that was done.
 
 
-def impurities(run: Runs, tree: Tree, project: Project = KATA) -> list[Impurity]:
+class Impurities(NamedTuple):
+    found: Sequence[Impurity]
+    failure: str = ""  # If the check did not finish: why. There may then be more to find.
+
+
+def impurities(run: Runs, tree: Tree, project: Project = KATA) -> Impurities:
+    """The tree's tests must be green. If they are not so under the probe, it has missed lines."""
     code = [path for path in project.code(tree) if path.endswith(".py")]
-    notes = run(tree, Options(project, probe=("purity", {"code": code}))).probed
-    return sorted({Impurity(Place(p, line), Fault(kind), *rest) for p, line, kind, *rest in notes})
+    watched = run(tree, Options(project, probe=("purity", {"code": code})))
+    found = {
+        Impurity(Place(path, line), Fault(kind), function, what)
+        for path, line, kind, function, what in watched.probed
+    }
+    return Impurities(sorted(found), "" if watched.green else what_went_wrong(watched))

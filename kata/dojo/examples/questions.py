@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from kata.dojo.core.verdict import Place
 
 HOLE = "\0"
-FOUND_BY_REVIEW = "found_by_review"  # What a counter-example to a learner's code is called.
 
 Slot = tuple[str, int | str]  # A function, and the position or the name of one of its arguments.
 
@@ -90,13 +89,3 @@ class Claim(NamedTuple):
     question: Question
     body: str
     is_a_crash: bool = False  # It pins an exception that the code did not raise on purpose.
-
-
-class Example(NamedTuple):
-    path: str  # A free place for it, beside the test that it grew from.
-    test: str  # The source of a whole test file.
-
-
-class Finding(NamedTuple):
-    example: Example | None
-    tried: int  # How many inputs both versions were run on.

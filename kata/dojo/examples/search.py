@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from toolz import unique
 
-from kata.dojo.core.options import Maps, Options, Runs
+from kata.dojo.core.finding import Example, Finding, what_went_wrong
+from kata.dojo.core.options import Maps, Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Verdict
 from kata.dojo.examples.asking import Asker, Span
 from kata.dojo.examples.breeding import Family, families, parents
-from kata.dojo.examples.questions import Answer, Claim, Example, Finding, Form, Got, Question
+from kata.dojo.examples.questions import Answer, Claim, Form, Got, Question
 from kata.dojo.examples.shrinking import shrunk
 from kata.dojo.examples.writing import baggage, file_of
 
@@ -70,7 +71,7 @@ def search(dispute: Dispute, seeds: Heard, rounds: Sequence[int], each: Maps = m
         for claim in islice(_best_of_each_form(separating), MOST_PROOFS):
             if example := _proved(dispute, _smallest(dispute, claim)):
                 return Finding(example, tried)
-    return Finding(None, tried)
+    return Finding(None, tried, dispute.asker.failure)
 
 
 def _offspring(seeds: Heard, heard: Heard, rules: Rules, dice: Random) -> Iterator[Question]:
@@ -145,18 +146,25 @@ def _proved(dispute: Dispute, claim: Claim) -> Example | None:
     name, folder = f"test_{dispute.rules.name}", posixpath.dirname(claim.question.form.path)
     paths = (posixpath.join(folder, f"{name}{f'_{n}' * (n > 1)}.py") for n in count(1))
     example = Example(next(p for p in paths if p not in dispute.wrong), file_of(claim, name))
-    run, options = dispute.asker.run, Options(dispute.asker.options.project)
-    return example if separates(example, dispute.right, dispute.wrong, run, options) else None
+    options = Options(dispute.asker.options.project)
+    return (
+        example
+        if separates(example, dispute.right, dispute.wrong, dispute.asker, options)
+        else None
+    )
 
 
 def separates(
-    example: Example, right: Sequence[Tree], wrong: Tree, run: Runs, options: Options
+    example: Example, right: Sequence[Tree], wrong: Tree, asker: Asker, options: Options
 ) -> bool:
     """By real runs of the very file that is shown."""
     name = re.findall(r"(?m)^def (\w+)", example.test)[-1]
     options = options._replace(only=[f"{example.path}::{name}"])
 
     def verdict(tree: Tree) -> Verdict:
-        return run({**tree, example.path: example.test}, options).verdict
+        run = asker.run({**tree, example.path: example.test}, options)
+        if not run.is_complete:
+            asker.fail(what_went_wrong(run))
+        return run.verdict
 
     return verdict(wrong) is Verdict.RED and all(verdict(tree) is Verdict.GREEN for tree in right)

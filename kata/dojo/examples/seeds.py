@@ -29,9 +29,7 @@ def sightings(asker: Asker, tree: Tree, code: Sequence[str] = ()) -> list[Sighti
     """One for each assertion as it was really run, and for calls into these files of code."""
     tests = [path for path in asker.options.project.tests(tree) if path.endswith(".py")]
     lines = {path: [each.line for each in assertions(statements(tree[path]))] for path in tests}
-    orders = {"lines": lines, "code": code, "by_name": asker.by_name}
-    notes = asker.run(tree, asker.options._replace(probe=("listening", orders))).probed
-    notes = tuple(unique(notes, key=repr))
+    notes = tuple(unique(asker.listen(tree, {"lines": lines, "code": code}), key=repr))
     return [*_asserted(notes, tree), *_called(notes)]
 
 

@@ -3,10 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from kata.dojo.core.finding import Finding
 from kata.dojo.core.project import Project
 from kata.dojo.core.text import counted
 from kata.dojo.core.verdict import Failure, Run, Trouble
-from kata.dojo.examples.questions import Finding
 from kata.dojo.mutation.mutant import Mutant
 
 # What `assert`, `pytest.raises` and a doctest raise when they are disappointed.
@@ -49,6 +49,8 @@ def why_alive(survivor: Result) -> str:
 def about_its_test(suggestion: Finding) -> str:
     if suggestion.example:
         return "This test kills it. It pins what the code does now, which may be the bug."
+    if suggestion.failure:
+        return f"The search for a test did not finish: {suggestion.failure}."
     return f"No test found to kill it, in {counted(suggestion.tried, 'input')} tried."
 
 

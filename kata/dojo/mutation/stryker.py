@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from kata.dojo.examples.questions import Finding
+from kata.dojo.core.finding import Finding
 from kata.dojo.mutation.report import Report, Tally
 from kata.dojo.mutation.result import Fate, Result
 
@@ -65,7 +65,12 @@ def _mutant(result: Result) -> dict[str, Any]:
 
 def _suggested(finding: Finding) -> dict[str, Any]:
     path, test = finding.example or (None, None)
-    return {"suggestedTest": test, "suggestedPath": path, "inputsTried": finding.tried}
+    return {
+        "suggestedTest": test,
+        "suggestedPath": path,
+        "inputsTried": finding.tried,
+        "searchFailure": finding.failure or None,
+    }
 
 
 def _test_files(results: Sequence[Result]) -> dict[str, Any]:

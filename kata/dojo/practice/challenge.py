@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree
+from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.result import Result
 from kata.dojo.practice.events import Mistake, MutantWaits, News, NoSurvivor
 from kata.dojo.practice.ledger import Entry
@@ -30,17 +31,25 @@ def challenge(situation: Situation, run: Runs, mutate: Callable[[], Mutants]) ->
     if not verdict.green:
         return Outcome([verdict, News.MUTANT_NEEDS_GREEN], yes=False)
     has_a_judge = rivals.has_code_of_its_own(situation)
-    if has_a_judge and (mistake := Mistake(*rivals.mistake(situation, run))).example:
-        return Outcome([News.MEND_IT_FIRST, mistake], yes=False)
+    findings = [rivals.mistake(situation, run)] if has_a_judge else []
+    if findings and findings[0].example:
+        return Outcome([News.MEND_IT_FIRST, Mistake(*findings[0])], yes=False)
+
+    def is_fair(mutant: Mutant) -> bool:
+        """A mutant that corrects a mistake in the code must not be killed."""
+        findings.append(rivals.mistake_mended_by(mutant, situation, run))
+        return not findings[-1].example
+
     sources, total, results = mutate()
     survivors, every = tee(each.mutant for each in results if each.survived)
-    fair = (m for m in survivors if not (has_a_judge and rivals.is_mended_by(m, situation, run)))
-    if not (survivor := next(fair, None)):
-        return Outcome([News.MUTANT_WOULD_MEND if any(every) else NoSurvivor(total)])
+    survivor = next(filter(is_fair, survivors) if has_a_judge else survivors, None)
+    unfinished = [Mistake(*each) for each in findings if each.failure][:1]
+    if not survivor:
+        return Outcome([*unfinished, News.MUTANT_WOULD_MEND if any(every) else NoSurvivor(total)])
     posed = Challenge(survivor.path, survivor.line, *survivor.context(sources))
     commit = None if situation.is_checked else move(situation, verdict, run).commit
     if posed != situation.state.challenge:
         entry = Entry("challenge", f"a mutant in {survivor.function}")
         state = turns.after_red(situation.state._replace(challenge=posed), situation.now)
         commit = Commit(commit.entry if commit else entry, state)
-    return Outcome([MutantWaits(posed)], commit)
+    return Outcome([*unfinished, MutantWaits(posed)], commit)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from kata.dojo.core.finding import Example, Finding
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Failure, Run
-from kata.dojo.examples.purity import Impurity
-from kata.dojo.examples.questions import Example, Finding
+from kata.dojo.examples.purity import Impurities
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import Challenge, State
@@ -179,11 +179,8 @@ class Mistake(NamedTuple):
 
     example: Example | None
     tried: int
+    failure: str = ""  # If it found no example and did not finish: why.
     is_landed: bool = False
-
-
-class Impurities(NamedTuple):
-    found: Sequence[Impurity]
 
 
 class WentBack(NamedTuple):

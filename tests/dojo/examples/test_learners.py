@@ -32,6 +32,7 @@ def test_another_design_with_other_words_gets_none_and_a_count(runner):
     finding = found(runner, tree(MINE))
     assert finding.example is None
     assert finding.tried > 100
+    assert not finding.failure
 
 
 def test_an_input_that_should_be_refused_is_found(runner):
@@ -82,3 +83,21 @@ def test_no_varied_input_reaches_a_file(runner, tmp_path, when):
     by_the_tests = log.read_text()
     assert counter_example(runner.run, work, tree(RECORDED)).example is None
     assert log.read_text() == by_the_tests
+
+
+def test_a_recorded_test_that_waits_for_later_code_leaves_the_search_complete(runner):
+    waiting = tree(RECORDED, f"{TESTS}\ndef test_later():\n    assert not ticket([])\n")
+    assert not found(runner, tree(RECORDED), waiting).failure
+
+
+def test_an_input_that_ends_the_process_makes_the_search_incomplete(runner):
+    finding = found(runner, beginning("age == 10 and os._exit(0)"))
+    assert finding.example is None
+    assert "the process ended" in finding.failure
+    assert "age=10" in finding.failure
+
+
+def test_a_search_that_can_evaluate_none_of_the_tests_inputs_is_incomplete(runner):
+    tests = f"{TESTS}\nassert __name__.endswith('test_fares')\n"
+    finding = found(runner, tree(MINE, tests), tree(RECORDED, tests))
+    assert finding.failure

@@ -96,3 +96,4 @@ def test_a_mutant_that_nothing_tells_apart_gets_a_count(runner, ground):
     finding = killer(runner.run, ground, EQUIVALENT)
     assert finding.example is None
     assert finding.tried > 100
+    assert not finding.failure

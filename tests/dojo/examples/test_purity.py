@@ -130,13 +130,13 @@ def test_the_guilty_lines_are_named_and_no_others(runner, case):
     marked = [(number, mark[1]) for number, line in lines if (mark := re.search(r"# (\w+)", line))]
     tree = {"deck.py": IMPURE[case], "test_deck.py": TESTS}
     assert runner.run(tree).green
-    assert [(each.place.line, each.kind) for each in impurities(runner.run, tree)] == marked
+    assert [(each.place.line, each.kind) for each in impurities(runner.run, tree).found] == marked
 
 
 def test_a_question_that_the_tests_ask_only_once_is_asked_again(runner):
     code = "import time\ndef deal(cards):\n    return time.time_ns()\n"
     tests = "from deck import deal\ndef test_it():\n    assert deal([1])\n"
-    [found] = impurities(runner.run, {"deck.py": code, "test_deck.py": tests})
+    [found] = impurities(runner.run, {"deck.py": code, "test_deck.py": tests}).found
     assert (found.kind, found.function) == ("unrepeatable", "deal")
 
 
@@ -145,4 +145,4 @@ def test_what_a_test_does_itself_is_no_fault_of_the_code(runner):
         "from deck import deal\ndef test_it():\n    assert deal(lambda: print(1, end='')) is None\n"
     )
     code = "def deal(show):\n    return show()\n"
-    assert impurities(runner.run, {"deck.py": code, "test_deck.py": tests}) == []
+    assert impurities(runner.run, {"deck.py": code, "test_deck.py": tests}) == ([], "")

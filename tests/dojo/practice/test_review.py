@@ -2,10 +2,14 @@
 
 import pytest
 
+from kata.dojo.core.options import USUAL
+from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.examples import learners
-from kata.dojo.practice.events import Impurities, Mistake
+from kata.dojo.examples.purity import Impurities
+from kata.dojo.practice.events import Mistake
 from kata.dojo.practice.partner.commands import next_move
 from kata.dojo.practice.partner.hints import hint
+from kata.dojo.practice.review import reviewing
 from kata.dojo.shell.practising.commands import challenge, review
 from tests.practice import ADA, BO, said, verdict
 from tests.sample import CODE, FIZZ, HEAD, TIDY
@@ -86,3 +90,35 @@ def test_the_last_hint_for_a_mutant_is_a_test_that_kills_it(practice, steps):
     assert "Hint 1 of 2" in said(practice.do(hint))
     path, test = practice.do(hint).events[-1].finding.example
     assert "is dead" in said(practice.write(path, test).check().outcome)
+
+
+def failing(probe, trouble, run):
+    """A `run` in which this probe notes nothing, for this reason."""
+
+    def spoilt(tree, options=USUAL):
+        return (
+            Run(trouble=trouble)
+            if options.probe and options.probe[0] == probe
+            else run(tree, options)
+        )
+
+    return spoilt
+
+
+@pytest.mark.parametrize("trouble", [Trouble.TIME, Trouble.DIED, Trouble.FLOOD])
+@pytest.mark.parametrize("probe", ["listening", "asking", "purity"])
+def test_a_review_whose_probe_fails_says_so_and_is_not_clean(practice, steps, probe, trouble):
+    practice.start(steps, at="3").write(CODE, FIZZ.replace("n % 3 == 0", "not n % 3"))
+    outcome = practice.do(lambda now, run: reviewing.review(now, failing(probe, trouble, run)))
+    assert not outcome.yes
+    assert "did not finish" in said(outcome)
+    assert ("No impurity" if probe == "purity" else "No counter-example") not in said(outcome)
+
+
+def test_the_end_of_a_kata_and_a_challenge_tell_of_a_search_that_was_cut_short(practice, steps):
+    dies = FIZZ.replace("    return", "    n == 6 and __import__('os')._exit(0)\n    return")
+    practice.start(steps, at="2").do(next_move)
+    words = said(practice.write(CODE, dies).do(next_move))
+    assert "did not finish" in words
+    assert "No counter-example" not in words
+    assert "did not finish" in said(practice.run(challenge))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from kata.dojo.core.checks import whole, written_tests
 from kata.dojo.core.definitions import is_touched
+from kata.dojo.core.finding import FOUND_BY_REVIEW
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Runs
 from kata.dojo.core.verdict import Run
-from kata.dojo.examples.questions import FOUND_BY_REVIEW
 from kata.dojo.practice import mutant
 from kata.dojo.practice.events import Event, Hint, News, OwnFailure, StillParked
 from kata.dojo.practice.partner import recording

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Set
 from kata.dojo.core.definitions import statements
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import as_source, changed, new_lines
-from kata.dojo.examples.purity import Impurity, impurities
-from kata.dojo.practice.events import Impurities
+from kata.dojo.examples.purity import Impurities, Impurity, impurities
 from kata.dojo.practice.review import rivals
 from kata.dojo.practice.rules import CHANGERS, EFFECTS
 from kata.dojo.practice.situation import Outcome, Situation
@@ -25,14 +24,13 @@ def with_new_impurities(outcome: Outcome, situation: Situation, run: Runs) -> Ou
     written = _written(situation)
     if not any(_is_suspect(situation.work[path], lines) for path, lines in written.items()):
         return outcome
-    seen = impurities(run, situation.work, situation.project)
+    seen, failure = impurities(run, situation.work, situation.project)
     new = [each for each in seen if each.place.line in written.get(each.place.path, ())]
-    if not (
-        untold := _beyond_the_recordings([e for e in new if _key(e) not in told], situation, run)
-    ):
+    untold = _beyond_the_recordings([e for e in new if _key(e) not in told], situation, run)
+    if not (untold or failure):
         return outcome
     notes = {**outcome.notes, TOLD: sorted({*told, *map(_key, untold)})}
-    return outcome._replace(events=[*outcome.events, Impurities(untold)], notes=notes)
+    return outcome._replace(events=[*outcome.events, Impurities(untold, failure)], notes=notes)
 
 
 def _written(situation: Situation) -> Mapping[str, Set[int]]:
@@ -70,7 +68,9 @@ def _beyond_the_recordings(
     """Without the kinds that the recording still has here, as a kata of legacy code will."""
     if not (found and situation.state.has_a_recording) or isinstance(situation.recorded, str):
         return found
-    theirs = {each.kind for each in impurities(run, rivals.recorded(situation), situation.project)}
+    theirs = {
+        each.kind for each in impurities(run, rivals.recorded(situation), situation.project).found
+    }
     return [each for each in found if each.kind not in theirs]
 
 

@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from kata.dojo.core.finding import Example
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Maps, Runs
 from kata.dojo.core.verdict import Run
 from kata.dojo.examples.purity import impurities
-from kata.dojo.examples.questions import Example
-from kata.dojo.practice.events import Committed, Event, Impurities, KataEnds, Mistake, News
+from kata.dojo.practice.events import Committed, Event, KataEnds, Mistake, News
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.loop import including_the_work
 from kata.dojo.practice.people import turns
@@ -20,15 +20,18 @@ def review(situation: Situation, run: Runs, land: bool = False, each: Maps = map
         return Outcome([verdict, News.REVIEW_NEEDS_GREEN], yes=False)
     meanwhile = each(partial(impurities, run, project=situation.project), [situation.work])
     finding = rivals.mistake(situation, run, each) if situation.state.has_a_recording else None
-    faults = Impurities(next(meanwhile))
+    faults = next(meanwhile)
+    is_pure = not (faults.found or faults.failure)
     if not finding:
-        return Outcome([verdict, faults, News.NOTHING_TO_COMPARE], yes=not faults.found)
-    example, tried = finding
+        return Outcome([verdict, faults, News.NOTHING_TO_COMPARE], yes=is_pure)
+    example = finding.example
     if example and land:
         red, commit = _as_the_next_red(example, situation, verdict, run)
         news: list[Event] = [Committed(commit.entry), News.MAKE_IT_PASS]
-        return Outcome([red, Mistake(example, tried, True), faults, *news], commit, yes=False)
-    return Outcome([verdict, Mistake(example, tried), faults], yes=not (example or faults.found))
+        return Outcome([red, Mistake(*finding, is_landed=True), faults, *news], commit, yes=False)
+    return Outcome(
+        [verdict, Mistake(*finding), faults], yes=is_pure and not (example or finding.failure)
+    )
 
 
 def _as_the_next_red(
@@ -48,7 +51,7 @@ def before_the_end(outcome: Outcome, situation: Situation, run: Runs) -> Outcome
     if len(story) == len(outcome.events) or not rivals.has_code_of_its_own(situation):
         return outcome
     mistake = Mistake(*rivals.mistake(situation, run))
-    faults = Impurities(impurities(run, situation.work, situation.project))
+    faults = impurities(run, situation.work, situation.project)
     ending = [event for event in outcome.events if isinstance(event, KataEnds)]
     last = [News.NOT_FINISHED] if mistake.example else ending
     return outcome._replace(events=[*story, mistake, faults, *last])

@@ -1,9 +1,9 @@
 """The right versions that a learner's code is held against."""
 
+from kata.dojo.core.finding import Finding
 from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.tree import Tree, as_sources, graft
 from kata.dojo.examples.domain import fenced
-from kata.dojo.examples.questions import Finding
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.practice.partner import recording
 from kata.dojo.practice.situation import Situation
@@ -40,7 +40,7 @@ def mistake(situation: Situation, run: Runs, each: Maps = map) -> Finding:
     return counter_example(run, situation.work, *right, situation.project, each)
 
 
-def is_mended_by(mutant: Mutant, situation: Situation, run: Runs) -> bool:
+def mistake_mended_by(mutant: Mutant, situation: Situation, run: Runs) -> Finding:
     from kata.dojo.examples.mutants import ground_of, mends
 
     ground = ground_of(run, as_sources(situation.work), Options(situation.project), [mutant])

@@ -1,9 +1,12 @@
 """For each survivor, the search for a test that kills it."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from functools import partial
 
+from kata.dojo.core.finding import Finding
 from kata.dojo.core.options import Options
+from kata.dojo.examples.asking import Asker
 from kata.dojo.examples.mutants import Ground, ground_of, killer
 from kata.dojo.examples.search import separates
 from kata.dojo.mutation.report import Report
@@ -32,10 +35,11 @@ def with_suggestions(
         coming = runners.map(partial(_searched, ground), survivors)
         runners.map(partial(_warm_up, subject), OTHER_HASH_SEEDS)  # By the first to fall idle.
         found = list(watch(coming, len(survivors), "Looking for tests"))
-        frail = set().union(*runners.map(partial(_frail, subject, found), OTHER_HASH_SEEDS))
+        rechecks = runners.map(partial(_rejected, subject, found), OTHER_HASH_SEEDS)
+        rejected = ChainMap(*rechecks)
     except KeyboardInterrupt:
         raise Interrupted(report) from None
-    searched = {each.mutant: _without_its_test(each) if each in frail else each for each in found}
+    searched = {each.mutant: rejected.get(each, each) for each in found}
     return report._replace(results=[searched.get(each.mutant, each) for each in report.results])
 
 
@@ -47,16 +51,19 @@ def _warm_up(subject: Subject, runner: Runner, seed: int) -> None:
     runner.warm_up(subject.tree, Options(subject.project, hash_seed=seed))
 
 
-def _frail(subject: Subject, found: Sequence[Result], runner: Runner, seed: int) -> set[Result]:
+def _rejected(
+    subject: Subject, found: Sequence[Result], runner: Runner, seed: int
+) -> dict[Result, Result]:
+    """Each survivor whose test does not hold under this hash seed, and itself without the test."""
     options, tree = Options(subject.project, hash_seed=seed), subject.tree
-    return {
-        each
-        for each in found
-        if (example := each.suggestion and each.suggestion.example)
-        if not separates(example, [tree], each.mutant.applied(tree), runner.run, options)
-    }
-
-
-def _without_its_test(survivor: Result) -> Result:
-    finding = survivor.suggestion
-    return survivor._replace(suggestion=finding and finding._replace(example=None))
+    rejected = {}
+    for survivor in found:
+        if (finding := survivor.suggestion) and finding.example:
+            asker = Asker(runner.run, options)
+            if not separates(
+                finding.example, [tree], survivor.mutant.applied(tree), asker, options
+            ):
+                rejected[survivor] = survivor._replace(
+                    suggestion=Finding(None, finding.tried, asker.failure)
+                )
+    return rejected
