@@ -1,8 +1,7 @@
 """Mistakes that get past the recorded tests, for `kata review` to find."""
 
-from kata.dojo.examples.domain import fenced
-from kata.dojo.examples.learners import counter_example
 from kata.dojo.practice.partner.recording import for_learners
+from kata.dojo.search.learners import counter_example, within_domain
 from kata.dojo.shell.library import Library
 from tests.commands import ROOT
 
@@ -117,5 +116,5 @@ def learners(name, changes=(), at=-1):
 def reviewed(runner, name, tree, at=-1):
     kata = Library().kata(name)
     recorded = for_learners(kata.steps[at].tree)
-    finished = fenced(for_learners(kata.tree), kata.about.code, kata.domain)
+    finished = within_domain(for_learners(kata.tree), kata.about.code, kata.domain)
     return counter_example(runner.run, tree, recorded, [finished])

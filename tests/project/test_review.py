@@ -2,8 +2,8 @@
 
 import pytest
 
-from kata.dojo.examples.purity import impurities
 from kata.dojo.practice.partner.recording import for_learners
+from kata.dojo.search.purity import impurities
 from kata.dojo.shell.library import Library
 from tests.planted import BUGS, learners, reviewed
 

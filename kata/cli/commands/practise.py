@@ -15,13 +15,13 @@ from kata.cli.views.events import words
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
-from kata.dojo.examples.purity import Impurities
 from kata.dojo.practice.events import Committed, Examples, LeftOut, MutantWaits, News
 from kata.dojo.practice.loop import Words, check
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.undo import describe
+from kata.dojo.search.purity import Impurities
 from kata.dojo.shell.practising.commands import challenge, undo
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.store import points

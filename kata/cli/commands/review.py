@@ -8,9 +8,9 @@ from kata.cli.output import say_json
 from kata.cli.replies import answer, practice
 from kata.cli.views.review import message
 from kata.dojo.core.verdict import Run
-from kata.dojo.examples.purity import Impurities
 from kata.dojo.practice.events import Mistake
 from kata.dojo.practice.situation import Outcome
+from kata.dojo.search.purity import Impurities
 from kata.dojo.shell.practising.commands import review
 
 

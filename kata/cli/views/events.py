@@ -9,13 +9,13 @@ from kata.cli.views.partner import of_the_partner
 from kata.dojo.core.moves import Remark, Slip
 from kata.dojo.core.text import counted, minutes, some
 from kata.dojo.core.tree import LARGEST
-from kata.dojo.examples.purity import Impurities
 from kata.dojo.practice import events as told
 from kata.dojo.practice.events import Event, News
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import State
 from kata.dojo.practice.undo import describe
+from kata.dojo.search.purity import Impurities
 from kata.dojo.steps.markdown import fenced
 
 NEWS = {

@@ -6,22 +6,22 @@ from toolz import groupby
 
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.text import counted
-from kata.dojo.examples.purity import Fault, Impurities, Impurity
 from kata.dojo.mutation.result import about_its_test
 from kata.dojo.practice.events import Mistake
+from kata.dojo.search.purity import Impurities, Impurity, ImpurityKind
 from kata.dojo.steps.markdown import fenced
 
 DESCRIPTIONS = {
-    Fault.ARGUMENT: "changes its argument `{}`",
-    Fault.GLOBAL: "changes the global `{}`",
-    Fault.OUTPUT: "{}",
-    Fault.UNREPEATABLE: "gave two results for the same arguments",
+    ImpurityKind.ARGUMENT: "changes its argument `{}`",
+    ImpurityKind.GLOBAL: "changes the global `{}`",
+    ImpurityKind.OUTPUT: "{}",
+    ImpurityKind.UNREPEATABLE: "gave two results for the same arguments",
 }
 ADVICE = {
-    Fault.ARGUMENT: "Build a new value and return it, so that the caller's stays as it was.",
-    Fault.GLOBAL: "Pass the state in and return the new one. To remember answers, use `@cache`.",
-    Fault.OUTPUT: "Return the text or the data, and let the caller print or write it.",
-    Fault.UNREPEATABLE: "Take the time, the random value or the state as an argument.",
+    ImpurityKind.ARGUMENT: "Build a new value and return it. Leave the caller's value as it is.",
+    ImpurityKind.GLOBAL: "Pass the state in and return the new one. To keep results, use `@cache`.",
+    ImpurityKind.OUTPUT: "Return the text or the data, and let the caller print or write it.",
+    ImpurityKind.UNREPEATABLE: "Take the time, the random value or the state as an argument.",
 }
 MOST_PLACES = 4  # For one kind of impurity.
 

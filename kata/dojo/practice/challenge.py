@@ -8,11 +8,11 @@ from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.result import Result
+from kata.dojo.practice import review
 from kata.dojo.practice.events import Mistake, MutantWaits, News, NoSurvivor
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.loop import move
 from kata.dojo.practice.people import turns
-from kata.dojo.practice.review import rivals
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import Challenge
 
@@ -30,14 +30,14 @@ def challenge(situation: Situation, run: Runs, mutate: Callable[[], Mutants]) ->
     verdict = run(situation.work)
     if not verdict.green:
         return Outcome([verdict, News.MUTANT_NEEDS_GREEN], yes=False)
-    has_a_judge = rivals.has_code_of_its_own(situation)
-    findings = [rivals.mistake(situation, run)] if has_a_judge else []
+    has_a_judge = review.has_code_of_its_own(situation)
+    findings = [review.find_mistake(situation, run)] if has_a_judge else []
     if findings and findings[0].example:
         return Outcome([News.MEND_IT_FIRST, Mistake(*findings[0])], yes=False)
 
     def is_fair(mutant: Mutant) -> bool:
         """A mutant that corrects a mistake in the code must not be killed."""
-        findings.append(rivals.mistake_mended_by(mutant, situation, run))
+        findings.append(review.mistake_mended_by(mutant, situation, run))
         return not findings[-1].example
 
     sources, total, results = mutate()

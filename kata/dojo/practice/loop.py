@@ -17,7 +17,7 @@ from kata.dojo.practice.events import Committed, Event, News, TimeToTidy
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.partner.recording import refactorings_ahead
 from kata.dojo.practice.people import turns
-from kata.dojo.practice.review.asides import with_new_impurities
+from kata.dojo.practice.review import with_new_impurities
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import Role, State
 
@@ -70,16 +70,6 @@ def _entry(situation: Situation, naming: Naming, verdict: Run, words: Words = NO
 def _after(naming: Naming, situation: Situation) -> State:
     state = situation.state
     return turns.after_red(state, situation.now) if naming.passes_the_turn else state
-
-
-def including_the_work(entry: Entry, situation: Situation, verdict: Run, run: Runs) -> Entry:
-    """A command makes one commit. If that takes in a move that was never checked, it says so."""
-    if situation.is_checked:
-        return entry
-    naming = name_move(situation.change(verdict), run)
-    if naming.kind not in list(Kind):
-        return entry
-    return entry.stating(Includes=f"{naming.kind}: {naming.heading}", By=situation.author.name)
 
 
 def _reverted(situation: Situation, run: Runs) -> Outcome:

@@ -27,14 +27,16 @@ def tried(situation: Situation, state: State, run: Runs) -> tuple[State, list[Ev
 
 def hint(challenge: Challenge, situation: Situation, run: Runs) -> Outcome:
     """First how to think of it, and then the very test."""
-    from kata.dojo.examples.mutants import ground_of, killer  # Most commands never need it.
+    from kata.dojo.search.mutants import collect_seeds, killing_test  # Most commands never need it.
 
     tree, notes, subject = as_sources(situation.work), situation.notes, repr(challenge)
     if not (mutant := located(challenge, tree.get(challenge.path, ""))):
         return Outcome([News.MUTANT_GONE])
     given, finding = notes.get("hints_given", 0) if notes.get("hints_for") == subject else 0, None
     if given:
-        finding = killer(run, ground_of(run, tree, Options(situation.project), [mutant]), mutant)
+        finding = killing_test(
+            run, collect_seeds(run, tree, Options(situation.project), [mutant]), mutant
+        )
     unreported = notes.get("hints_unreported", 0) + (given < 2)
     counts = {"hints_for": subject, "hints_given": given + 1, "hints_unreported": unreported}
     return Outcome([MutantWaits(challenge), MutantHint(finding)], notes=counts)

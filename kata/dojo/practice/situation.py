@@ -5,8 +5,9 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from kata.dojo.core.change import Change
+from kata.dojo.core.colour import name_move
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.moves import Footing
+from kata.dojo.core.moves import Footing, Kind
 from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree, as_source
@@ -92,3 +93,13 @@ class Outcome(NamedTuple):
 
 
 Decision = Callable[[Situation, Runs], Outcome]
+
+
+def including_the_work(entry: Entry, situation: Situation, verdict: Run, run: Runs) -> Entry:
+    """A command makes one commit. If that takes in a move that was never checked, it says so."""
+    if situation.is_checked:
+        return entry
+    naming = name_move(situation.change(verdict), run)
+    if naming.kind not in list(Kind):
+        return entry
+    return entry.stating(Includes=f"{naming.kind}: {naming.heading}", By=situation.author.name)

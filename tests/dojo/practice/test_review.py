@@ -4,12 +4,12 @@ import pytest
 
 from kata.dojo.core.options import USUAL
 from kata.dojo.core.verdict import Run, Trouble
-from kata.dojo.examples import learners
-from kata.dojo.examples.purity import Impurities
+from kata.dojo.practice import review as reviewing
 from kata.dojo.practice.events import Mistake
 from kata.dojo.practice.partner.commands import next_move
 from kata.dojo.practice.partner.hints import hint
-from kata.dojo.practice.review import reviewing
+from kata.dojo.search import learners
+from kata.dojo.search.purity import Impurities
 from kata.dojo.shell.practising.commands import challenge, review
 from tests.practice import ADA, BO, said, verdict
 from tests.sample import CODE, FIZZ, HEAD, TIDY

@@ -4,7 +4,7 @@ from kata.dojo.core.errors import Refusal
 from kata.dojo.core.options import Runs
 from kata.dojo.practice.events import Comparison
 from kata.dojo.practice.partner import driving, navigating, recording, revealing
-from kata.dojo.practice.review.reviewing import before_the_end
+from kata.dojo.practice.review import before_the_end
 from kata.dojo.practice.situation import Outcome, Situation
 from kata.dojo.practice.state import Role
 

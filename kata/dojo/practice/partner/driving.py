@@ -12,12 +12,11 @@ from kata.dojo.core.verdict import Run
 from kata.dojo.practice import events as told
 from kata.dojo.practice.events import Event, News
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.loop import including_the_work
 from kata.dojo.practice.partner import recording
 from kata.dojo.practice.partner.landing import Landing, land_tests, recorded_paths, take_code
 from kata.dojo.practice.partner.recording import kind_at, placed, step_of, tests_at
 from kata.dojo.practice.people import turns
-from kata.dojo.practice.situation import Commit, Outcome, Situation
+from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 from kata.dojo.steps.model import Kata, Move, Step
 
 ASKING = (Kind.RED, Kind.PIN)  # The moves that bring a test.

@@ -16,11 +16,10 @@ from kata.dojo.core.tree import Tree, changed, new_lines
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice.events import Diff, Event, Leap, News, NoAnswer, RecordedAnswer
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.loop import including_the_work
 from kata.dojo.practice.partner.landing import take_code
 from kata.dojo.practice.partner.recording import code_of, for_learners, placed, tree_at
 from kata.dojo.practice.people.persons import PARTNER
-from kata.dojo.practice.situation import Commit, Outcome, Situation
+from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 from kata.dojo.steps.model import Kata, Move
 
 LONGEST_STEP = 12  # Lines. More, with smaller tests on the way, is a leap.

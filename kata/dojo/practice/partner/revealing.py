@@ -11,9 +11,8 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.events import News, Revealed, StillParked
 from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.loop import including_the_work
 from kata.dojo.practice.people import turns
-from kata.dojo.practice.situation import Commit, Outcome, Situation
+from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 
 
 def all_tests(tree: Tree, project: Project, collected: Sequence[str]) -> tuple[str, ...]:

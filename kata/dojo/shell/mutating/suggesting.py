@@ -6,17 +6,17 @@ from functools import partial
 
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.options import Options
-from kata.dojo.examples.asking import Asker
-from kata.dojo.examples.mutants import Ground, ground_of, killer
-from kata.dojo.examples.search import separates
 from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.result import Fate, Result
 from kata.dojo.mutation.subject import Subject
+from kata.dojo.search.candidates import Evaluator
+from kata.dojo.search.engine import separates
+from kata.dojo.search.mutants import ProjectSeeds, collect_seeds, killing_test
 from kata.dojo.shell.mutating.survey import Interrupted, Watch, unwatched
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 
-OTHER_HASH_SEEDS = (1, 2)  # A test that rests on the order of a set would pass here, and not there.
+OTHER_HASH_SEEDS = (1, 2)  # They expose a test that depends on the order of a set.
 
 
 def with_suggestions(
@@ -25,15 +25,13 @@ def with_suggestions(
     """The report, with a suggestion for each survivor."""
     if not (survivors := report.having(Fate.SURVIVED)):
         return report
-    options, mutants = (
-        Options(subject.project, hidden=subject.hidden),
-        [s.mutant for s in survivors],
-    )
+    options = Options(subject.project, hidden=subject.hidden)
+    mutants = [survivor.mutant for survivor in survivors]
     try:
         runners.warm_up(subject.tree, options)
-        ground = ground_of(runners.run, subject.tree, options, mutants)
-        coming = runners.map(partial(_searched, ground), survivors)
-        runners.map(partial(_warm_up, subject), OTHER_HASH_SEEDS)  # By the first to fall idle.
+        collected = collect_seeds(runners.run, subject.tree, options, mutants)
+        coming = runners.map(partial(_searched, collected), survivors)
+        runners.map(partial(_warm_up, subject), OTHER_HASH_SEEDS)  # On the first idle runner.
         found = list(watch(coming, len(survivors), "Looking for tests"))
         rechecks = runners.map(partial(_rejected, subject, found), OTHER_HASH_SEEDS)
         rejected = ChainMap(*rechecks)
@@ -43,8 +41,8 @@ def with_suggestions(
     return report._replace(results=[searched.get(each.mutant, each) for each in report.results])
 
 
-def _searched(ground: Ground, runner: Runner, survivor: Result) -> Result:
-    return survivor._replace(suggestion=killer(runner.run, ground, survivor.mutant))
+def _searched(collected: ProjectSeeds, runner: Runner, survivor: Result) -> Result:
+    return survivor._replace(suggestion=killing_test(runner.run, collected, survivor.mutant))
 
 
 def _warm_up(subject: Subject, runner: Runner, seed: int) -> None:
@@ -59,11 +57,11 @@ def _rejected(
     rejected = {}
     for survivor in found:
         if (finding := survivor.suggestion) and finding.example:
-            asker = Asker(runner.run, options)
+            evaluator = Evaluator(runner.run, options)
             if not separates(
-                finding.example, [tree], survivor.mutant.applied(tree), asker, options
+                finding.example, [tree], survivor.mutant.applied(tree), evaluator, options
             ):
                 rejected[survivor] = survivor._replace(
-                    suggestion=Finding(None, finding.tried, asker.failure)
+                    suggestion=Finding(None, finding.tried, evaluator.failure)
                 )
     return rejected

@@ -11,11 +11,11 @@ from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.result import Result
 from kata.dojo.mutation.subject import EVERYTHING, Focus, Subject
 from kata.dojo.practice import challenge as challenging
+from kata.dojo.practice import review as reviewing
 from kata.dojo.practice import undo as undoing
 from kata.dojo.practice.challenge import Mutants
 from kata.dojo.practice.ledger import FAILING, Entry
 from kata.dojo.practice.partner.revealing import kept_out
-from kata.dojo.practice.review import reviewing
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.mutating.survey import mutants_of

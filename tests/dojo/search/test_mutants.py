@@ -3,8 +3,8 @@
 import pytest
 
 from kata.dojo.core.options import USUAL
-from kata.dojo.examples.mutants import ground_of, killer
 from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.search.mutants import collect_seeds, killing_test
 
 CODE = """
 class Purse:
@@ -77,23 +77,23 @@ EQUIVALENT = mutant("abroad=False", "abroad=None")
 
 
 @pytest.fixture(scope="module")
-def ground(runner):
+def collected(runner):
     mutants = [EQUIVALENT, *(each for each, _ in SURVIVORS.values())]
-    return ground_of(runner.run, TREE, USUAL, mutants)
+    return collect_seeds(runner.run, TREE, USUAL, mutants)
 
 
 @pytest.mark.parametrize("kind", SURVIVORS)
-def test_a_survivor_gets_a_test_that_kills_it(runner, ground, kind):
+def test_a_survivor_gets_a_test_that_kills_it(runner, collected, kind):
     survivor, expected = SURVIVORS[kind]
     assert runner.run(survivor.applied(TREE)).green
-    path, test = killer(runner.run, ground, survivor).example
+    path, test = killing_test(runner.run, collected, survivor).example
     assert expected in test
     assert runner.run({**TREE, path: test}).green
     assert runner.run({**survivor.applied(TREE), path: test}).failed[0].startswith(path)
 
 
-def test_a_mutant_that_nothing_tells_apart_gets_a_count(runner, ground):
-    finding = killer(runner.run, ground, EQUIVALENT)
+def test_a_mutant_that_nothing_tells_apart_gets_a_count(runner, collected):
+    finding = killing_test(runner.run, collected, EQUIVALENT)
     assert finding.example is None
     assert finding.tried > 100
     assert not finding.failure

@@ -7,15 +7,21 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from kata.dojo.examples.kin import kins_of
-from kata.dojo.examples.questions import HOLE, Answer, Form, Got, Looks, Question
-from kata.dojo.examples.shrinking import shrunk
-from kata.dojo.examples.spice import spiked
-from kata.dojo.examples.varying import varied
-from kata.dojo.examples.writing import claim_of, file_of
+from kata.dojo.search.candidates import (
+    HOLE,
+    Candidate,
+    Check,
+    Result,
+    ResultKind,
+    Template,
+    claim_of,
+    file_of,
+)
+from kata.dojo.search.corpus import corpora_of
+from kata.dojo.search.generate import shrunk, varied, with_constant
 
-FORM = Form(
-    "test_it.py", "from it import echo", f"echo({HOLE})", Looks.AT_THE_VALUE, (("echo", 0),)
+TEMPLATE = Template(
+    "test_it.py", "from it import echo", f"echo({HOLE})", Check.VALUE, (("echo", 0),)
 )
 TEXTS = some.text(some.sampled_from("a1 ,\n\\'\"{♠\0\ud800"), max_size=8)
 FLOATS = some.floats(allow_nan=False, allow_infinity=False)
@@ -30,23 +36,30 @@ VALUES = some.recursive(
 @settings(max_examples=60)
 @given(VALUES)
 def test_a_test_says_just_what_the_value_holds(value):
-    claim = claim_of(Question(FORM, [value]), Answer(Got.VALUE, "1"))
+    claim = claim_of(Candidate(TEMPLATE, [value]), Result(ResultKind.VALUE, "1"))
     assertion = ast.parse(file_of(claim, "test_it").encode()).body[-1].body[0]
     assert repr(ast.literal_eval(assertion.test.left.args[0])) == repr(value)
 
 
 @settings(max_examples=60)
 @given(some.lists(VALUES, min_size=1, max_size=3), ATOMS)
-def test_whatever_the_tests_give_its_variations_are_plain_values_too(values, pinch):
-    kin, dice = kins_of([Question(FORM, [each]) for each in values], [])["echo", 0], Random(0)
-    near = [varied(values, [kin] * len(values), dice) for _ in range(10)]
-    for inputs in (*near, *islice(shrunk(values), 20), *islice(spiked(values, pinch), 20)):
+def test_whatever_the_tests_give_its_variations_are_plain_values_too(values, constant):
+    corpus, rng = (
+        corpora_of([Candidate(TEMPLATE, [each]) for each in values], [])["echo", 0],
+        Random(0),
+    )
+    near = [varied(values, [corpus] * len(values), rng) for _ in range(10)]
+    for inputs in (
+        *near,
+        *islice(shrunk(values), 20),
+        *islice(with_constant(values, constant), 20),
+    ):
         assert ast.literal_eval(repr(inputs)) == inputs
         assert len(inputs) == len(values)
 
 
 def test_a_hand_keeps_its_length_and_a_roll_its_range():
-    hands = kins_of([Question(FORM, [each]) for each in ("KK677", "32T3K")], [])["echo", 0]
+    hands = corpora_of([Candidate(TEMPLATE, [each]) for each in ("KK677", "32T3K")], [])["echo", 0]
     assert [hands.admits(each) for each in ("KKK77", "KK67", "KK6 7")] == [True, False, False]
-    rolls = kins_of([Question(FORM, [each]) for each in ([0, 10], [3])], [])["echo", 0]
+    rolls = corpora_of([Candidate(TEMPLATE, [each]) for each in ([0, 10], [3])], [])["echo", 0]
     assert [rolls.admits(each) for each in ([7, 1, 2], [11], [-1])] == [True, False, False]

@@ -1,4 +1,4 @@
-"""Impurities, as seen in a real run of the tests."""
+"""Impure lines, as the purity probe sees them in a real run of the tests."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -11,7 +11,7 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place
 
 
-class Fault(StrEnum):
+class ImpurityKind(StrEnum):
     ARGUMENT = "argument"
     GLOBAL = "global"
     OUTPUT = "output"
@@ -20,9 +20,9 @@ class Fault(StrEnum):
 
 class Impurity(NamedTuple):
     place: Place
-    kind: Fault
+    kind: ImpurityKind
     function: str
-    what: str  # The name that was changed, or the deed that was done.
+    what: str  # The name that was changed, or what the line did, such as "prints".
 
 
 class Impurities(NamedTuple):
@@ -31,11 +31,11 @@ class Impurities(NamedTuple):
 
 
 def impurities(run: Runs, tree: Tree, project: Project = KATA) -> Impurities:
-    """The tree's tests must be green. If they are not so under the probe, it has missed lines."""
+    """Run the green tests under the probe. If they are not green there, it has missed lines."""
     code = [path for path in project.code(tree) if path.endswith(".py")]
     watched = run(tree, Options(project, probe=("purity", {"code": code})))
     found = {
-        Impurity(Place(path, line), Fault(kind), function, what)
+        Impurity(Place(path, line), ImpurityKind(kind), function, what)
         for path, line, kind, function, what in watched.probed
     }
     return Impurities(sorted(found), "" if watched.green else what_went_wrong(watched))

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kata.dojo.examples.purity import impurities
+from kata.dojo.search.purity import impurities
 
 TESTS = """
 from deck import deal

@@ -2,10 +2,9 @@
 
 import pytest
 
-from kata.dojo.examples import learners
-from kata.dojo.examples.domain import fenced
-from kata.dojo.examples.learners import counter_example
-from tests.dojo.examples.fares import MINE, RECORDED, TESTS, beginning, mine, tree
+from kata.dojo.search import learners
+from kata.dojo.search.learners import counter_example, within_domain
+from tests.dojo.search.fares import MINE, RECORDED, TESTS, beginning, mine, tree
 
 CAPPED = "total = min(total, 16)\n    return total if"
 
@@ -52,7 +51,7 @@ def test_nothing_is_asked_outside_the_katas_domain(runner):
 
     work, recorded = packaged(MINE.replace("age >= 16", "age > 16")), packaged(RECORDED)
     domain = "def fare(zones, age=30):\n    return age != 16\n"
-    assert found(runner, work, recorded, fenced(recorded, "fares/", domain)).example is None
+    assert found(runner, work, recorded, within_domain(recorded, "fares/", domain)).example is None
 
 
 @pytest.mark.parametrize(

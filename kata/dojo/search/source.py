@@ -1,16 +1,20 @@
-"""What a test file imports and defines for its tests to use."""
+"""Reading Python source: a test file's preamble, and the names that code binds and uses.
+
+The preamble is all that a test file imports and defines for its tests.
+"""
 
 import ast
 import builtins
 import sys
 from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
+from typing import Any
 
 from kata.dojo.core.definitions import statements
 from kata.dojo.core.tree import Tree, as_source, folders_above
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-LIBRARIES = {*sys.stdlib_module_names, "pytest", "toolz"}  # They know nothing of the project.
+LIBRARIES = {*sys.stdlib_module_names, "pytest", "toolz"}  # None is the code under test.
 
 
 def preamble_of(path: str, tree: Tree) -> str:
@@ -46,7 +50,7 @@ def _text(statement: ast.stmt, lines: list[str]) -> str:
 
 
 def needed(preamble: str, names: Set[str]) -> list[str]:
-    """Just the statements that these names rest on.
+    """The statements of the preamble that these names depend on.
 
     >>> needed("from a import b, c\\nN = b(1)\\nM = 2", {"N"})
     ['from a import b', 'N = b(1)']
@@ -59,7 +63,7 @@ def needed(preamble: str, names: Set[str]) -> list[str]:
 
 
 def _serves(statement: ast.stmt, names: Set[str]) -> bool:
-    """It binds one of the names, or sets the path from which they are imported."""
+    """Does it bind one of the names, or set the path from which they are imported?"""
     is_for_the_path = isinstance(statement, ast.Expr) and "sys.path" in ast.unparse(statement)
     return is_for_the_path or not names.isdisjoint(bound(statement))
 
@@ -87,7 +91,7 @@ def bound(node: ast.AST) -> Iterator[str]:
 
 
 def used(nodes: Iterable[ast.AST]) -> set[str]:
-    """The names that some code takes from around it."""
+    """The free names of some code: those that it reads and does not bind."""
     return {name for node in nodes for name in _free(node)}
 
 
@@ -103,10 +107,10 @@ def _free(node: ast.AST) -> set[str]:
 
 
 @lru_cache(maxsize=256)
-def innocent(preamble: str, *, helpers: bool = True) -> frozenset[str]:
-    """The names that have nothing to do with the code under test.
+def independent(preamble: str, *, helpers: bool = True) -> frozenset[str]:
+    """The names that do not depend on the code under test. `helpers` includes functions.
 
-    >>> names = innocent("from poker import hand\\nLOW = str(2)\\nPAIR = hand(LOW)")
+    >>> names = independent("from poker import hand\\nLOW = str(2)\\nPAIR = hand(LOW)")
     >>> "LOW" in names, "hand" in names, "PAIR" in names
     (True, False, False)
     """
@@ -116,9 +120,24 @@ def innocent(preamble: str, *, helpers: bool = True) -> frozenset[str]:
             case (
                 ast.Import(names=[ast.alias(name=module), *_]) | ast.ImportFrom(module=str(module))
             ):
-                is_innocent = module.partition(".")[0] in LIBRARIES
+                is_independent = module.partition(".")[0] in LIBRARIES
             case _:
-                is_innocent = used([statement]) <= names
-                is_innocent &= helpers or not isinstance(statement, DEFINITIONS)
-        names = (names.union if is_innocent else names.difference)(bound(statement))
+                is_allowed = helpers or not isinstance(statement, DEFINITIONS)
+                is_independent = is_allowed and used([statement]) <= names
+        if is_independent:
+            names.update(bound(statement))
+        else:
+            names.difference_update(bound(statement))
     return frozenset(names)
+
+
+def nodes(source: str) -> Iterator[ast.AST]:
+    return (node for statement in statements(source) for node in ast.walk(statement))
+
+
+def constants(code: Iterable[ast.AST | None]) -> list[Any]:
+    return [node.value for node in code if isinstance(node, ast.Constant)]
+
+
+def expression(text: str) -> ast.expr:
+    return ast.parse(text, mode="eval").body

@@ -1,1 +1,0 @@
-"""The search for counter-examples: tests on which two versions of the code disagree."""

@@ -1,0 +1,232 @@
+"""The search loop: generate candidates, compare the versions, shrink a difference, confirm it."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, chain, count, islice
+from math import sqrt
+from random import Random
+from typing import NamedTuple
+
+from toolz import concat, unique
+
+from kata.dojo.core.finding import Example, Finding, what_went_wrong
+from kata.dojo.core.options import Maps, Options
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Verdict
+from kata.dojo.search.candidates import (
+    Candidate,
+    Claim,
+    Evaluated,
+    Evaluator,
+    Groups,
+    Result,
+    ResultKind,
+    Span,
+    Template,
+    file_of,
+    preamble_size,
+)
+from kata.dojo.search.generate import shrunk
+
+BATCH = 1100  # Candidates in one run.
+MOST_SHRINKS, SHRINKS_AT_ONCE = 10, 150
+MOST_CONFIRMATIONS = 3  # In one round. A claim may be false only after other candidates have run.
+ANY_EXCEPTION = ResultKind.CRASH, ResultKind.REJECTED
+
+
+class Strategy(NamedTuple):
+    """What differs between the search in a learner's code and in a mutant."""
+
+    name: str  # Of the test, without `test_`.
+    vary: Callable[[Candidate, Random], Candidate]
+    admits: Callable[[Candidate], bool]
+    claims: Callable[[Candidate, Result], Iterable[Claim]]  # Made of an oracle's result.
+    refutations: Sequence[ResultKind] = ANY_EXCEPTION  # How a false claim ends.
+    follow_ups: Callable[[dict[Template, Groups]], Iterable[Candidate]] = lambda _: ()
+
+
+class Problem(NamedTuple):
+    """Find a test that the suspect fails and every oracle passes."""
+
+    evaluator: Evaluator
+    oracles: Sequence[Tree]  # The first gives the results, and the others must agree.
+    suspect: Tree
+    strategy: Strategy
+    traced: Sequence[Span] = ()
+    first_candidates: Sequence[Candidate] = ()  # They are tried before the random ones.
+
+
+class Comparison(NamedTuple):
+    """What came of one batch of candidates."""
+
+    evaluated: Evaluated
+    tried: int
+    separating: Sequence[Claim]  # False of the suspect, and true of every oracle.
+
+
+def search(problem: Problem, seeds: Evaluated, rounds: Sequence[int], each: Maps = map) -> Finding:
+    """Each round tries so many new candidates. A round of 0 tries the seeds themselves."""
+    rng, evaluated, tried = Random(0), list(seeds), 0
+    seen = {candidate.key for candidate, _ in seeds}
+    first_candidates = iter(problem.first_candidates)
+    for size in rounds:
+        if size:
+            variations = islice(_variations(seeds, evaluated, problem.strategy, rng), 4 * size)
+            batches = _in_batches(islice(_fresh(chain(first_candidates, variations), seen), size))
+            comparisons = list(each(partial(_try, problem), batches))
+            evaluated += concat(comparison.evaluated for comparison in comparisons)
+        else:
+            comparisons = [_compare(problem, seeds)]
+        tried += sum(comparison.tried for comparison in comparisons)
+        separating = concat(comparison.separating for comparison in comparisons)
+        for claim in islice(_best_of_each_template(separating), MOST_CONFIRMATIONS):
+            if example := _confirmed(problem, _smallest(problem, claim)):
+                return Finding(example, tried)
+    return Finding(None, tried, problem.evaluator.failure)
+
+
+def _variations(
+    seeds: Evaluated, evaluated: Evaluated, strategy: Strategy, rng: Random
+) -> Iterator[Candidate]:
+    """Endless variations of the candidates that have been useful so far."""
+
+    def useful(some: Evaluated) -> dict[Template, Groups]:
+        return _grouped(
+            (candidate, result)
+            for candidate, result in some
+            if result.reached or any(strategy.claims(candidate, result))
+        )
+
+    known = useful(evaluated)
+    yield from filter(strategy.admits, strategy.follow_ups(known))
+    for parent in _parents(useful(seeds), known, rng):
+        child = strategy.vary(parent, rng)
+        yield child if strategy.admits(child) else parent
+
+
+def _fresh(candidates: Iterable[Candidate], seen: set[tuple[Template, str]]) -> Iterator[Candidate]:
+    for candidate in candidates:
+        if (key := candidate.key) not in seen:
+            seen.add(key)
+            yield candidate
+
+
+def _in_batches(candidates: Iterator[Candidate]) -> Iterator[Sequence[Candidate]]:
+    """Lazily, so that one batch runs while the next is generated."""
+    while batch := list(islice(candidates, BATCH)):
+        yield batch
+
+
+def _try(problem: Problem, candidates: Sequence[Candidate]) -> Comparison:
+    """Ask the first oracle for the results, and compare the suspect with them."""
+    evaluated = problem.evaluator.evaluate(problem.oracles[0], candidates, problem.traced)
+    return _compare(problem, evaluated)
+
+
+def _compare(problem: Problem, evaluated: Evaluated) -> Comparison:
+    """Keep the claims that are false of the suspect and true of every oracle."""
+    evaluator, strategy = problem.evaluator, problem.strategy
+    claims = [claim for each in evaluated for claim in strategy.claims(*each)]
+    checked = evaluator.check(problem.suspect, claims)
+    tried = {id(claim.candidate) for claim, result in checked if result.kind != ResultKind.NONE}
+    claims = [claim for claim, result in checked if result.kind in strategy.refutations]
+    for oracle in problem.oracles:
+        checked = evaluator.check(oracle, claims)
+        claims = [claim for claim, result in checked if result.kind == ResultKind.VALUE]
+    return Comparison(evaluated, len(tried), claims)
+
+
+def _size(claim: Claim) -> tuple[bool, bool, bool, int, str]:
+    """The best test is like the user's own, and then short."""
+    template, _, is_odd = claim.candidate
+    length = len(claim.body.encode()) + preamble_size(template)
+    return claim.is_a_crash, is_odd, template.is_inner, length, claim.body
+
+
+def _best_of_each_template(claims: Iterable[Claim]) -> Iterator[Claim]:
+    return unique(sorted(claims, key=_size), key=lambda claim: claim.candidate.template)
+
+
+def _smallest(problem: Problem, claim: Claim) -> Claim:
+    """Shrink a counter-example. Random neighbours are tried too, if they are shorter."""
+    if not claim.candidate.inputs:
+        return claim
+    strategy, rng = problem.strategy, Random(0)
+    for _ in range(MOST_SHRINKS):
+        candidate = claim.candidate
+        less = (candidate._replace(inputs=each) for each in shrunk(candidate.inputs))
+        near = (strategy.vary(candidate, rng) for _ in range(SHRINKS_AT_ONCE))
+        plainer = (each for each in near if len(each.text.encode()) < len(candidate.text.encode()))
+        candidates = list(islice(filter(strategy.admits, chain(less, plainer)), SHRINKS_AT_ONCE))
+        best = min([claim, *_try(problem, candidates).separating], key=_size)
+        if best is claim:
+            break
+        claim = best
+    return claim
+
+
+def _confirmed(problem: Problem, claim: Claim) -> Example | None:
+    """The claim as a test file, if real runs of that file agree."""
+    name, folder = f"test_{problem.strategy.name}", posixpath.dirname(claim.candidate.template.path)
+    stems = chain([name], (f"{name}_{number}" for number in count(2)))
+    paths = (posixpath.join(folder, f"{stem}.py") for stem in stems)
+    example = Example(next(p for p in paths if p not in problem.suspect), file_of(claim, name))
+    options = Options(problem.evaluator.options.project)
+    holds = separates(example, problem.oracles, problem.suspect, problem.evaluator, options)
+    return example if holds else None
+
+
+def separates(
+    example: Example, oracles: Sequence[Tree], suspect: Tree, evaluator: Evaluator, options: Options
+) -> bool:
+    """Does this very file fail on the suspect, and pass on every oracle?"""
+    name = re.findall(r"(?m)^def (\w+)", example.test)[-1]
+    options = options._replace(only=[f"{example.path}::{name}"])
+
+    def verdict(tree: Tree) -> Verdict:
+        run = evaluator.run({**tree, example.path: example.test}, options)
+        if not run.is_complete:
+            evaluator.fail(what_went_wrong(run))
+        return run.verdict
+
+    is_caught = verdict(suspect) is Verdict.RED
+    return is_caught and all(verdict(oracle) is Verdict.GREEN for oracle in oracles)
+
+
+# Which candidate to vary next
+
+
+def _grouped(evaluated: Iterable[tuple[Candidate, Result]]) -> dict[Template, Groups]:
+    """Grouped by the lines that they ran, or else by result, so that a rare one gets picked."""
+    groups: dict[Template, dict[object, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
+    for candidate, result in evaluated:
+        groups[candidate.template][result.reached or result.text].append(candidate)
+    return {
+        template: list(by_behaviour.values())
+        for template, by_behaviour in groups.items()
+        if template.slots
+    }
+
+
+def _parents(
+    seeds: dict[Template, Groups], evaluated: dict[Template, Groups], rng: Random
+) -> Iterator[Candidate]:
+    """Endless random candidates to vary.
+
+    Tests are written where mistakes are likely, so a template with many seeds stays near them.
+    """
+    templates = list(seeds)
+    sizes = {each: sum(map(len, seeds[each])) for each in templates}
+    weights = list(accumulate(_weight(each, sizes[each], len(evaluated[each])) for each in seeds))
+    while templates:
+        [template] = rng.choices(templates, cum_weights=weights)
+        is_from_a_seed = rng.random() < min(0.7, 0.2 * sizes[template])
+        yield rng.choice(rng.choice((seeds if is_from_a_seed else evaluated)[template]))
+
+
+def _weight(template: Template, seeds: int, groups: int) -> float:
+    """Higher for a template with many seeds or many results, and lower for an inner call."""
+    return sqrt(seeds + min(groups, 9)) / (3 if template.is_inner else 1)
