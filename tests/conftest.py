@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
@@ -26,6 +27,7 @@ def _apart(tmp_path_factory):
             patch.delenv(name)
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # It slows every command.
         patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # So do this project's own plugins.
+        patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

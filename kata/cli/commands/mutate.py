@@ -24,6 +24,7 @@ from kata.dojo.shell.disk import hold_free_for_a_page, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating import targets
 from kata.dojo.shell.mutating.survey import Interrupted, mutants_of, survey, survey_steps
+from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.steps.targets import kata_name
 
@@ -153,14 +154,14 @@ def _folder(
     lines = None if since is None else targets.lines_since(root, since)
     notes = _notes_of_a_practice(root)
     library = Library(steps or notes.get("steps"))
-    chosen = targets.python_of(root, python or notes.get("python"))
+    chosen = python_for(root, python or notes.get("python"))
     focus = focus._replace(paths=paths, lines=lines)
     subject = targets.folder_subject(library, root, chosen.path, focus, [html] if html else [])
     if keys := unheeded(subject.tree):
         warn(
             f"warning: in {mutmut_table(subject.tree)[0]}, these are not obeyed: {', '.join(keys)}"
         )
-    return subject, [choices(subject, chosen.why)]
+    return subject._replace(why_python=chosen.why), [choices(subject, chosen.why)]
 
 
 def _print_patch(subject: Subject, start: str) -> None:

@@ -118,6 +118,6 @@ def pytest_command(arguments: tuple[str, ...]) -> None:
         project = Project(os.getcwd(), python_for(Path.cwd()).path)
     paths = (os.path.join(project.folder, path) for path in project.paths)
     searched = os.pathsep.join(filter(None, [*paths, os.environ.get("PYTHONPATH")]))
-    command = [project.python or sys.executable, "-m", "pytest", *arguments]
+    command = [project.python or sys.executable, "-m", "pytest", *project.arguments, *arguments]
     done = subprocess.run(command, env=os.environ | {"PYTHONPATH": searched})
     click.get_current_context().exit(done.returncode)

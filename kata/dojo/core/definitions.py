@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.tree import Tree, as_source, as_sources, changed
+from kata.dojo.core.tree import Tree, as_source, as_sources, changed, to_bytes
 
 
 class Definition(NamedTuple):
@@ -18,11 +18,30 @@ class Definition(NamedTuple):
 
 @lru_cache(maxsize=512)
 def statements(source: str) -> list[ast.stmt]:
+    """Empty if it is not Python. It may be a newer Python than the one that runs the tool."""
+    source = as_source(source)
+    module = _parsed(source) or _parsed(in_known_syntax(source))
+    return module.body if module else []
+
+
+@lru_cache(maxsize=512)
+def in_known_syntax(source: str) -> str:
+    """The source, with what this Python cannot parse rewritten on the same lines."""
+    if _parsed(source):
+        return source
+    try:
+        from kata.dojo.core.syntax import backported  # It is slow to import, and seldom needed.
+    except ImportError:  # Some systems have no libcst.
+        return source
+    return backported(source)
+
+
+def _parsed(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(as_source(source)).body
+            return ast.parse(to_bytes(source))
     except (SyntaxError, ValueError, RecursionError):
-        return []
+        return None
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,8 @@
 
 import configparser
 import posixpath
+import re
+import shlex
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -21,6 +23,9 @@ SETTINGS = {
     "setup.cfg": "tool:pytest",
 }
 SOURCE_FOLDERS = ("src", "lib", "python")
+UNSEARCHED = re.compile(r"(^|/)(\.[^/]+|build|dist|node_modules|venv)/")  # By pytest's default.
+MAY_HOLD_TESTS = re.compile(r"def test|Test|import \*")
+DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["'],\s*["']([\w.]+)""")
 
 
 class Project(NamedTuple):
@@ -89,14 +94,44 @@ def project_of(tree: Tree, folder: str = "", python: str = "") -> Project:
     """
     settings = _pytest_settings(tree)
     searched = (posixpath.normpath(path) for path in _words(settings.get("testpaths")))
+    suite = _unittest_suite(tree, settings)
+    names = sorted(set(map(posixpath.basename, suite)))
+    test_files = _words(settings.get("python_files")) or (*KATA.test_files, *names)
+    overrides = [f"python_files={shlex.join(names)}", *_django_settings(tree, suite, settings)]
     return Project(
         folder,
         python,
+        arguments=tuple(f"--override-ini={each}" for each in overrides) if suite else (),
         paths=tuple(dict.fromkeys([*KATA.paths, *_source_folders(tree)])),
         test_folders=tuple(f"{path}/" for path in searched if _is_named_for_tests(path)),
-        test_files=_words(settings.get("python_files")) or KATA.test_files,
+        test_files=test_files,
         is_kata=False,
     )
+
+
+def _unittest_suite(tree: Tree, settings: Mapping[str, Any]) -> Tree:
+    """Files such as `tests.py`, which unittest finds. None, if plain pytest may find any test."""
+    if "python_files" in settings or "--doctest" in str(settings.get("addopts")):
+        return {}
+    files = {p: text for p, text in tree.items() if p.endswith(".py") and not UNSEARCHED.search(p)}
+    if any(KATA.collects(path) and MAY_HOLD_TESTS.search(text) for path, text in files.items()):
+        return {}
+    return {
+        path: text
+        for path, text in files.items()
+        if posixpath.basename(path).startswith("test")
+        and "def test" in text
+        and (KATA.is_test(path) or "TestCase" in text)
+    }
+
+
+def _django_settings(tree: Tree, suite: Tree, settings: Mapping[str, Any]) -> Iterator[str]:
+    """Django's tests need pytest-django, which gives them a database of their own."""
+    if module := DJANGO_SETTINGS.search(tree.get("manage.py", "")):
+        if "DJANGO_SETTINGS_MODULE" not in settings:
+            yield f"DJANGO_SETTINGS_MODULE={module[1]}"
+        if any(re.search(r"django|rest_framework|\bmodels\b", text) for text in suite.values()):
+            yield "required_plugins=pytest-django"
 
 
 def _is_named_for_tests(path: str) -> bool:

@@ -5,10 +5,13 @@ Contents are text. Bytes that are not UTF-8 ride along as surrogate escapes, so 
 
 import re
 from collections.abc import Iterator, Mapping
+from importlib.util import decode_source
+from tokenize import detect_encoding
 
 Tree = Mapping[str, str]
 
 LARGEST = 10 * 2**20  # A larger file is never read, and never committed.
+UNDECODABLE = (SyntaxError, UnicodeError, LookupError)  # What `decode_source` raises.
 
 
 class Script(str):
@@ -31,9 +34,33 @@ def to_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def encoding_of(text: str) -> str:
+    """The one that a Python file declares, or else UTF-8."""
+    return detect_encoding(iter(to_bytes(text).splitlines(keepends=True)).__next__)[0]
+
+
+def as_written(text: str) -> str:
+    """A Python file as its author sees it: decoded, and with plain line ends."""
+    return decode_source(to_bytes(text))
+
+
 def as_source(text: str) -> str:
-    """A byte-order mark, and an editor's choice of line ends, make no difference to Python."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    r"""The same program, in UTF-8 with plain line ends and no byte-order mark.
+
+    A capital letter turns off the declaration of another encoding, and moves no character.
+
+    >>> as_source(to_text(b"# coding: latin-1\r\nWORD = 'caf\xe9'"))
+    "# Coding: latin-1\nWORD = 'café'"
+    """
+    try:
+        source = as_written(text)
+    except UNDECODABLE:
+        return text.replace("\r\n", "\n")
+    if encoding_of(text).startswith("utf-8"):
+        return source
+    lines = source.split("\n", 2)
+    head = [x.replace("coding", "Coding") if x.lstrip().startswith("#") else x for x in lines[:2]]
+    return "\n".join([*head, *lines[2:]])
 
 
 def as_sources(tree: Tree) -> Tree:

@@ -1,6 +1,7 @@
 """Why a suite's word on mutants could not be taken."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from toolz import concat
@@ -46,17 +47,28 @@ def hold_loaded(subject: Subject, footprints: Sequence[Footprint]) -> None:
                 )
 
 
-def not_green(run: Run) -> str:
+def not_green(subject: Subject, run: Run) -> str:
     if run.trouble is Trouble.NO_TESTS:
         return "has no test that runs, so nothing could kill a mutant. Write a test first."
     if run.trouble is Trouble.TIME:
         return f"cannot be judged: {run.summary}. If the tests are slow, raise KATA_TIME_LIMIT."
+    if plugins := re.search("Missing required plugins: (.*)", run.output):
+        return _lacks(subject, plugins[1].strip())
     if not run.failures:
         said = run.output.strip() if run.trouble is Trouble.DIED else ""
         return f"cannot be judged: {run.summary}." + (f" Its output:\n{said}" if said else "")
     failure = run.failures[0]
     cause = failure.gist + (f", at {failure.place}" if failure.place else "")
     if failure.error == "ModuleNotFoundError" and not failure.missing:
-        return f"lacks a dependency ({cause}). Install it, or name another --python."
+        return _lacks(subject, cause)
     what = "cannot be loaded" if run.trouble else "fails"
     return f"is not green: {failure.test} {what} ({cause}). Get to green, then mutate."
+
+
+def _lacks(subject: Subject, what: str) -> str:
+    python = subject.project.python or "kata-dojo's own Python"
+    why = f" ({subject.why_python})" if subject.why_python else ""
+    return (
+        f"lacks a dependency ({what}). The tests ran in {python}{why}. "
+        "Install it there, or name another Python with --python."
+    )

@@ -1,6 +1,7 @@
 """From a file's text to its mutants. This is slow to import, since libcst is."""
 
 import re
+import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -9,6 +10,7 @@ import libcst as cst
 from libcst.metadata import CodePosition, MetadataWrapper, PositionProvider
 from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
+from kata.dojo.core.definitions import in_known_syntax
 from kata.dojo.core.errors import Refusal
 from kata.dojo.mutation.blocks import blocks
 from kata.dojo.mutation.excuses import by_pragma
@@ -25,7 +27,11 @@ def generate(path: str, source: str, was: str = "", had: Sequence[Mutant] = ()) 
     It is quicker if told what the file was before an edit, and what mutants it had.
     """
     if error := _syntax_error(source):
-        raise Refusal(f"{path}, line {error.lineno}: syntax error: {error.msg}. Mend that first.")
+        ours = "{}.{}".format(*sys.version_info)
+        raise Refusal(
+            f"{path}, line {error.lineno}: syntax error: {error.msg}. Mend that first. If the "
+            f"file is right for a Python newer than {ours}, install kata-dojo on that Python."
+        )
     known = {block.text: block.lifted(had) for block in blocks(was)}
 
     def mutants_in(text: str) -> Iterable[Mutant]:
@@ -50,7 +56,8 @@ class File:
         self.path, self.source = path, source
         self.wrapper = MetadataWrapper(cst.parse_module(source), unsafe_skip_copy=True)
         self.places = self.wrapper.resolve(PositionProvider)
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+        self.lines, self.known_lines = source.split("\n"), in_known_syntax(source).split("\n")
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def spared_lines(self) -> set[int]:
         """The lines that a `# pragma: no mutate` covers."""
@@ -89,10 +96,13 @@ class File:
     def fits(self, site: Site, mutant: Mutant) -> bool:
         """Is the module-level statement around the mutant, decorators and all, still Python?"""
         first = next(iter(getattr(site.top, "decorators", ())), site.top)
-        start = self.line_starts[self.places[first].start.line - 1]
-        end = self.line_starts[self.places[site.top].end.line]
-        before, after = self.source[start : mutant.start], self.source[mutant.stop : end]
-        return not _syntax_error(before + mutant.new + after)
+        start, end = self.places[first].start.line - 1, self.places[site.top].end.line
+        own = slice(mutant.line - 1, mutant.end[0])
+        # Newer syntax is slow to rewrite, so that is done again only if the mutant is in it.
+        lines = self.known_lines if self.known_lines[own] == self.lines[own] else self.lines
+        mistake = mutant.context({self.path: self.source})[1]
+        code = [*lines[start : own.start], mistake, *lines[own.stop : end], ""]
+        return not _syntax_error("\n".join(code))
 
     def offset(self, position: CodePosition) -> int:
         return self.line_starts[position.line - 1] + position.column
@@ -105,6 +115,10 @@ def _narrowed(mutant: Mutant) -> tuple[int, int, str]:
 
 
 def _syntax_error(code: str) -> SyntaxError | None:
+    return _compile_error(code) and _compile_error(in_known_syntax(code))
+
+
+def _compile_error(code: str) -> SyntaxError | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(code, "mutant", "exec", dont_inherit=True)

@@ -7,7 +7,7 @@ from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
-from kata.dojo.core.definitions import statements
+from kata.dojo.core.definitions import in_known_syntax, statements
 from kata.dojo.core.options import Swap
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
@@ -91,7 +91,9 @@ def parts(source: str, is_test: bool) -> dict[str, str]:
         return node
 
     frame = ast.dump(framed(ast.Module(statements(source), [])))
-    return {**found, FRAME: frame}
+    known = in_known_syntax(source).split("\n")  # The statements leave out type parameters.
+    rewritten = [line for line, other in zip(lines, known, strict=True) if line != other]
+    return {**found, FRAME: "\n".join([frame, *rewritten])}
 
 
 def _is_test(node: ast.AST) -> bool:

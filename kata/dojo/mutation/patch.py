@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from difflib import unified_diff
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.tree import as_source
+from kata.dojo.core.tree import as_source, encoding_of, to_text
 from kata.dojo.mutation.mutant import Mutant
 
-LINE = re.compile(r".*\n|.+")
+GIT_LINE = re.compile(r".*\n|.+")
+PYTHON_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|.+")
 
 
 def with_id(mutants: Sequence[Mutant], start: str) -> Mutant:
@@ -21,16 +22,24 @@ def with_id(mutants: Sequence[Mutant], start: str) -> Mutant:
 
 
 def patch(mutant: Mutant, saved: str, prefix: str = "") -> str:
-    """`saved` is the file with its own line ends. `prefix` leads from the top of the repository."""
-    before = LINE.findall(saved)
-    first, last = mutant.line - 1, mutant.end[0]
-    replaced, mistake = "".join(before[first:last]), mutant.context({mutant.path: as_source(saved)})
-    mark, end = "\ufeff" * replaced.startswith("\ufeff"), replaced[len(replaced.rstrip("\r\n")) :]
-    new = mark + mistake[1].replace("\n", end or "\n") + end
+    """`saved` is the file as it is on disk. `prefix` leads from the top of the repository."""
+    before, after = (GIT_LINE.findall(text) for text in (saved, _saved_with(mutant, saved)))
     old_name, new_name = (f"{side}/{prefix}{mutant.path}" for side in "ab")
-    after = [*before[:first], *LINE.findall(new), *before[last:]]
     lines = map(_ended, unified_diff(before, after, old_name, new_name))
     return "".join([f"diff --git {old_name} {new_name}\n", *lines])
+
+
+def _saved_with(mutant: Mutant, saved: str) -> str:
+    """The file with the mistake in it, in its own encoding and with its own line ends."""
+    lines, first, last = PYTHON_LINE.findall(saved), mutant.line - 1, mutant.end[0]
+    old = "".join(lines[first:last])
+    end = old[len(old.rstrip("\r\n")) :]
+    new = mutant.context({mutant.path: as_source(saved)})[1].replace("\n", end or "\n") + end
+    encoding = encoding_of(saved)
+    if first:  # Only the first line has a byte-order mark.
+        encoding = encoding.removesuffix("-sig")
+    encoded = to_text(new.encode(encoding, "backslashreplace"))
+    return "".join([*lines[:first], encoded, *lines[last:]])
 
 
 def _ended(line: str) -> str:

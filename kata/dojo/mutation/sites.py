@@ -13,7 +13,7 @@ TYPE_MAKERS = {"TypeVar", "TypeVarTuple", "ParamSpec", "NewType"}
 BUILT_IN_TYPES = {name for name, value in vars(builtins).items() if isinstance(value, type)}
 TYPES = (cst.Annotation, cst.TypeAlias, cst.TypeParameters)
 LAYOUT = (cst.BaseParenthesizableWhitespace, cst.TrailingWhitespace, cst.EmptyLine, cst.Comma)
-IMPORTS = (cst.Import, cst.ImportFrom)
+IMPORTS = (cst.Import, cst.ImportFrom, cst.LazyImport, cst.LazyImportFrom)
 
 
 class Site(NamedTuple):

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence, Set
 from typing import NamedTuple
 
+from kata.dojo.core.errors import Refusal
 from kata.dojo.core.options import Options
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.tree import Link, Opaque, Tree
+from kata.dojo.core.tree import UNDECODABLE, Link, Opaque, Tree, as_source, as_written
 from kata.dojo.mutation import excuses
 from kata.dojo.mutation.excuses import Excuse, read_excuses
 from kata.dojo.mutation.mutant import Mutant
@@ -40,14 +41,16 @@ EVERYTHING = Focus()
 
 class Subject(NamedTuple):
     name: str
-    tree: Tree  # Its sources have plain line ends, and no byte-order mark.
+    tree: Tree  # Its sources are in UTF-8, with plain line ends and no byte-order mark.
     project: Project
     settings: Settings
     sources: Tree  # The files to mutate.
+    written: Tree  # The same files as their author sees them, for a report.
     excuses: Sequence[Excuse]
     focus: Focus = EVERYTHING
     may_be_empty: bool = True  # A kata starts so. In any other folder, something is wrong.
     hidden: Sequence[str] = ()  # Tests that a practice has yet to reveal.
+    why_python: str = ""  # How the project's Python was chosen.
 
     @property
     def options(self) -> Options:
@@ -72,16 +75,25 @@ def subject_of(
     settings = read_settings(tree)
     settings = settings._replace(source_paths=settings.roots or guessed_roots(own, project))
     chosen = {*filter(settings.covers, own), *focus.paths}
-    sources = {
-        path: text_of(tree, path) for path in code if path in chosen and focus.has_file(path)
-    }
+    written = {p: _written(p, tree) for p in code if p in chosen and focus.has_file(p)}
+    sources = {path: as_source(tree[path]) for path in written}
     tested = {
         path: text
         for path, text in tree.items()
         if path not in NOT_FOR_TESTS and not lies_in(path, ["mutants"])  # Stock mutmut's copy.
     }
     project = project._replace(arguments=(*project.arguments, *settings.arguments))
-    return Subject(name, tested | sources, project, settings, sources, _excuses(tree), focus)
+    return Subject(
+        name, tested | sources, project, settings, sources, written, _excuses(tree), focus
+    )
+
+
+def _written(path: str, tree: Tree) -> str:
+    try:
+        return as_written(tree[path])
+    except UNDECODABLE as error:
+        text_of(tree, path)  # Its message names the line of a byte that is not UTF-8.
+        raise Refusal(f"Python cannot decode {path}: {error}. Save the file as UTF-8.") from None
 
 
 def _is_code(path: str, text: str, project: Project) -> bool:

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from kata.dojo.core.errors import Refusal
@@ -13,6 +14,7 @@ from kata.dojo.practice.private import is_private
 from kata.dojo.shell.store.git import Git, GitFailed, NoGit
 
 CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta/history")  # Pytest goes by the same two.
 
 
 def read_as_found(root: Path, apart_from: Path) -> Tree:
@@ -49,12 +51,19 @@ def without_clutter(paths: list[str]) -> list[str]:
     return [path for path in files if CLUTTER.isdisjoint(path.split("/"))]
 
 
+def is_environment(folder: Path) -> bool:
+    """A virtual environment or one of conda's, whatever its name."""
+    return any(os.path.isfile(folder / mark) for mark in ENVIRONMENT_MARKS)
+
+
 def _environments(paths: Iterable[str]) -> Iterator[str]:
-    for path in paths:
-        if path == "pyvenv.cfg":
-            yield from ("pyvenv.cfg", "bin/", "include/", "lib/", "lib64", "Scripts/", "Lib/")
-        elif path.endswith("/pyvenv.cfg"):
-            yield path.removesuffix("pyvenv.cfg")
+    """How the paths that belong to an environment start. It may share the project's folder."""
+    for path, mark in product(paths, ENVIRONMENT_MARKS):
+        if path == mark:
+            yield from ("pyvenv.cfg", "conda-meta/", "bin/", "include/", "lib/", "lib64")
+            yield from ("Scripts/", "Lib/")
+        elif path.endswith(f"/{mark}"):
+            yield path.removesuffix(mark)
 
 
 def _walk(root: Path) -> Iterator[str]:
@@ -62,7 +71,7 @@ def _walk(root: Path) -> Iterator[str]:
         folders[:] = [
             name
             for name in folders
-            if name not in CLUTTER and not Path(folder, name, "pyvenv.cfg").exists()
+            if name not in CLUTTER and not is_environment(Path(folder, name))
         ]
         links = [name for name in folders if Path(folder, name).is_symlink()]
         yield from (Path(folder, name).relative_to(root).as_posix() for name in files + links)

@@ -1,15 +1,15 @@
 """Whether the packages that a kata needs are installed."""
 
-import shlex
 import sys
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.shell.pythons import install_command
 from kata.dojo.steps.model import About
 
 
 def hold_installed(about: About) -> None:
     if absent := [package for package in about.needs if not _is_installed(package)]:
-        install = shlex.join([sys.executable, "-m", "pip", "install", *absent])
+        install = install_command(sys.executable, *absent)
         raise Refusal(f"{about.name} needs {' and '.join(absent)}. Install with: {install}")
 
 

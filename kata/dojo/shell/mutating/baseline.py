@@ -70,7 +70,7 @@ def _measured(subject: Subject, runners: Runner | Pool, forward: Run, backward: 
             if (alone := at_once(options)[0]).green:
                 break
         else:
-            raise Refusal(f"{subject.name} {not_green(alone)}")
+            raise Refusal(f"{subject.name} {not_green(subject, alone)}")
         forward = forward if options == _tracing(subject) else alone
     if red := next((run for run in (forward, *at_once(options, options)) if not run.green), None):
         clash = clash or f"{(*red.red, red.where)[0]} fails beside another run"

@@ -1,6 +1,7 @@
 """From a subject to its mutants, and to its report."""
 
 import gc
+import sys
 from collections.abc import Callable, Iterable, Sequence
 
 from kata.dojo.core.errors import Refusal, unknown
@@ -12,6 +13,7 @@ from kata.dojo.mutation.subject import Subject
 from kata.dojo.shell.mutating.baseline import both_ways
 from kata.dojo.shell.mutating.cache import Cache
 from kata.dojo.shell.mutating.trial import judged
+from kata.dojo.shell.pythons import install_command
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
 
@@ -39,7 +41,7 @@ def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -
         in_order = [results[mutant] for mutant in mutants if mutant in results]
         return Report(
             subject.name,
-            subject.sources,
+            subject.written,
             in_order,
             remaining=len(mutants) - len(results),
             notes=notes,
@@ -116,7 +118,7 @@ def _generate(path: str, source: str) -> list[Mutant]:
     except ImportError as error:
         raise Refusal(
             f"making mutants needs mutmut 3.10 and libcst, and here: {error}. "
-            "Install them beside kata-dojo: pip install 'mutmut==3.10.*'"
+            f"Install them with: {install_command(sys.executable, 'mutmut==3.10.*')}"
         ) from None
     latest = Cache("latest mutants", path)
     was, had = latest.get(path) or ("", [])

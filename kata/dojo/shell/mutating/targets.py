@@ -1,16 +1,15 @@
 """Finding the subject: a kata's steps, a practice's work, or a folder."""
 
 import os
-import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.project import KATA, SETTINGS, Project, project_of
+from kata.dojo.core.project import KATA, SETTINGS, SOURCE_FOLDERS, Project, project_of
 from kata.dojo.core.tree import Tree, as_source, new_lines, to_text
 from kata.dojo.mutation.excuses import FILE, read_excuses
-from kata.dojo.mutation.settings import FILES, mutmut_table
+from kata.dojo.mutation.settings import FILES, lies_in, mutmut_table, read_settings
 from kata.dojo.mutation.subject import EVERYTHING, PRACTICE, Focus, Subject, subject_of
 from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.state import Role, State, read_state
@@ -18,7 +17,6 @@ from kata.dojo.shell.disk import files_in, repository_above
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mirror import mirror
 from kata.dojo.shell.mutating.installed import installed, off_the_path
-from kata.dojo.shell.pythons import Python, python_for
 from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.targets import kata_name, select
 
@@ -40,9 +38,11 @@ def step_subjects(library: Library, target: str, focus: Focus = EVERYTHING) -> l
 def tree_subject(
     library: Library, name: str, tree: Tree, project: Project = KATA, focus: Focus = EVERYTHING
 ) -> Subject:
-    """A project on disk lends the tree the files that git ignores."""
+    """Only Python source comes from the tree. For other files, git may hold just an LFS pointer."""
     whole = mirror(Path(project.folder), tree) if project.folder else {}
-    subject = subject_of(name, {**whole, **tree}, project, focus, whole.keys() - tree.keys())
+    sources = {path: text for path, text in tree.items() if path.endswith(".py")}
+    files = {**tree, **whole, **sources}
+    subject = subject_of(name, files, project, focus, whole.keys() - tree.keys())
     return _with_katas_excuses(_on_the_path(subject), library)
 
 
@@ -50,7 +50,7 @@ def folder_subject(
     library: Library, root: Path, python: str, focus: Focus, left_out: Collection[Path] = ()
 ) -> Subject:
     files = files_in(root)
-    if not (_is_marked(root) or any(map(KATA.collects, files))):
+    if not (_is_marked(root) or any(map(_is_named_as_tests, files))):
         raise Refusal(f"{root} has no tests and no pyproject.toml. Go to a project, or name one.")
     whole = mirror(root, [*files, *focus.paths])
     tree = {path: text for path, text in whole.items() if root / path not in left_out}
@@ -85,12 +85,6 @@ def as_saved(subject: Subject, path: str) -> tuple[str, str]:
     ) or ""
 
 
-def python_of(root: Path, named: str | None) -> Python:
-    """A kata's practice needs what the tool brings."""
-    is_katas = _practice(_read(root, [PRACTICE])).is_a_kata and not named
-    return Python(sys.executable, "kata-dojo's own") if is_katas else python_for(root, named)
-
-
 def _practice(tree: Tree) -> State:
     """A folder that is no practice, or a spoilt one, is simply somebody's own."""
     with suppress(KeyError, Refusal):
@@ -103,23 +97,53 @@ def root_of(places: Sequence[Path], here: Path) -> Path:
     start = Path(os.path.commonpath(places or [here]))
     top = repository_above(start) or Path(start.anchor)
     above = [each for each in (start, *start.parents) if each.is_dir() and each.is_relative_to(top)]
-    projects = [each for each in above if _is_marked(each) or _stands_alone(each, start, here)]
+    near = here, next((each for each in above if not _is_a_part(each)), start)
+    projects = [each for each in above if _is_marked(each) or _stands_alone(each, *near)]
     if places and start in projects:
         return start
-    otherwise = here if here in above and start.is_file() else above[0]
-    return [*filter(_has_settings, above), *projects, otherwise][0]
+    if not projects:
+        return here if here in above and start.is_file() else above[0]
+    owners = (each for each in projects if _has_settings(each) and _includes(each, projects[0]))
+    return next(owners, projects[0])
 
 
 def _is_marked(folder: Path) -> bool:
     return any((folder / mark).exists() for mark in MARKS)
 
 
+def _is_a_part(folder: Path) -> bool:
+    """A package, or a folder that holds only a project's code or only its tests."""
+    return folder.name in ("src", "test", "tests") or _is_a_package(folder)
+
+
+def _is_a_package(folder: Path) -> bool:
+    return os.path.isfile(folder / "__init__.py")
+
+
 def _stands_alone(folder: Path, *near: Path) -> bool:
     """It lies at hand, has both code and tests, and is no package."""
-    names = os.listdir(folder) if any(map(folder.is_relative_to, near)) else []
-    has_code = "src" in names or any(map(KATA.is_code, names))
-    has_tests = "tests" in names or any(map(KATA.collects, names))
-    return has_code and has_tests and "__init__.py" not in names and folder.name != "tests"
+    if _is_a_package(folder) or folder.name == "tests" or not any(map(folder.is_relative_to, near)):
+        return False
+    names = set(os.listdir(folder)) - {"test", "tests"}
+    has_code = any(n == "src" or KATA.is_code(n) or _is_a_package(folder / n) for n in names)
+    return has_code and _has_tests(folder)
+
+
+def _has_tests(folder: Path) -> bool:
+    return any(name in ("test", "tests") or _is_named_as_tests(name) for name in os.listdir(folder))
+
+
+def _is_named_as_tests(path: str) -> bool:
+    """For pytest, or for unittest."""
+    return KATA.collects(path) or PurePosixPath(path).match("test*.py")
+
+
+def _includes(outer: Path, inner: Path) -> bool:
+    """A project includes the folders that its settings name, and those with no tests or no code."""
+    path = inner.relative_to(outer).as_posix()
+    roots = read_settings(_read(outer, FILES)).roots or SOURCE_FOLDERS
+    is_named = lies_in(path, roots) or any(lies_in(root, [path]) for root in roots)
+    return is_named or KATA.is_test(f"{path}/") or not _has_tests(inner)
 
 
 def _has_settings(folder: Path) -> bool:
