@@ -12,7 +12,7 @@ import pexpect
 import pyte
 
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.targets import kata_name, select
+from kata.dojo.steps.model import kata_name, select
 from tests.browser import chromium, find_chromium, watched
 from tests.commands import KATA, ROOT, kata
 

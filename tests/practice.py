@@ -16,10 +16,10 @@ from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.session import bench_for, opened
 from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.recording.record import record
-from kata.dojo.shell.recording.release import Onlooker
+from kata.dojo.shell.publishing import Prompts
+from kata.dojo.shell.recording import record
 from kata.dojo.shell.store.repository import Repository
-from kata.dojo.steps.targets import find
+from kata.dojo.steps.model import find
 from tests.commands import git
 
 BENCHES = ExitStack()  # Closed after each test.
@@ -79,7 +79,7 @@ class Practice:
         return self
 
     def record(self, agrees=lambda change: True, **options):
-        user = Onlooker(watches=lambda checks, *_: checks, agrees=agrees)
+        user = Prompts(progress=lambda checks, *_: checks, agrees=agrees)
         return "\n".join(self.run(record, user, **options))
 
     def git(self, *words):

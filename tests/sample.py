@@ -5,11 +5,8 @@
 
 from kata.dojo.core.moves import Kind
 from kata.dojo.shell.disk import write_tree
-from kata.dojo.steps.about import render_about
-from kata.dojo.steps.given import render_given
-from kata.dojo.steps.model import About, Given, Kata, Move, Step
-from kata.dojo.steps.scaffold import scaffold
-from kata.dojo.steps.stepfile import render
+from kata.dojo.steps.formats import render_about, render_given, render_step
+from kata.dojo.steps.model import About, Given, Kata, Move, Step, scaffold
 
 CODE, TESTS = "kata/fizz/__init__.py", "tests/fizz/test_say.py"
 
@@ -109,7 +106,7 @@ FARES_KATA = told(About("fares", "Fares", given=True), FARES_STORY, {}, FARES_GI
 
 def write_kata(folder, kata):
     """Write one kata into this steps folder, and return the folder."""
-    write_tree(folder, {f"{step.tag}.md": render(step) for step in kata.steps})
+    write_tree(folder, {f"{step.tag}.md": render_step(step) for step in kata.steps})
     write_tree(folder / kata.about.name, {"kata.toml": render_about(kata.about)})
     if kata.given:
         write_tree(folder / kata.about.name, {"given.md": render_given(kata.given)})

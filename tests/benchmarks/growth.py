@@ -7,9 +7,8 @@ from tempfile import TemporaryDirectory
 
 from kata.dojo.core.moves import Kind
 from kata.dojo.shell.disk import write_tree
-from kata.dojo.steps.about import render_about
+from kata.dojo.steps.formats import render_about, render_step
 from kata.dojo.steps.model import About
-from kata.dojo.steps.stepfile import render
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.benchmarks.strength import write_hands
 from tests.commands import EXAMPLES
@@ -59,7 +58,7 @@ def long_kata(folder, count):
             (Kind.GREEN, "answer", code, texts[code]),
         ]
     kata = told(About("long", "Long"), story, {})
-    write_tree(folder, {f"{step.tag}.md": render(step) for step in kata.steps})
+    write_tree(folder, {f"{step.tag}.md": render_step(step) for step in kata.steps})
     write_tree(folder, {"long/kata.toml": render_about(kata.about)})
     return "--steps", folder, "verify"
 

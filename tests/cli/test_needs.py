@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.about import read_about, render_about
+from kata.dojo.steps.formats import read_about, render_about
 from tests.commands import kata
 from tests.sample import FIZZ_KATA
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kata.dojo.shell.disk import write_tree
-from kata.dojo.steps.commits import Commit, tagged
+from kata.dojo.steps.history import LoggedCommit, tagged
 from tests.commands import git, kata
 from tests.terminal import Terminal
 
@@ -65,12 +65,12 @@ def test_piped_it_prints_the_tags_of_a_bare_repository_with_the_change_between(
 
 
 def test_a_message_is_shown_without_the_verdict_that_a_practice_noted_in_it():
-    assert Commit("", None, "", "", "red: a\n\nWhy.\n\nKata-Verdict: red\n").body == "Why."
+    assert LoggedCommit("", None, "", "", "red: a\n\nWhy.\n\nKata-Verdict: red\n").body == "Why."
 
 
 def test_a_tag_is_measured_from_the_tag_before_it_or_from_where_the_range_begins():
     tags = {"b": ["v1"], "d": ["v2"]}
-    commits = [Commit(h, p, "", "", "", tags.get(h, [])) for p, h in ("_a", "ab", "bc", "cd")]
+    commits = [LoggedCommit(h, p, "", "", "", tags.get(h, [])) for p, h in ("_a", "ab", "bc", "cd")]
     assert [each[:2] for each in tagged(commits)] == [("b", "_"), ("d", "b")]
 
 

@@ -9,9 +9,8 @@ import pytest
 
 from kata.dojo.core.moves import Kind
 from kata.dojo.shell.disk import write_tree
-from kata.dojo.steps.about import render_about
+from kata.dojo.steps.formats import render_about, render_step
 from kata.dojo.steps.model import About
-from kata.dojo.steps.stepfile import render
 from tests import sample
 from tests.browser import DESKTOP, PHONE, browser, emulates, scrolls_sideways, visit, watched  # noqa: F401
 from tests.commands import kata
@@ -53,7 +52,9 @@ def write_odd_kata(steps):
     ]
     [step] = sample.told(about, {("01-odd", MARKUP): moves}, {}).steps
     words = f"{MARKUP} {LINKS}"
-    text = render(step._replace(intro=words)).replace("Agreed.", words).replace("Look at", words)
+    text = (
+        render_step(step._replace(intro=words)).replace("Agreed.", words).replace("Look at", words)
+    )
     card = sample.CARD.replace("Five is Buzz", MARKUP).replace("Multiples", words)
     files = {"kata.toml": render_about(about), "01-odd.md": text, "next/card.md": card}
     write_tree(steps / "odd", files)

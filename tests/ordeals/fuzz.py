@@ -18,7 +18,7 @@ def parsers():
     from kata.dojo.core.text import decode
     from kata.dojo.practice.state import State, read_state, render_state
     from kata.dojo.steps.diffs import BadDiff, apply, diff
-    from kata.dojo.steps.stepfile import read_moves, render
+    from kata.dojo.steps.formats import read_moves, render_step
     from tests.sample import FIZZ_KATA
 
     step = FIZZ_KATA.steps[1]
@@ -43,7 +43,7 @@ def parsers():
         return (EXAMPLES / name).read_text(encoding="utf-8")
 
     return {
-        "step files": (step_file, render(step)),
+        "step files": (step_file, render_step(step)),
         "diffs": (diff_text, "\n".join(diff(before, FIZZ_KATA.tree))),
         "practice.toml": (lambda data: read_state(decode(data, "f")), render_state(State("a"))),
         "cards": (program("holdem", "--explain"), example("holdem.txt") + '---\n["As", "10h"]'),

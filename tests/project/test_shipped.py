@@ -9,9 +9,8 @@ from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.journal import journal
+from kata.dojo.steps.journal import journal, syllabus
 from kata.dojo.steps.model import judges_learners
-from kata.dojo.steps.syllabus import syllabus
 from kata.dojo.steps.verification import unwritten
 from tests.commands import ROOT, git, kata, read_folder, run
 

@@ -19,22 +19,20 @@ from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.disk import read_as_found, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.recording.amend import give_up
-from kata.dojo.shell.recording.new import begin, hold_new
-from kata.dojo.shell.recording.publish import (
+from kata.dojo.shell.publishing import (
     JOURNAL,
     SYLLABUS,
-    Edition,
-    hold_writable,
+    FileChanges,
+    Prompts,
+    begin,
     journal_beside,
+    require_new,
+    require_writable,
 )
-from kata.dojo.shell.recording.rebase import Rebase
-from kata.dojo.shell.recording.record import record
-from kata.dojo.shell.recording.release import Onlooker
+from kata.dojo.shell.recording import Rebase, give_up, record
 from kata.dojo.shell.runner.runner import Runner
 from kata.dojo.shell.store.repository import Repository
-from kata.dojo.steps.model import About, Given
-from kata.dojo.steps.targets import kata_name, select
+from kata.dojo.steps.model import About, Given, kata_name, select
 
 FOLDER = click.Path(path_type=Path)
 
@@ -73,7 +71,7 @@ def new_command(
       kata --steps my-steps new fares fares-work --from old-project
     """
     library = Library(steps)
-    hold_new(library, kata)
+    require_new(library, kata)
     about = About(kata, title or kata.replace("_", " ").capitalize(), summary, builds_on)
     about = library.about(kata) if library.has(kata) else about
     given = _given(library, about, source) if source else None
@@ -136,7 +134,7 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
     """
     screen = views.Screen()
 
-    def agrees(change: Edition) -> bool:
+    def agrees(change: FileChanges) -> bool:
         if yes:
             return True
         screen.show(views.changes(*change))
@@ -154,7 +152,7 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
             give_up(session)
             say("Given up. The folder is back at your change, and the steps are as they were.")
         else:
-            screen.show(*map(views.words, record(session, Onlooker(views.progress, agrees), mend)))
+            screen.show(*map(views.words, record(session, Prompts(views.progress, agrees), mend)))
 
 
 @click.command("journal")
@@ -166,7 +164,7 @@ def journal_command(steps: str | None) -> None:
     `kata record` keeps both current; run this after you change a title or a heading by hand.
     """
     library = Library(steps)
-    hold_writable(library)
+    require_writable(library)
     file = library.folder.parent / JOURNAL
     has_ideas = any(step.ideas for kata in library.katas() for step in kata.steps)
     pages = [file, library.folder / SYLLABUS] if has_ideas else [file]

@@ -14,8 +14,7 @@ from kata.dojo.shell.playing import verify
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.store.git import Git
 from kata.dojo.shell.store.tags import write_tags
-from kata.dojo.steps.model import PLACEHOLDER, Move
-from kata.dojo.steps.targets import kata_name, select
+from kata.dojo.steps.model import PLACEHOLDER, Move, kata_name, select
 from kata.dojo.steps.verification import unwritten
 
 

@@ -16,8 +16,8 @@ from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
-from kata.dojo.steps.about import is_kata_name
-from kata.dojo.steps.targets import kata_name
+from kata.dojo.steps.formats import is_kata_name
+from kata.dojo.steps.model import kata_name
 
 
 @click.command("replay")

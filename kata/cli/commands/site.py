@@ -11,7 +11,7 @@ from kata.dojo.core.errors import Refusal
 from kata.dojo.core.text import counted
 from kata.dojo.pages.site import Chapter, paths, site
 from kata.dojo.shell.library import SHIPPED, Library
-from kata.dojo.shell.manifest import hold_free, write_site
+from kata.dojo.shell.manifest import require_free, write_site
 from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.mutating.targets import step_subjects
 from kata.dojo.shell.playing import verify
@@ -38,7 +38,7 @@ def site_command(steps: str | None, folder: Path, no_mutation: bool, source: str
     chapters = [_outline(library, kata) for kata in library.katas()]
     if not chapters:
         raise Refusal(f"there is no kata in {library.folder} to make a site of. See `kata new`.")
-    hold_free(folder, paths(chapters, reports=not no_mutation))
+    require_free(folder, paths(chapters, reports=not no_mutation))
     folder.mkdir(parents=True, exist_ok=True)  # If it cannot be, say so before the long wait.
     with Pool() as pool:
         chapters = [_played(chapter, pool) for chapter in chapters]

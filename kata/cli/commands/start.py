@@ -19,7 +19,7 @@ from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.runner.runner import Runner
-from kata.dojo.steps.targets import find, select
+from kata.dojo.steps.model import find, select
 
 FIRST_MOVES = {
     Role.DRIVER: "kata next     # the first test lands; make it pass",

@@ -15,8 +15,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.playing import play
 from kata.dojo.shell.runner.pool import Pool
 from kata.dojo.shell.runner.runner import Runner
-from kata.dojo.steps.model import Step
-from kata.dojo.steps.targets import kata_name, select
+from kata.dojo.steps.model import Step, kata_name, select
 
 
 class KataReplay:

@@ -6,8 +6,15 @@ import click
 
 from kata.camel import PART_1, PART_2, Play, Rules, hand_type, parse, ranked, solve
 from kata.cli.output import say, warn
-from kata.cli.solve.reader import MOST_EXPLAINED, card_lines, each, read
-from kata.cli.solve.two_parts import JSON_OPTION, PART_OPTION, say_answers
+from kata.cli.solve.common import (
+    JSON_OPTION,
+    MOST_EXPLAINED,
+    PART_OPTION,
+    card_lines,
+    each,
+    read,
+    say_answers,
+)
 
 MOST_PLAYS = 1_000_000
 PARTS = {1: PART_1, 2: PART_2}

@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from kata.cli.output import say, say_json, warn
-from kata.cli.solve.reader import card_lines, each, read
+from kata.cli.solve.common import card_lines, each, read
 from kata.dojo.core.errors import Refusal
 from kata.poker.cards import FACES, SUITS, Card
 from kata.poker.rankings import Ranking
@@ -53,7 +53,7 @@ def wild_command(file: str | None, wild: tuple[str, ...], as_json: bool, explain
 
 
 def check_words(wild: tuple[str, ...]) -> None:
-    """A bad word is refused before any input is awaited, and no line is blamed for it."""
+    """A bad option is refused before any input is read, so the message names no line."""
     try:
         for word in wild:
             named(word)

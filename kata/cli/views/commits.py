@@ -8,13 +8,13 @@ from rich.text import Text
 
 from kata.cli.views import screen as views
 from kata.dojo.core.patches import FATES, Patch
-from kata.dojo.steps.commits import Commit
+from kata.dojo.steps.history import LoggedCommit
 
 MARKS = {fate: mark for mark, fate in FATES.items()}
 LONGEST_PATCH = 1000  # Lines. A longer one was not written by hand.
 
 
-def message(commit: Commit) -> list[RenderableType]:
+def message(commit: LoggedCommit) -> list[RenderableType]:
     subject = views.plain(commit.subject, "bold")
     if commit.move:
         subject = views.headline(commit.move, commit.heading)

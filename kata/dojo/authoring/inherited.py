@@ -1,4 +1,4 @@
-"""Somebody's folder of code, made the given code of a kata. Its imports follow its files."""
+"""`kata new --from`: a folder of code as the given code of a kata, with its imports rewritten."""
 
 import re
 import sys
@@ -7,14 +7,14 @@ from enum import StrEnum
 
 from toolz import groupby
 
-from kata.dojo.authoring.material import LARGEST_TEXT, hold_to_plain_text
+from kata.dojo.authoring.editing import LARGEST_TEXT, require_plain_text
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.project import KATA, SETTINGS
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Link, Opaque, Tree, to_bytes, under
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.private import is_litter, is_secret
-from kata.dojo.steps.given import FILE, render_given
+from kata.dojo.steps.formats import GIVEN_FILE, render_given
 from kata.dojo.steps.model import LARGEST_FILE, About, Given
 
 TITLE = "The code that you inherit"
@@ -22,11 +22,11 @@ WORDS = "<!-- to write: what this code does, and why someone wants it changed --
 FROM = re.compile(r"^([ \t]*from +)([\w.]+)(?= +import\b)", re.MULTILINE)
 IMPORT = re.compile(r"^([ \t]*import +)([\w., ]*\w)", re.MULTILINE)
 
-Homes = Mapping[str, str]  # Each top-level name that was imported, and what it is called now.
+Renames = Mapping[str, str]  # Each top-level name that was imported, and what it is called now.
 
 
 class Unfit(StrEnum):
-    """Why a file stays behind."""
+    """Why a file is left out."""
 
     SECRET = "a secret, by its name"
     LITTER = "left by a tool"
@@ -38,16 +38,16 @@ class Unfit(StrEnum):
 
 
 def inherited(about: About, found: Tree, folder: str) -> Given:
-    """`folder` is the name of the one in which the files were found."""
+    """The given code of a kata. `folder` is the name of the one that the files were found in."""
     left = unfit(about, found)
     fit = {path: decode(to_bytes(text), path) for path, text in found.items() if path not in left}
     given = Given(TITLE, WORDS, moved(about, fit, folder))
-    _hold_to_a_start(about, given, folder)
+    _require_usable(about, given, folder)
     return given
 
 
 def unfit(about: About, found: Tree) -> dict[str, Unfit]:
-    """What stays behind, and why."""
+    """The files that are left out, and why."""
     left = {path: why for path, text in found.items() if (why := _why_unfit(path, text))}
     rest = {path: text for path, text in found.items() if path not in left}
     return left | dict.fromkeys(sorted(rest.keys() - places(about, rest)), Unfit.OUTSIDE)
@@ -73,16 +73,20 @@ def _is_text(text: str) -> bool:
     return True
 
 
-def _hold_to_a_start(about: About, given: Given, folder: str) -> None:
-    if not any(text for path, text in under(given.files, about.code).items() if path[-3:] == ".py"):
+def _require_usable(about: About, given: Given, folder: str) -> None:
+    if not any(
+        text for path, text in under(given.files, about.code).items() if path.endswith(".py")
+    ):
         raise Refusal(f"{folder} has no Python code that a kata could start from.")
-    hold_to_plain_text(given.files.items())
+    require_plain_text(given.files.items())
     if len(to_bytes(render_given(given))) > LARGEST_FILE:
-        raise Refusal(f"{folder} would make a {FILE} of over 1 MB. Copy out the part to work on.")
+        raise Refusal(
+            f"{folder} would make a {GIVEN_FILE} of over 1 MB. Copy out the part to work on."
+        )
 
 
-def hold_passing(run: Run) -> None:
-    """No move made the given tests, so none could answer for a red one."""
+def require_passing(run: Run) -> None:
+    """The given tests must pass, since no move could answer a red one."""
     if not run.is_passing:
         cause = "".join(f" ({each.test}: {each.gist})" for each in run.failures[:1])
         raise Refusal(
@@ -104,7 +108,7 @@ def places(about: About, tree: Tree) -> dict[str, str]:
 
 def _place(about: About, path: str) -> str:
     inner = re.sub(rf"^(src/)?({about.name}/)?", "", path)
-    inner = re.sub(r"\btests?\.py$", f"test_{about.name}.py", inner)  # Or pytest would pass it by.
+    inner = re.sub(r"\btests?\.py$", f"test_{about.name}.py", inner)  # So that pytest finds it.
     if KATA.is_test(inner):
         return about.tests + re.sub("^tests?/", "", inner)
     return about.code + inner
@@ -114,16 +118,18 @@ def moved(about: About, tree: Tree, folder: str) -> Tree:
     """The files in their new places."""
     to = places(about, tree)
     sources = [old for old, new in to.items() if old != new and old.endswith(".py")]
-    homes = dict(home for path in sources for home in _homes(about, path, folder))
+    renames = dict(rename for path in sources for rename in _renames(about, path, folder))
     if "__init__.py" in tree:  # Inside a package, `import types` never meant its own types.py.
-        homes = {name: home for name, home in homes.items() if name not in sys.stdlib_module_names}
+        renames = {
+            name: rename for name, rename in renames.items() if name not in sys.stdlib_module_names
+        }
     return {
-        new: _following(homes, tree[old]) if old in sources else tree[old]
+        new: _with_new_imports(renames, tree[old]) if old in sources else tree[old]
         for old, new in to.items()
     }
 
 
-def _homes(about: About, path: str, folder: str) -> Iterator[tuple[str, str]]:
+def _renames(about: About, path: str, folder: str) -> Iterator[tuple[str, str]]:
     """The names by which this file could be imported, and what they become."""
     code, tests = f"kata.{about.name}", f"tests.{about.name}"
     match path.removeprefix("src/").removesuffix(".py").split("/"):
@@ -139,16 +145,18 @@ def _homes(about: About, path: str, folder: str) -> Iterator[tuple[str, str]]:
             yield top, f"{code}.{top}"
 
 
-def _following(homes: Homes, source: str) -> str:
+def _with_new_imports(renames: Renames, source: str) -> str:
     def imports(found: re.Match[str]) -> str:
         return found[1] + re.sub(
-            r"[\w.]+( +as +\w+)?", lambda one: _import(homes, one[0]), found[2]
+            r"[\w.]+( +as +\w+)?", lambda one: _import(renames, one[0]), found[2]
         )
 
-    return FROM.sub(lambda found: found[1] + _renamed(homes, found[2]), IMPORT.sub(imports, source))
+    return FROM.sub(
+        lambda found: found[1] + _renamed(renames, found[2]), IMPORT.sub(imports, source)
+    )
 
 
-def _import(homes: Homes, clause: str) -> str:
+def _import(renames: Renames, clause: str) -> str:
     """One clause of an `import`, which binds the name that it did before.
 
     >>> _import({"shop": "kata.till.shop"}, "shop")
@@ -156,12 +164,12 @@ def _import(homes: Homes, clause: str) -> str:
     """
     name, *alias = clause.split()
     top = name.partition(".")[0]
-    if alias or top not in homes:
-        return _renamed(homes, name) + clause.removeprefix(name)
-    binding = f"{homes[top]} as {top}"
-    return binding if name == top else f"{_renamed(homes, name)}, {binding}"
+    if alias or top not in renames:
+        return _renamed(renames, name) + clause.removeprefix(name)
+    binding = f"{renames[top]} as {top}"
+    return binding if name == top else f"{_renamed(renames, name)}, {binding}"
 
 
-def _renamed(homes: Homes, name: str) -> str:
+def _renamed(renames: Renames, name: str) -> str:
     top, dot, rest = name.partition(".")
-    return homes.get(top, top) + dot + rest
+    return renames.get(top, top) + dot + rest

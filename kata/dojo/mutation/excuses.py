@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.steps.about import FORMAT, TYPES, read_toml
+from kata.dojo.steps.formats import FORMAT, TYPES, read_toml
 
 FILE = "kata.toml"
 NEEDED = {"file", "old", "new", "reason"}

@@ -31,24 +31,24 @@ class Side(NamedTuple):
     tail: str
 
 
-class Finding(NamedTuple):
+class ShownMutant(NamedTuple):
     result: Result
     line: int
     old: Side
     new: Side
 
 
-class Line(NamedTuple):
+class MutatedLine(NamedTuple):
     number: int
     code: Markup
-    findings: Sequence[Finding]
+    mutants: Sequence[ShownMutant]
 
 
 class Listing(NamedTuple):
     path: str
     tally: Tally
     functions: dict[str, Tally]
-    lines: Sequence[Line]
+    lines: Sequence[MutatedLine]
 
 
 def mutation_page(report: Report, back: str | None = None) -> str:
@@ -67,16 +67,16 @@ def mutation_page(report: Report, back: str | None = None) -> str:
 
 def _listing(path: str, results: Sequence[Result], sources: Tree) -> Listing:
     worst_first = sorted(results, key=lambda result: list(LABELS).index(result.fate))
-    findings = groupby(lambda finding: finding.line, _findings(worst_first, sources))
+    mutants = groupby(lambda shown: shown.line, _shown(worst_first, sources))
     codes = enumerate(highlighted(sources[path], path), start=1)
-    lines = [Line(number, code, findings.get(number, ())) for number, code in codes]
+    lines = [MutatedLine(number, code, mutants.get(number, ())) for number, code in codes]
     return Listing(path, tally(results), by_function(results), lines)
 
 
-def _findings(results: Sequence[Result], sources: Tree) -> Iterator[Finding]:
+def _shown(results: Sequence[Result], sources: Tree) -> Iterator[ShownMutant]:
     for result in results:
         hunk = result.mutant.hunk(sources)
-        yield Finding(result, min(hunk.line, result.mutant.end[0]), *_sides(hunk.dedented))
+        yield ShownMutant(result, min(hunk.line, result.mutant.end[0]), *_sides(hunk.dedented))
 
 
 def _sides(hunk: Hunk) -> list[Side]:

@@ -1,8 +1,11 @@
 """Templates, Markdown and code as HTML. Users' text stays text, and nothing loads from outside."""
 
 import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from posixpath import splitext
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
@@ -12,7 +15,10 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
 
+from kata.dojo.core.patches import Fate
 from kata.dojo.core.text import counted, harmless
+from kata.dojo.core.tree import Tree, changed
+from kata.dojo.steps.diffs import CONTEXT, lines_of
 
 TEMPLATES = PackageLoader("kata.dojo.pages")
 CLASSES = {  # Of base.css, for each family of tokens. The narrowest family wins.
@@ -31,7 +37,7 @@ CLASSES = {  # Of base.css, for each family of tokens. The narrowest family wins
 
 
 def render(template: str, **values: object) -> str:
-    """A file of templates/, filled in. It has this module's functions and `counted` as filters."""
+    """A file of templates/, filled in. `_environment` lists the filters that it may use."""
     return _environment().get_template(template).render(values)
 
 
@@ -132,3 +138,59 @@ def _class(kind: _TokenType) -> str:
 
 def _span(name: str, text: str) -> str:
     return f'<span class="{name}">{escape(text)}</span>' if name and text else str(escape(text))
+
+
+# Files and diffs as numbered, highlighted lines
+
+
+class CodeLine(NamedTuple):
+    number: int
+    html: Markup
+    indent: int  # A line that is too long for the screen wraps to the right of this.
+    fate: Fate = "kept"
+
+
+class FileDiff(NamedTuple):
+    path: str
+    note: str
+    hunks: list[list[CodeLine]]
+
+
+def listing(tree: Tree, path: str) -> list[CodeLine]:
+    text = tree.get(path, "")
+    lines = zip(lines_of(text), highlighted(text, path), strict=True)
+    return [CodeLine(number, html, indent_of(line)) for number, (line, html) in enumerate(lines, 1)]
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def changes(before: Tree, after: Tree) -> list[FileDiff]:
+    """Whole files are highlighted, so a hunk that starts inside a docstring still looks right."""
+    return [
+        FileDiff(path, _note(before, after, path), list(_hunks(before, after, path)))
+        for path in changed(before, after)
+    ]
+
+
+def _note(before: Tree, after: Tree, path: str) -> str:
+    if path not in before:
+        return "new file"
+    return "" if path in after else "removed"
+
+
+def _hunks(before: Tree, after: Tree, path: str) -> Iterator[list[CodeLine]]:
+    old, new = listing(before, path), listing(after, path)
+    texts = lines_of(before.get(path, "")), lines_of(after.get(path, ""))
+    for group in SequenceMatcher(None, *texts, autojunk=False).get_grouped_opcodes(CONTEXT):
+        yield [
+            line
+            for change, a, b, c, d in group
+            for line in (new[c:d] if change == "equal" else _replaced(old[a:b], new[c:d]))
+        ]
+
+
+def _replaced(old: list[CodeLine], new: list[CodeLine]) -> Iterator[CodeLine]:
+    yield from (line._replace(fate="removed") for line in old)
+    yield from (line._replace(fate="added") for line in new)

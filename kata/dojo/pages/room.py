@@ -8,8 +8,7 @@ from markupsafe import Markup
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.patches import Patch, PatchLine, size
 from kata.dojo.core.text import minutes
-from kata.dojo.pages.listings import Change, Line, indent_of, listing
-from kata.dojo.pages.render import highlighted, render
+from kata.dojo.pages.render import CodeLine, FileDiff, highlighted, indent_of, listing, render
 from kata.dojo.practice.room import Account, Stride
 
 LONGEST_BAR = 15 * 60  # A move that took longer was a break, and must not squeeze all the others.
@@ -63,12 +62,12 @@ def ticks(seconds: int) -> range:
     return range(0, seconds, gap)
 
 
-def shown(patch: Patch) -> Change:
+def shown(patch: Patch) -> FileDiff:
     """A long patch, such as a generated file's, is cut short."""
     is_long = sum(map(len, patch.hunks)) > LONGEST_PATCH
     note = f"{patch.note} (the first {LONGEST_PATCH} lines)" if is_long else patch.note
     hunks = [[_line(line, patch.path) for line in hunk] for hunk in _first_lines(patch)]
-    return Change(patch.path, note, hunks)
+    return FileDiff(patch.path, note, hunks)
 
 
 def _first_lines(patch: Patch) -> Iterator[list[PatchLine]]:
@@ -79,10 +78,10 @@ def _first_lines(patch: Patch) -> Iterator[list[PatchLine]]:
         room -= len(hunk)
 
 
-def _line(line: PatchLine, path: str) -> Line:
+def _line(line: PatchLine, path: str) -> CodeLine:
     """Each is highlighted alone, so that the cost follows the change and not the file."""
     html = Markup().join(highlighted(line.text, path))
-    return Line(line.number, html, indent_of(line.text), line.fate)
+    return CodeLine(line.number, html, indent_of(line.text), line.fate)
 
 
 HELPERS = (duration, length, listing, minutes, shown, size, tone)

@@ -1,16 +1,17 @@
 """The site, as a pure function of the katas and of what their runs said."""
 
+import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from itertools import pairwise
 from typing import NamedTuple
 
 from kata.dojo.core.tree import Tree, changed, under
 from kata.dojo.mutation.report import Report
-from kata.dojo.pages.dialogue import speeches
-from kata.dojo.pages.listings import changes, listing
 from kata.dojo.pages.mutation import mutation_page
-from kata.dojo.pages.render import asset, render
-from kata.dojo.steps.cards import Card
+from kata.dojo.pages.render import asset, changes, listing, render
+from kata.dojo.steps.formats import Card
+from kata.dojo.steps.markdown import blocks, prose
 from kata.dojo.steps.model import About, Kata, Move, Step, written
 from kata.dojo.steps.verification import Verified
 
@@ -21,7 +22,7 @@ ASSETS = {
 
 
 class Chapter(NamedTuple):
-    """All that the site tells of one kata."""
+    """All that the site shows of one kata."""
 
     kata: Kata
     cards: Sequence[Card]
@@ -37,7 +38,9 @@ def site(chapters: Sequence[Chapter], command: str = "kata", source: str | None 
     """
     files = {path: "\n".join(map(asset, parts)) for path, parts in ASSETS.items()}
     titles = {chapter.kata.about.name: chapter.kata.about.title for chapter in chapters}
-    shared = {"command": command, "source": source, "titles": titles, **HELPERS}
+    functions = (body, changes, fingerprint, listing, file_groups, speeches, written)
+    helpers = {each.__name__: each for each in functions}
+    shared = {"command": command, "source": source, "titles": titles, **helpers}
     for path, template, values in _pages(chapters):
         files[path] = render(template, root="../" * path.count("/"), **shared, **values)
     for chapter in chapters:
@@ -73,7 +76,7 @@ def _pages(chapters: Sequence[Chapter]) -> Iterator[tuple[str, str, dict[str, ob
             yield f"{step.tag}.html", "step.html", {**shown, **place, **part}
 
 
-def shelves(about: About, step: Step) -> dict[str, list[str]]:
+def file_groups(about: About, step: Step) -> dict[str, list[str]]:
     """The step's files, under the headings that its page has for them."""
     code, tests = (sorted(under(step.tree, folder)) for folder in about.folders)
     rest = sorted(step.tree.keys() - {*code, *tests})
@@ -81,7 +84,7 @@ def shelves(about: About, step: Step) -> dict[str, list[str]]:
 
 
 def fingerprint(move: Move) -> str:
-    """What a browser files a guess under. It lasts until the author changes the move's code."""
+    """The key of a saved guess. It stays the same until the author changes the move's code."""
     paths = changed(move.before, move.tree)
     change = [(move.before.get(path), move.tree.get(path)) for path in paths]
     return sha256(ascii((move.label, change)).encode()).hexdigest()[:7]
@@ -92,7 +95,30 @@ def body(card: Card) -> str:
     return card.text.lstrip().partition("\n")[2]
 
 
-HELPERS = {
-    each.__name__: each
-    for each in (body, changes, fingerprint, listing, shelves, speeches, written)
-}
+# A move's dialogue, cut into speeches
+
+
+CUE = re.compile(r"\*\*(Navigator|Driver)(?::\*\*|\*\*:) *")
+
+
+class Speech(NamedTuple):
+    voice: str  # Empty for words that come before anyone speaks.
+    words: str  # In Markdown.
+
+
+def speeches(dialogue: str) -> list[Speech]:
+    r"""A speech runs until the next line that names a voice.
+
+    >>> speeches("**Navigator:** Why?\n**Driver:** Well.")
+    [Speech(voice='Navigator', words='Why?'), Speech(voice='Driver', words='Well.')]
+    """
+    lines = dialogue.split("\n")
+    quoted = {index for block in blocks(lines) for index in range(block.opens, block.closes)}
+    cues = (index for index, line in enumerate(lines) if CUE.match(line) and index not in quoted)
+    texts = (prose(lines[start:end]) for start, end in pairwise([0, *cues, len(lines)]))
+    return [_speech(text) for text in texts if text]
+
+
+def _speech(text: str) -> Speech:
+    cue = CUE.match(text)
+    return Speech(cue[1], text[cue.end() :]) if cue else Speech("", text)

@@ -3,7 +3,7 @@
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.events import Examples
-from kata.dojo.steps.cards import Card
+from kata.dojo.steps.formats import Card
 
 
 def examples(card: Card, work: Tree, run: Runs) -> Examples:

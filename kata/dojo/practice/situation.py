@@ -19,7 +19,7 @@ from kata.dojo.practice.people import turns
 from kata.dojo.practice.people.persons import NOBODY, Person, lookup
 from kata.dojo.practice.rules import Breach, breaches
 from kata.dojo.practice.state import State
-from kata.dojo.steps.cards import Card, read_card
+from kata.dojo.steps.formats import Card, read_card
 from kata.dojo.steps.model import Kata
 
 CARD_FILE = "FEATURE.md"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kata.dojo.core.errors import Refusal
 from kata.dojo.practice.people.persons import Person, distinct, lookup, person
 from kata.dojo.practice.rules import RULES
-from kata.dojo.steps.about import is_kata_name, read_toml
+from kata.dojo.steps.formats import is_kata_name, read_toml
 
 FILE = "practice.toml"
 FORMAT = 2  # Of this file, and of the commit trailers and local notes that go with it.

@@ -8,12 +8,17 @@ from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
 from kata.dojo.shell.packages import hold_installed
-from kata.dojo.steps import given
-from kata.dojo.steps.about import is_kata_name, read_about
-from kata.dojo.steps.cards import Card, read_card
-from kata.dojo.steps.model import LARGEST_FILE, SLUG, About, Given, Kata, Move, Step
-from kata.dojo.steps.scaffold import scaffold
-from kata.dojo.steps.stepfile import read_moves, read_outline
+from kata.dojo.steps.formats import (
+    GIVEN_FILE,
+    Card,
+    is_kata_name,
+    read_about,
+    read_card,
+    read_given,
+    read_moves,
+    read_outline,
+)
+from kata.dojo.steps.model import LARGEST_FILE, SLUG, About, Given, Kata, Move, Step, scaffold
 
 PACKAGE = Path(__file__).parents[2]
 INSTALLED = PACKAGE / "_steps"  # Where a wheel has them; a checkout has them beside the package.
@@ -86,7 +91,7 @@ class Library:
         return {**empty, **(code.files if code else {})}
 
     def given(self, about: About) -> Given | None:
-        return given.read_given(*self.read(about.name, given.FILE), about) if about.given else None
+        return read_given(*self.read(about.name, GIVEN_FILE), about) if about.given else None
 
     def hold_runnable(self, name: str) -> None:
         """Refuse a kata that needs a package which is absent, or builds on one that does."""
@@ -116,7 +121,7 @@ class Library:
     def strays(self, name: str) -> list[str]:
         """Markdown files in a kata's folder that are not named as steps are."""
         files = (file.name for file in self.home(name).glob("[!0-9]*.md"))
-        expected = {"README.md", given.FILE} if self.about(name).given else {"README.md"}
+        expected = {"README.md", GIVEN_FILE} if self.about(name).given else {"README.md"}
         return sorted(set(files) - expected)
 
     def card_names(self, name: str) -> list[str]:

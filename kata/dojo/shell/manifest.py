@@ -18,10 +18,10 @@ MANIFEST = ".kata-site.json"
 FORMAT = 1
 WAY_OUT = "Move it away, or choose another folder."
 
-Hashes = Mapping[str, list[str]]  # While a site is being written, a path has its old and its new.
+Hashes = Mapping[str, list[str]]  # While a site is being written, a path has two hashes.
 
 
-def hold_free(root: Path, paths: Iterable[str]) -> None:
+def require_free(root: Path, paths: Iterable[str]) -> None:
     """Refuse if writing at these paths would overwrite someone's work."""
     ours = _ours(root)
     for path in paths:
@@ -36,7 +36,7 @@ def hold_free(root: Path, paths: Iterable[str]) -> None:
 
 def write_site(root: Path, site: Tree) -> None:
     """Wherever a kill stops this, the manifest knows every file, so the next run can go on."""
-    hold_free(root, site)
+    require_free(root, site)
     old = _ours(root)
     new = {path: [_hash(to_bytes(text))] for path, text in site.items()}
     _write_manifest(root, {path: old.get(path, []) + new.get(path, []) for path in {*old, *new}})

@@ -51,7 +51,10 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
 
 
 def _span(start: int, end: int) -> str:
-    return str(end) if end - start == 1 else f"{start + (end > start)},{end - start}"
+    """Lines count from 1. An empty span is named by the line before it."""
+    if end == start:
+        return f"{start},0"
+    return str(end) if end - start == 1 else f"{start + 1},{end - start}"
 
 
 def _marked(mark: str, lines: list[str]) -> Iterator[str]:
@@ -90,12 +93,12 @@ def _header(
         raise BadDiff(at, f"expected '--- a/PATH' and '+++ b/PATH', found {lines[at]!r}")
     old, new = match.groups()
     path = old if new == NOWHERE else new
-    if fault := path_fault(path) or _misfit(old, path, tree, folders):
+    if fault := path_fault(path) or _path_conflict(old, path, tree, folders):
         raise BadDiff(at, f"the path {path} {fault}")
     return path, new != NOWHERE
 
 
-def _misfit(old: str, path: str, tree: Tree, folders: tuple[str, ...]) -> str | None:
+def _path_conflict(old: str, path: str, tree: Tree, folders: tuple[str, ...]) -> str | None:
     if not path.startswith(folders):
         return f"is outside {' and '.join(folders)}"
     if old not in (path, NOWHERE):
@@ -113,7 +116,7 @@ def _patched(lines: Sequence[str], at: int, path: str, old: list[str]) -> tuple[
     used = 0
     while at < len(lines) and (hunk := HUNK.match(lines[at])):
         first, takes, gives = (int(number or 1) for number in hunk.groups())
-        start = first - (takes > 0)
+        start = first - 1 if takes else first
         if not used <= start <= len(old):
             raise BadDiff(at, f"the diff does not apply: {path} has no line {first} to go on from")
         new += old[used:start]
@@ -123,8 +126,9 @@ def _patched(lines: Sequence[str], at: int, path: str, old: list[str]) -> tuple[
             mark, text, after = _hunk_line(lines, at)
             if mark != "+":
                 _expect(text, old[used : used + 1], at, f"{path}, line {used + 1},")
-            new += {" ": old[used : used + 1], "+": [text], "-": []}[mark]
-            used += mark != "+"
+                used += 1
+            if mark != "-":
+                new.append(text if mark == "+" else old[used - 1])
             if used > old_end or len(new) > new_end:
                 raise BadDiff(at, "the diff does not apply: this hunk's header miscounts its lines")
             at = after
@@ -135,8 +139,9 @@ def _hunk_line(lines: Sequence[str], at: int) -> tuple[str, str, int]:
     """A line's mark, its text, and where the next line is. An editor may have stripped it."""
     if at == len(lines) or (mark := lines[at][:1] or " ") not in " +-":
         raise BadDiff(at, "the diff does not apply: this hunk is shorter than its header says")
-    unended = any(line.startswith("\\") for line in lines[at + 1 : at + 2])
-    return mark, lines[at][1:] + ("" if unended else "\n"), at + 1 + unended
+    if any(line.startswith("\\") for line in lines[at + 1 : at + 2]):  # NO_NEWLINE follows.
+        return mark, lines[at][1:], at + 2
+    return mark, lines[at][1:] + "\n", at + 1
 
 
 def _expect(text: str, found: list[str], at: int, place: str) -> None:

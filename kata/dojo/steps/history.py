@@ -16,17 +16,21 @@ class Tag(NamedTuple):
     message: str
 
 
-class Commit(NamedTuple):
+class CommitToWrite(NamedTuple):
+    """A commit that `fast_import` will make."""
+
     message: str
     tree: Tree
     tag: Tag | None = None
 
 
-def to_commits(kata: Kata) -> list[Commit]:
+def to_commits(kata: Kata) -> list[CommitToWrite]:
     """The kata's start, then a commit for each move. A step's last move has its tag."""
-    commits = [Commit(_message(f"start: {kata.about.title}", _opening(kata)), kata.start)]
+    commits = [CommitToWrite(_message(f"start: {kata.about.title}", _opening(kata)), kata.start)]
     for step in kata.steps:
-        commits += [Commit(_message(move.subject, move.text), move.tree) for move in step.moves]
+        commits += [
+            CommitToWrite(_message(move.subject, move.text), move.tree) for move in step.moves
+        ]
         commits[-1] = commits[-1]._replace(tag=Tag(step.tag, _message(step.title, step.intro)))
     return commits
 
@@ -36,7 +40,7 @@ def _opening(kata: Kata) -> str:
     return "\n\n".join(filter(None, [kata.about.summary, *given]))
 
 
-def to_steps(commits: Sequence[Commit]) -> tuple[Step, ...]:
+def to_steps(commits: Sequence[CommitToWrite]) -> tuple[Step, ...]:
     """The inverse of `to_commits`."""
     ends = [(index, commit.tag) for index, commit in enumerate(commits) if commit.tag]
     starts = [0, *(index for index, _ in ends)]
@@ -50,7 +54,7 @@ def to_steps(commits: Sequence[Commit]) -> tuple[Step, ...]:
     )
 
 
-def _move(tag: str, parent: Commit, commit: Commit) -> Move:
+def _move(tag: str, parent: CommitToWrite, commit: CommitToWrite) -> Move:
     subject, text = _parts(commit.message)
     kind, _, heading = subject.partition(": ")
     return Move(tag, Kind(kind), heading, text, parent.tree, commit.tree)
@@ -65,12 +69,12 @@ def _parts(message: str) -> tuple[str, str]:
     return subject, body
 
 
-def fast_import(ref: str, commits: Sequence[Commit]) -> bytes:
+def fast_import(ref: str, commits: Sequence[CommitToWrite]) -> bytes:
     """What `git fast-import` reads to build these commits, from nothing, at `ref`."""
     return b"".join(map(to_bytes, _commands(ref, commits)))
 
 
-def _commands(ref: str, commits: Sequence[Commit]) -> Iterator[str]:
+def _commands(ref: str, commits: Sequence[CommitToWrite]) -> Iterator[str]:
     yield f"reset {ref}\n"
     before: Tree = {}
     for number, (message, tree, tag) in enumerate(commits, 1):
@@ -85,3 +89,47 @@ def _commands(ref: str, commits: Sequence[Commit]) -> Iterator[str]:
 
 def _data(text: str) -> str:
     return f"data {len(to_bytes(text))}\n{text}\n"
+
+
+# The history of any other repository
+
+
+class LoggedCommit(NamedTuple):
+    """A commit of any repository, as `kata replay` shows it."""
+
+    hash: str
+    since: str | None  # The commit from which its change is measured, if it has one.
+    author: str
+    date: str
+    message: str
+    tags: Sequence[str] = ()
+
+    @property
+    def subject(self) -> str:
+        return self.message.strip().partition("\n")[0]
+
+    @property
+    def body(self) -> str:
+        """The message after its subject, without a practice's trailers."""
+        _, *lines = self.message.strip().split("\n")
+        return "\n".join(line for line in lines if not line.startswith("Kata-")).strip("\n")
+
+    @property
+    def move(self) -> Kind | None:
+        """The kind of move that its subject names. A run may show otherwise.
+
+        >>> [LoggedCommit("", None, "", "", text).move for text in ("Red: a pair", "red herring")]
+        [<Kind.RED: 'red'>, None]
+        """
+        return next((kind for kind in Kind if self.subject.lower().startswith(f"{kind}: ")), None)
+
+    @property
+    def heading(self) -> str:
+        return self.subject.partition(": ")[2] if self.move else self.subject
+
+
+def tagged(commits: Sequence[LoggedCommit]) -> list[LoggedCommit]:
+    """The commits that have a tag, each with all the change since the one before."""
+    kept = [commit for commit in commits if commit.tags]
+    bases = [*(first.since for first in commits[:1]), *(commit.hash for commit in kept)]
+    return [commit._replace(since=base) for commit, base in zip(kept, bases, strict=False)]

@@ -1,30 +1,34 @@
-"""JOURNAL.md: each kata's story in one sitting, as a pure function of its steps."""
+"""The two pages that `kata journal` writes, as pure functions of the steps.
 
-from collections.abc import Iterator, Sequence
+The journal tells how each kata grew. The syllabus says which kata teaches which idea.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 
 from kata.dojo.core.checks import new_tests
-from kata.dojo.steps.given import FILE as GIVEN
+from kata.dojo.core.text import counted
+from kata.dojo.steps.formats import GIVEN_FILE
 from kata.dojo.steps.model import Given, Kata, Move, Step, written
 
 MARK = "<!-- Written by `kata journal` from the step files. Edit those, not this. -->"
-PREFACE = """\
+JOURNAL_PREFACE = """\
 How each kata grew, a step at a time. Every step is a git tag, and a file that holds its dialogue
 and its diffs. **Red** is a test that forced a change, and **green** the answer to it; a
 **refactor** keeps the tests green, and a **pin** is a test that passed at once."""
 
 
 def journal(katas: Sequence[Kata], steps_folder: str) -> str:
-    stories = (part for kata in katas for part in _story(kata, steps_folder))
-    return "\n\n".join(filter(None, [MARK, "# Journal", PREFACE, *stories])) + "\n"
+    entries = (part for kata in katas for part in _kata_entry(kata, steps_folder))
+    return "\n\n".join(filter(None, [MARK, "# Journal", JOURNAL_PREFACE, *entries])) + "\n"
 
 
-def _story(kata: Kata, steps_folder: str) -> Iterator[str]:
+def _kata_entry(kata: Kata, steps_folder: str) -> Iterator[str]:
     yield f"## {kata.about.title}"
     yield kata.about.summary
     if kata.given:
-        yield from _given(kata.given, f"{steps_folder}/{kata.about.name}/{GIVEN}")
+        yield from _given(kata.given, f"{steps_folder}/{kata.about.name}/{GIVEN_FILE}")
     for step in kata.steps:
-        yield from _chapter(step, steps_folder)
+        yield from _step_entry(step, steps_folder)
 
 
 def _given(given: Given, file: str) -> Iterator[str]:
@@ -33,7 +37,7 @@ def _given(given: Given, file: str) -> Iterator[str]:
     yield written(given.words)
 
 
-def _chapter(step: Step, steps_folder: str) -> Iterator[str]:
+def _step_entry(step: Step, steps_folder: str) -> Iterator[str]:
     yield f"### {step.number}. {step.title}"
     yield f"[`{step.tag}`]({steps_folder.replace(' ', '%20')}/{step.tag}.md)"
     yield step.opening
@@ -43,3 +47,44 @@ def _chapter(step: Step, steps_folder: str) -> Iterator[str]:
 def _line(move: Move) -> str:
     tests = ", ".join(f"`{test}`" for test in new_tests(move.before, move.tree))
     return f"- **{move.kind.title()}:** {move.heading}" + (f" ({tests})" if tests else "")
+
+
+SYLLABUS_PREFACE = """\
+Take the katas in this order. Each idea is linked to the step where it first appears. Watch that
+step with `kata replay STEP`, or play a whole kata with `kata start KATA DIR`."""
+
+
+def syllabus(katas: Sequence[Kata]) -> str:
+    first_steps = _first_steps([step for kata in katas for step in kata.steps])
+    entries = (
+        part
+        for place, kata in enumerate(katas, 1)
+        for part in _kata_ideas(place, kata, first_steps)
+    )
+    return (
+        "\n\n".join(filter(None, [MARK, "# What to learn where", SYLLABUS_PREFACE, *entries]))
+        + "\n"
+    )
+
+
+def _first_steps(steps: Sequence[Step]) -> dict[str, Step]:
+    """Where each idea first appears, whatever its letter case."""
+    return {idea.casefold(): step for step in reversed(steps) for idea in step.ideas}
+
+
+def _kata_ideas(place: int, kata: Kata, first_steps: Mapping[str, Step]) -> Iterator[str]:
+    about = kata.about
+    met = {idea.casefold(): idea for step in kata.steps for idea in step.ideas}
+    ideas = [(idea, first_steps[key]) for key, idea in met.items()]
+    yield f"## {place}. {about.title}"
+    base = f", building on `{about.builds_on}`" if about.builds_on else ""
+    yield f"`{about.name}`, {counted(len(kata.steps), 'step')}{base}. {about.summary}".strip()
+    if new := [_row(idea, step) for idea, step in ideas if step.kata == about.name]:
+        yield "\n".join(["| idea | step |", "|---|---|", *new])
+    if old := [f"[{idea}]({step.tag}.md)" for idea, step in ideas if step.kata != about.name]:
+        yield f"It comes back to: {'; '.join(old)}."
+
+
+def _row(idea: str, step: Step) -> str:
+    cells = (idea, f"[`{step.tag}`]({step.tag}.md) {step.title}")
+    return "| {} | {} |".format(*(cell.replace("|", r"\|") for cell in cells))

@@ -1,9 +1,11 @@
 """A kata is steps, a step is moves, and a move is words and a change from one tree to the next."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree
 
@@ -130,7 +132,7 @@ class Kata(NamedTuple):
     start: Tree
     steps: tuple[Step, ...]
     given: Given | None = None  # Its files are in the start.
-    domain: str = ""  # The source of its domain.py, which says what inputs it has an opinion on.
+    domain: str = ""  # The source of its domain.py, which says which inputs it has an answer for.
 
     @property
     def moves(self) -> list[Move]:
@@ -154,10 +156,101 @@ class Kata(NamedTuple):
 
 
 def judges_learners(path: str) -> bool:
-    """Tests of the recording's own sentences stay with it. A learner words things their own way."""
+    """A test of the recording's own wording is not given to a learner, who may use other words."""
     return not re.fullmatch(r"test_.*_wording\.py", path.rpartition("/")[2])
 
 
 def written(text: str) -> str:
     """The text without the places that `kata record` left for its author to fill."""
     return PLACEHOLDER.sub("", text).strip()
+
+
+# How a user names steps: poker, poker/04-pair, poker/4, poker/pair, poker/3..7
+
+
+def kata_name(target: str) -> str:
+    return target.partition("/")[0]
+
+
+def select(steps: Sequence[Step], target: str) -> Sequence[Step]:
+    """The steps that a target names. A range may leave out either end."""
+    kata, _, name = target.partition("/")
+    if not steps:
+        raise Refusal(f"{kata} has no steps yet. `kata record` writes them.")
+    if name and ".." not in name:
+        return [find(steps, name)]
+    first, _, last = name.partition("..")
+    start = steps.index(find(steps, first)) if first else 0
+    end = steps.index(find(steps, last)) if last else len(steps) - 1
+    if start > end:
+        raise Refusal(f"the range {target} runs backwards. Try {kata}/{last}..{first}.")
+    return steps[start : end + 1]
+
+
+def find(steps: Sequence[Step], name: str) -> Step:
+    """One step, with or without its kata's name. An exact name wins over a part of one."""
+    kata = steps[0].kata if steps else ""
+    name = name.removeprefix(f"{kata}/")
+    exact = [
+        step
+        for step in steps
+        if step.tag == f"{kata}/{name}" or step.slug == name or str(step.number) == name.lstrip("0")
+    ]
+    found = exact or [step for step in steps if not name.isdigit() and name in step.slug]
+    if len(found) > 1:
+        raise Refusal(f"{kata}/{name} could be {' or '.join(step.tag for step in found)}.")
+    if not found:
+        raise unknown("step", f"{kata}/{name}", (step.tag for step in steps))
+    return found[0]
+
+
+# The tree that a kata starts from: enough for bare pytest, mutmut and an IDE
+
+
+PYPROJECT = """\
+[project]
+name = "kata-practice"
+version = "0"
+requires-python = ">=3.11"
+dependencies = [{packages}]
+
+[tool.pytest.ini_options]
+testpaths = ["tests"]
+pythonpath = ["."]
+
+[tool.mutmut]
+source_paths = ["kata/{name}"]
+also_copy = [{others}]
+
+[tool.ruff]
+line-length = 100
+"""
+
+GITIGNORE = """\
+__pycache__/
+.*_cache/
+.hypothesis/
+.venv/
+build/
+dist/
+mutants/
+.idea/
+.vscode/
+.DS_Store
+*.sw[op]
+*~
+"""
+
+
+def scaffold(about: About, base: Tree) -> Tree:
+    """Empty packages for the kata's code and tests, on top of the kata that it builds on."""
+    packages = {f"{folder}__init__.py": "" for folder in ("kata/", "tests/", *about.folders)}
+    based_on = {"/".join(path.split("/")[:2]) for path in base if path.startswith("kata/")}
+    others = _listed({"kata/__init__.py", *based_on})
+    needs = _listed({"pytest", "toolz", *about.needs})
+    pyproject = PYPROJECT.format(name=about.name, others=others, packages=needs)
+    return {**base, **packages, "pyproject.toml": pyproject, ".gitignore": GITIGNORE}
+
+
+def _listed(names: set[str]) -> str:
+    return ", ".join(f'"{name}"' for name in sorted(names))

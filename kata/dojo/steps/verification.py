@@ -1,4 +1,4 @@
-"""Holding a recorded move to the colour that its heading claims."""
+"""Verifying that each recorded move is the red, green or refactoring that its heading claims."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from kata.dojo.steps.model import PLACEHOLDER, Move, Step
 
 # A practice may make these slips. A recording sets an example, so it may not.
 BAD_EXAMPLES = {Slip.UNSEEN, Slip.RETUNED, Slip.BROKE}
-# What a move of each kind would have had to be.
+# Why a move is not of the kind that it claims.
 CLAIMS = {
     Kind.RED: "it adds or changes no test that fails",
     Kind.GREEN: "no red move asks for it",
@@ -40,11 +40,11 @@ def verified(
         ends_step = after.tag != move.tag if after else whole
         yield Verified(move, run, fault(move.kind, change, naming, ends_step))
         footing = footing_after(naming, change)
-        footing = footing._replace(red=footing.red or run.red)  # Even a spoilt red wants a green.
+        footing = footing._replace(red=footing.red or run.red)  # A faulty red needs a green too.
 
 
 def fault(claimed: Kind, change: Change, naming: Naming, ends_step: bool) -> str | None:
-    """How the move is off its colour, if it is."""
+    """Why the move is not of the kind that its heading claims, if it is not."""
     run = change.run
     if change.footing.tree == change.tree:
         return "it changes nothing"

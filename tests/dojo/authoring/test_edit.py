@@ -4,7 +4,7 @@ import pytest
 
 from kata.dojo.core.errors import No, Refusal
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.recording.amend import give_up
+from kata.dojo.shell.recording import give_up
 from tests.commands import kata, read_folder
 from tests.sample import CODE, FAKE, FIZZ, FIZZ_KATA, SHOUT, SHOUT_TEST, TESTS, THREE, TIDY, TWO
 
@@ -108,7 +108,7 @@ def test_a_record_cut_short_just_after_the_steps_is_finished_by_the_next(
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("kata.dojo.shell.recording.publish.write_whole", interrupt)
+        patch.setattr("kata.dojo.shell.publishing.write_whole", interrupt)
         with pytest.raises(KeyboardInterrupt):
             practice.edit(steps, FAKING).write(CODE, documented(FAKE)).record()
     assert Library(steps).kata("fizz").tree[CODE] == documented(FIZZ) != (dojo / CODE).read_text()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.authoring.chapters import extended
+from kata.dojo.authoring.editing import extended
 from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.core.errors import No
 from kata.dojo.practice.ledger import Entry

@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kata.dojo.core.text import harmless
-from kata.dojo.pages.dialogue import Speech, speeches
-from kata.dojo.pages.listings import changes, listing
-from kata.dojo.pages.render import highlighted, inline, markdown
+from kata.dojo.pages.render import changes, highlighted, inline, listing, markdown
+from kata.dojo.pages.site import Speech, speeches
 
 PIECES = ["def f", '"""', "'", "#", "<b>", "&amp;", "\n", "\r", "\r\n", "\x0c", "\x1b", " ", "\\"]
 sources = st.lists(st.sampled_from(PIECES), max_size=20).map("".join)

@@ -23,7 +23,7 @@ from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import Challenge, Role, State
 from kata.dojo.practice.undo import Point, undo
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.cards import read_card
+from kata.dojo.steps.formats import read_card
 from tests.practice import ADA, BO
 from tests.sample import CARD, CLUMSY, CODE, FAKE, FIZZ, FIZZ_KATA, FOUR, TESTS, THREE, TIDY, TWO
 from tests.values import never, ran

@@ -5,7 +5,7 @@ import pytest
 from kata.dojo.core.errors import Refusal
 from kata.dojo.pages.site import Chapter, site
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.about import render_about
+from kata.dojo.steps.formats import render_about
 from kata.dojo.steps.history import to_commits
 from kata.dojo.steps.journal import journal
 from tests.commands import kata

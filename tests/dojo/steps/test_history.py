@@ -1,4 +1,4 @@
-from kata.dojo.steps.history import Commit, Tag, fast_import, to_commits, to_steps
+from kata.dojo.steps.history import CommitToWrite, Tag, fast_import, to_commits, to_steps
 from kata.dojo.steps.journal import journal
 from kata.dojo.steps.model import About
 from tests.sample import FIZZ_KATA
@@ -24,8 +24,8 @@ def test_the_journal_opens_by_saying_what_wrote_it_and_how_to_read_it():
 
 def test_the_stream_for_git_has_fixed_names_and_dates_and_only_what_changed():
     commits = [
-        Commit("é\n", {"a": "1", "k": ""}),
-        Commit("b\n", {"a/b": "2", "k": ""}, Tag("t", "T")),
+        CommitToWrite("é\n", {"a": "1", "k": ""}),
+        CommitToWrite("b\n", {"a/b": "2", "k": ""}, Tag("t", "T")),
     ]
     who = "kata-dojo <dojo@kata-dojo.invalid>"
     assert fast_import("ref", commits).decode().split("\n") == [
@@ -46,13 +46,13 @@ def test_the_stream_for_git_has_fixed_names_and_dates_and_only_what_changed():
 
 
 def test_history_starts_from_the_katas_start():
-    assert to_commits(FIZZ_KATA)[0] == Commit(
+    assert to_commits(FIZZ_KATA)[0] == CommitToWrite(
         "start: Fizz\n\nCounting, with a twist.\n", FIZZ_KATA.start
     )
 
 
 def test_a_folder_goes_before_a_file_takes_its_name():
-    stream = fast_import("ref", [Commit("", {"a/b": ""}), Commit("", {"a": ""})])
+    stream = fast_import("ref", [CommitToWrite("", {"a/b": ""}), CommitToWrite("", {"a": ""})])
     assert b"D a/b\nM 100644 inline a\n" in stream
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.steps.about import read_about
+from kata.dojo.steps.formats import read_about
 from kata.dojo.steps.model import Part
 from tests.commands import kata
 from tests.sample import FIZZ_KATA

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.steps.diffs import BadDiff, apply, diff
-from kata.dojo.steps.stepfile import read_moves, render
+from kata.dojo.steps.formats import read_moves, render_step
 from tests.sample import FIZZ_KATA
 
 awkward = ["", " ", "x", "y ", "-- a/x", "++ b/x", "@@ -1 +1 @@", "\\ No", "```", "\f", "é\u2028"]
@@ -37,7 +37,7 @@ def test_a_damaged_diff_applies_or_is_refused_but_never_crashes(before, after, d
 @given(st.data())
 def test_a_damaged_step_file_reads_or_is_refused_but_never_crashes(data):
     step = FIZZ_KATA.steps[1]
-    text = render(step)
+    text = render_step(step)
     at = data.draw(st.integers(0, len(text)))
     text = (
         text[:at] + data.draw(st.text("#`@+- \n\\x1")) + text[at + data.draw(st.integers(0, 9)) :]

@@ -2,16 +2,16 @@ import pytest
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.moves import Kind
+from kata.dojo.steps.formats import read_moves, read_outline, render_step
 from kata.dojo.steps.markdown import fenced
 from kata.dojo.steps.model import Move, Step
-from kata.dojo.steps.stepfile import read_moves, read_outline, render
 from tests.sample import FIZZ_KATA
 
 
 def test_fences_and_headings_in_code_or_dialogue_stay_where_they_are():
     words = "See:\n\n```diff\n## Red: not a move\n```\n\nAnd more."
     move = Move("k/01-a", Kind.PIN, "x", words, {"a": "```\n"}, {"a": "```\n## Green: no\n"})
-    text = render(Step("k/01-a", "Title", "", (move,)))
+    text = render_step(Step("k/01-a", "Title", "", (move,)))
     assert list(read_moves("f", text, "k/01-a", move.before, ("",))) == [move]
 
 
@@ -30,7 +30,7 @@ def moves_of(text):
 
 def test_a_step_is_written_as_its_title_its_lesson_and_its_moves():
     move = Move("k/01-a", Kind.PIN, "it", "Words.", {}, {"a": "x\n"})
-    text = render(Step("k/01-a", "Title", "Lesson.", (move,)))
+    text = render_step(Step("k/01-a", "Title", "Lesson.", (move,)))
     assert text == f"# Title\n\nLesson.\n\n## Pin: it\n\nWords.\n\n{DIFF}"
     assert read_outline("f.md", text, "k/01-a") == Step("k/01-a", "Title", "Lesson.")
 
@@ -52,7 +52,10 @@ def test_a_diffs_fence_is_one_longer_than_the_longest_inside_it():
 
 def test_each_move_starts_where_the_last_one_ended():
     step = FIZZ_KATA.steps[1]
-    assert tuple(read_moves("f", render(step), step.tag, step.moves[0].before, ("",))) == step.moves
+    assert (
+        tuple(read_moves("f", render_step(step), step.tag, step.moves[0].before, ("",)))
+        == step.moves
+    )
 
 
 def test_a_move_may_not_touch_a_folder_that_is_not_its_katas():

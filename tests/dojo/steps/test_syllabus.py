@@ -1,5 +1,5 @@
+from kata.dojo.steps.journal import syllabus
 from kata.dojo.steps.model import About, Kata, Step
-from kata.dojo.steps.syllabus import syllabus
 
 
 def teaching(name, *intros):

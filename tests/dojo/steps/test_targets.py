@@ -1,8 +1,7 @@
 import pytest
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.steps.model import Step
-from kata.dojo.steps.targets import find, kata_name, select
+from kata.dojo.steps.model import Step, find, kata_name, select
 from tests.sample import FIZZ_KATA
 
 

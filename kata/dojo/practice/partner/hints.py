@@ -16,7 +16,7 @@ from kata.dojo.practice.partner.navigating import known_names
 from kata.dojo.practice.partner.recording import kind_at, tests_at
 from kata.dojo.practice.situation import Outcome, Situation
 from kata.dojo.practice.state import Role
-from kata.dojo.steps.cards import Card
+from kata.dojo.steps.formats import Card
 from kata.dojo.steps.markdown import prose, sections
 from kata.dojo.steps.model import Kata, Move
 

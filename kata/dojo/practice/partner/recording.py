@@ -6,8 +6,7 @@ from kata.dojo.core.checks import new_tests
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree, as_sources, under
 from kata.dojo.practice.state import State
-from kata.dojo.steps.model import Kata, Move, Step, judges_learners
-from kata.dojo.steps.targets import find
+from kata.dojo.steps.model import Kata, Move, Step, find, judges_learners
 
 
 def position(kata: Kata, state: State, work: Tree) -> int:

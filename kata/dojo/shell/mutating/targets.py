@@ -18,7 +18,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.mirror import mirror
 from kata.dojo.shell.mutating.installed import installed, off_the_path
 from kata.dojo.shell.store.git import Git
-from kata.dojo.steps.targets import kata_name, select
+from kata.dojo.steps.model import kata_name, select
 
 MARKS = (*SETTINGS, "setup.py", PRACTICE, ".git")  # Each shows that a folder is a project.
 

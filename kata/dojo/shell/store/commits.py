@@ -10,7 +10,7 @@ from kata.dojo.core.errors import Refusal
 from kata.dojo.core.patches import Patch, read_patches
 from kata.dojo.core.tree import Tree, escape
 from kata.dojo.shell.store.git import Git, GitFailed
-from kata.dojo.steps.commits import Commit, tagged
+from kata.dojo.steps.history import LoggedCommit, tagged
 
 # For diff-tree, which as plumbing runs none of the diff programs that a repository may name.
 AS_PATCHES = ("--patch", "--no-prefix", "--no-renames")
@@ -32,7 +32,7 @@ class History(NamedTuple):
             raise Refusal(f"{folder} has no history to read. (git says: {failure.said})") from None
         return cls(git, git("rev-parse", "--show-prefix"), is_bare)
 
-    def commits(self, span: str | None = None, only_tagged: bool = False) -> list[Commit]:
+    def commits(self, span: str | None = None, only_tagged: bool = False) -> list[LoggedCommit]:
         """Along the first parents, the oldest first. A tag counts even if nothing changed here."""
         options = (
             "-z",
@@ -45,7 +45,9 @@ class History(NamedTuple):
         rows = self.git.items("log", *options, "--no-follow", *self._ends(span), "--", *paths)
         tags = self._tags()
         commits = [
-            Commit(hash, parents.partition(" ")[0] or None, author, date, text, tags.get(hash, ()))
+            LoggedCommit(
+                hash, parents.partition(" ")[0] or None, author, date, text, tags.get(hash, ())
+            )
             for hash, parents, author, date, text in (row.split("\n", 4) for row in rows)
         ]
         return tagged(commits) if only_tagged else commits
@@ -76,7 +78,7 @@ class History(NamedTuple):
         tree = self.git.tree(folder) if folder else {}
         return {path: text for path, text in tree.items() if not escape(path)}
 
-    def patches(self, commit: Commit) -> list[Patch]:
+    def patches(self, commit: LoggedCommit) -> list[Patch]:
         since = commit.since or self.git("hash-object", "-t", "tree", "--stdin")  # The empty tree.
         relative = f"--relative={self.prefix}"
         return read_patches(self.git("diff-tree", *AS_PATCHES, relative, since, commit.hash))

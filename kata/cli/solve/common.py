@@ -1,11 +1,14 @@
-"""The one reader of input for every program under `kata run`."""
+"""What the programs under `kata run` share: reading input, and printing a puzzle's two answers."""
 
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+import click
+
+from kata.cli.output import say, say_json
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.text import decode
 
@@ -19,7 +22,7 @@ MOST_EXPLAINED = 100_000
 SPLIT = "Split the input."
 
 
-class Line(NamedTuple):
+class InputLine(NamedTuple):
     number: int
     text: str
 
@@ -46,26 +49,40 @@ def within_limits(text: str, name: str) -> str:
     return text
 
 
-def card_lines(text: str, most: int = MOST_LINES) -> list[Line]:
+def card_lines(text: str, most: int = MOST_LINES) -> list[InputLine]:
     r"""The lines that count in a card game: trimmed, without empty ones and comments.
 
     >>> card_lines("# Friday\n\n As Kd \n")
-    [Line(number=3, text='As Kd')]
+    [InputLine(number=3, text='As Kd')]
     """
     trimmed = (line.strip() for line in text.split("\n"))
-    lines = (Line(n, line) for n, line in enumerate(trimmed, 1) if line and line[0] != "#")
+    lines = (InputLine(n, line) for n, line in enumerate(trimmed, 1) if line and line[0] != "#")
     taken = list(islice(lines, most))
     if extra := next(lines, None):
         raise Refusal(f"line {extra.number}: this command takes at most {most:,} lines. {SPLIT}")
     return taken
 
 
-def each(understand: Callable[[str], T], lines: Iterable[Line]) -> list[T]:
-    """Understand every line, or refuse the first one that raises a ValueError."""
-    understood = []
+def each(parse: Callable[[str], T], lines: Iterable[InputLine]) -> list[T]:
+    """Parse every line, or refuse the first one that raises a ValueError."""
+    parsed = []
     for number, text in lines:
         try:
-            understood.append(understand(text))
+            parsed.append(parse(text))
         except ValueError as error:
             raise Refusal(f"line {number}: {error}") from None
-    return understood
+    return parsed
+
+
+PART_OPTION = click.option("--part", type=click.Choice([1, 2]), help="Print one answer, alone.")
+JSON_OPTION = click.option("--json", "as_json", is_flag=True, help="Print {part1, part2}.")
+
+
+def say_answers(answers: Mapping[int, int | None], as_json: bool) -> None:
+    """None stands for a part that is refused. One part that was asked for alone has no label."""
+    given = {number: answer for number, answer in answers.items() if answer is not None}
+    if as_json and given:
+        say_json({f"part{number}": answer for number, answer in answers.items()})
+    else:
+        for number, answer in given.items():
+            say(f"Part {number}: {answer}" if len(answers) > 1 else str(answer))

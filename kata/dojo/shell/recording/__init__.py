@@ -1,1 +1,0 @@
-"""Writing a practice's work into a steps folder."""
