@@ -19,6 +19,7 @@ from kata.dojo.mutation.operators import operators_for
 from kata.dojo.mutation.sites import Site, sites
 
 LEFTOVER_COMMA = re.compile(r", (?=\)\Z)")
+TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")  # A line that starts a statement.
 
 
 def generate(path: str, source: str, was: str = "", had: Sequence[Mutant] = ()) -> list[Mutant]:
@@ -26,10 +27,11 @@ def generate(path: str, source: str, was: str = "", had: Sequence[Mutant] = ()) 
 
     It is quicker if told what the file was before an edit, and what mutants it had.
     """
-    if error := _syntax_error(source):
+    if error := _first_error(source):
+        line = error.lineno or source.partition("\0")[0].count("\n") + 1  # A null byte has none.
         ours = "{}.{}".format(*sys.version_info)
         raise Refusal(
-            f"{path}, line {error.lineno}: syntax error: {error.msg}. Mend that first. If the "
+            f"{path}, line {line}: syntax error: {error.msg}. Mend that first. If the "
             f"file is right for a Python newer than {ours}, install kata-dojo on that Python."
         )
     known = {block.text: block.lifted(had) for block in blocks(was)}
@@ -114,6 +116,19 @@ def _narrowed(mutant: Mutant) -> tuple[int, int, str]:
     return mutant.start + head, mutant.stop - tail, mutant.new[head : len(mutant.new) - tail]
 
 
+def _first_error(source: str) -> SyntaxError | None:
+    """This Python stops at the first newer syntax, but the mistake may lie further down."""
+    if not (error := _syntax_error(source)):
+        return None
+    lines = source.split("\n")
+    later = (
+        at for at in range(error.lineno or len(lines), len(lines)) if TOP_LEVEL.match(lines[at])
+    )
+    if (at := next(later, None)) and not _syntax_error("\n".join(lines[:at])):
+        return _first_error("\n" * at + "\n".join(lines[at:])) or error
+    return error
+
+
 def _syntax_error(code: str) -> SyntaxError | None:
     return _compile_error(code) and _compile_error(in_known_syntax(code))
 
@@ -124,4 +139,6 @@ def _compile_error(code: str) -> SyntaxError | None:
             compile(code, "mutant", "exec", dont_inherit=True)
     except SyntaxError as error:
         return error
+    except ValueError as error:  # Before 3.11.4, that is how Python refuses a null byte.
+        return SyntaxError(str(error))
     return None

@@ -117,6 +117,8 @@ def test_mutmuts_settings_choose_the_code(settings, left):
     ("files", "message"),
     [
         ({CODE: "x = 1\ndef f(:"}, "src/sums.py, line 2: syntax error"),
+        ({CODE: "type A = int\nclass B[T]:\n    pass\ndef f(:"}, "line 4: syntax error"),
+        ({CODE: "x = 1\ny = '\0'"}, "line 2: syntax error: .* null bytes"),
         ({CODE: "x = 1\nreturn x"}, "line 2: syntax error: 'return' outside function"),
         ({CODE: "x = 'caf\udce9'"}, "src/sums.py, line 1: byte 0xe9 is not text"),
         ({CODE: "x = " + " + ".join("1" * 900)}, "mutmut cannot read src/sums.py"),
