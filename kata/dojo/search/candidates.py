@@ -176,10 +176,20 @@ class Evaluator:
         scripts = [(claim.candidate.template, claim.body, "") for claim in claims]
         return list(zip(claims, self._run_all(tree, scripts, ()), strict=True))
 
+    def check_the_suspect(self, tree: Tree, claims: Sequence[Claim]) -> list[tuple[Claim, Result]]:
+        """The oracle had a result for each claim. Where the suspect has none, a bug may hide."""
+        checked = self.check(tree, claims)
+        if lost := next((claim for claim, got in checked if got.kind == ResultKind.NONE), None):
+            self.fail(
+                f"the code gave no result within the limits for {_quoted(lost.candidate.text)}"
+            )
+        return checked
+
     def require_a_result(self, seeds: Evaluated) -> None:
-        """The tests' own inputs do have results. If none came, the probe did not work."""
-        if seeds and all(result.kind == ResultKind.NONE for _, result in seeds):
-            self.fail("no assertion could be run outside its test")
+        """The tests' own inputs do have results. If a file gave none, the probe did not work."""
+        working = {seed.template.path for seed, result in seeds if result.kind != ResultKind.NONE}
+        if broken := {seed.template.path for seed, _ in seeds} - working:
+            self.fail(f"no assertion of {min(broken)} could be run outside its test")
 
     def _run_all(
         self, tree: Tree, scripts: Sequence[Script], traced: Sequence[Span]
@@ -217,14 +227,17 @@ class Evaluator:
         notes = run.probed
         if len(notes) < len(scripts):
             _, setup, expression = scripts[len(notes)]
-            code = textwrap.shorten(f"{setup} {expression}", LONGEST_QUOTE)
-            self.fail(f"{run.trouble or Trouble.DIED}, at `{code}`")
+            self.fail(f"{run.trouble or Trouble.DIED}, at {_quoted(f'{setup} {expression}')}")
         elif not run.is_complete:
             self.fail(what_went_wrong(run))
         return [
             Result(*fields)._replace(reached=tuple(map(Place._make, lines)))
             for fields, lines in notes
         ]
+
+
+def _quoted(code: str) -> str:
+    return f"`{textwrap.shorten(code, LONGEST_QUOTE)}`"
 
 
 def _script(candidate: Candidate) -> Script:

@@ -130,7 +130,7 @@ def _compare(problem: Problem, evaluated: Evaluated) -> Comparison:
     """Keep the claims that are false of the suspect and true of every oracle."""
     evaluator, strategy = problem.evaluator, problem.strategy
     claims = [claim for each in evaluated for claim in strategy.claims(*each)]
-    checked = evaluator.check(problem.suspect, claims)
+    checked = evaluator.check_the_suspect(problem.suspect, claims)
     tried = {id(claim.candidate) for claim, result in checked if result.kind != ResultKind.NONE}
     claims = [claim for claim, result in checked if result.kind in strategy.refutations]
     for oracle in problem.oracles:

@@ -67,12 +67,10 @@ def _comparable_seeds(evaluator: Evaluator, mine: Tree, recorded: Tree) -> Evalu
     """Without the templates that have side effects, and those whose seeds my green code fails."""
     found = seeds(captures(evaluator, recorded), evaluator, recorded)
     theirs = evaluator.evaluate(recorded, [*found, *orderings(found)])
-    observed = [(seed, result) for seed, result in theirs if _is_observed(seed.template, result)]
-    checked = evaluator.check(mine, [claim_of(*each) for each in observed])
-    my_results = [(claim.candidate, result) for claim, result in checked]
     evaluator.require_a_result(theirs)
-    evaluator.require_a_result(my_results)
-    failed = {seed.template for seed, result in my_results if result.kind != ResultKind.VALUE}
+    observed = [(seed, result) for seed, result in theirs if _is_observed(seed.template, result)]
+    checked = evaluator.check_the_suspect(mine, [claim_of(*each) for each in observed])
+    failed = {claim.candidate.template for claim, got in checked if got.kind != ResultKind.VALUE}
     return without(failed | templates_with(ResultKind.EFFECT, theirs), observed)
 
 

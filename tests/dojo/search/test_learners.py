@@ -89,14 +89,13 @@ def test_a_recorded_test_that_waits_for_later_code_leaves_the_search_complete(ru
     assert not found(runner, tree(RECORDED), waiting).failure
 
 
-def test_an_input_that_ends_the_process_makes_the_search_incomplete(runner):
-    finding = found(runner, beginning("age == 10 and os._exit(0)"))
+@pytest.mark.parametrize("mischief", ["os._exit(0)", "while True: pass", "bytearray(2**31)"])
+def test_an_input_on_which_my_code_gives_no_result_makes_the_search_incomplete(runner, mischief):
+    finding = found(runner, beginning(f"if age == 10:\n        {mischief}"))
     assert finding.example is None
-    assert "the process ended" in finding.failure
     assert "age=10" in finding.failure
 
 
-def test_a_search_that_can_evaluate_none_of_the_tests_inputs_is_incomplete(runner):
-    tests = f"{TESTS}\nassert __name__.endswith('test_fares')\n"
-    finding = found(runner, tree(MINE, tests), tree(RECORDED, tests))
-    assert finding.failure
+def test_a_test_file_whose_assertions_cannot_be_evaluated_makes_the_search_incomplete(runner):
+    more = {"tests/test_more.py": f"{TESTS}\nassert __name__.endswith('test_more')\n"}
+    assert "test_more.py" in found(runner, tree(MINE) | more, tree(RECORDED) | more).failure
