@@ -73,12 +73,12 @@ def test_uncommitted_work_comes_along_and_goes_back_and_the_stash_is_left_alone(
     git(*ME, "stash", cwd=project)
     write_tree(project, {CODE: FLAT + "# staged\n"})
     git("add", CODE, cwd=project)
-    write_tree(project, {CODE: FAIR, "idea.txt": "new", ".env": "TOKEN=1"})
-    assert "idea.txt" in kata("init", cwd=project).stdout
+    write_tree(project, {CODE: FAIR, "idea.py": "# new", ".env": "TOKEN=1"})
+    assert "idea.py" in kata("init", cwd=project).stdout
     assert status(project) == ["## dojo/trunk", "?? .env"]
     assert "as staged" in kata("undo", "--list", cwd=project).stdout
     kata("done", cwd=project)
-    assert status(project) == ["## trunk", "A  idea.txt", f"M  {CODE}", "?? .env"]
+    assert status(project) == ["## trunk", "A  idea.py", f"M  {CODE}", "?? .env"]
     assert git("show", f"stash:{CODE}", cwd=project) == "stashed"
     assert "dojo/trunk-2" in kata("init", cwd=project).stdout
     assert "no command to undo" in kata("undo", cwd=project, code=1).stderr
@@ -88,6 +88,7 @@ def test_a_project_in_a_subfolder_is_practised_there_and_can_be_joined_afresh(tm
     top = repository(tmp_path / "top", {"tests/cert.pem": "a fixture"}, folder="apps/fares")
     here = top / "apps/fares"
     git("init", "--quiet", "--bare", hub := tmp_path / "hub.git", cwd=tmp_path)
+    git("push", "--quiet", hub, "trunk", cwd=top)
     kata("init", "--tcr", "--remote", hub, cwd=here)
     write_tree(here, {CODE: "def fare(age):\n    return 0\n"})
     assert (checked(here / "tests", code=1)["move"], (here / CODE).read_text()) == ("revert", FLAT)
@@ -257,3 +258,23 @@ def test_an_exercises_tests_are_revealed_in_the_files_order_and_a_hand_over_keep
     assert "Every test has been revealed" in kata("next", cwd=theirs).stdout
     assert (theirs / "leap_test.py").read_text() == EXERCISE
     assert json.loads(kata("replay", theirs, "--json").stdout)[2]["verdict"] == "green"
+
+
+@pytest.mark.parametrize("mark", ["skip", "xfail"])
+def test_a_revealed_test_that_is_skipped_has_not_passed(tmp_path, mark):
+    tests = f"import pytest\n\n@pytest.mark.{mark}\ndef test_a():\n    assert len('a') == 2\n"
+    write_tree(tmp_path, {"test_it.py": tests + "\ndef test_b():\n    assert len('b') == 1\n"})
+    kata("init", "--reveal", cwd=tmp_path)
+    told = [kata("next", cwd=tmp_path, code=code).stdout for code in (0, 0, 1)]
+    assert all("not passed: test_a" in each for each in told)
+    assert not any("passed at once" in each or "all pass" in each for each in told)
+    write_tree(
+        tmp_path,
+        {
+            "test_it.py": (tmp_path / "test_it.py")
+            .read_text()
+            .replace(f"@pytest.mark.{mark}", "")
+            .replace("2", "1")
+        },
+    )
+    assert "all pass" in kata("next", cwd=tmp_path).stdout

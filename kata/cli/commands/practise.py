@@ -15,7 +15,15 @@ from kata.cli.views.events import words
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.events import Committed, Examples, LeftOut, MutantWaits, News
+from kata.dojo.practice.events import (
+    Committed,
+    Examples,
+    LeftOut,
+    MutantWaits,
+    News,
+    NotOverwritten,
+    Untracked,
+)
 from kata.dojo.practice.loop import Words, check
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.rules import Breach
@@ -28,6 +36,7 @@ from kata.dojo.shell.store import points
 from kata.dojo.shell.store.repository import NoPractice, Repository
 
 REMARKS = (News.MID_MERGE, News.REVERTED, News.MUTANT_DEAD, News.MUTANT_GONE)
+Remarkable = Remark | Breach | Impurities | MutantWaits | LeftOut | Untracked | NotOverwritten
 
 
 @click.command("check")
@@ -66,10 +75,7 @@ def _as_json(outcome: Outcome, driver: str | None) -> dict[str, object]:
                 move = entry.kind
             case Examples(passed, total):
                 acceptance = {"passed": passed, "total": total}
-            case _ if (
-                isinstance(event, Remark | Breach | Impurities | LeftOut | MutantWaits)
-                or event in REMARKS
-            ):
+            case _ if isinstance(event, Remarkable) or event in REMARKS:
                 remarks.append(words(event))
     move = "revert" if News.REVERTED in outcome.events else move
     return {**figures, "driver": driver, "move": move, "remarks": remarks, "acceptance": acceptance}

@@ -1,7 +1,8 @@
 """The words for what a practice command has to tell, in Markdown."""
 
 import shlex
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from kata.cli.views import review
@@ -12,6 +13,7 @@ from kata.dojo.core.tree import LARGEST
 from kata.dojo.practice import events as told
 from kata.dojo.practice.events import Event, News
 from kata.dojo.practice.people import turns
+from kata.dojo.practice.room import without_password
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import State
 from kata.dojo.practice.undo import describe
@@ -69,6 +71,9 @@ SLIPS = {
     Slip.UNASSERTED: "{} cannot fail: it asserts nothing. Pytest ignores what a test returns.",
 }
 
+TAKE_IN = "`git add` takes a file in."
+MANY = 20  # Files in one folder.
+
 
 def words(event: Event) -> str:
     """Nothing for a run or a diff, which are shown and not told."""
@@ -89,9 +94,17 @@ def _of_a_move(event: Event) -> str:
             return f"Committed as **{entry.subject}**"
         case told.NewFiles(paths):
             return f"New in git: {some(paths)}."
-        case told.LeftOut(path, is_secret):
-            why = "a secret, by its name" if is_secret else f"over {LARGEST // 2**20} MB"
-            return f"`{path}` is {why}, so it is left out of every commit."
+        case told.LeftOut(path, is_secret=True):
+            return f"`{path}` is a secret, by its name, so it is left out of every commit."
+        case told.LeftOut(path):
+            return f"`{path}` is over {LARGEST // 2**20} MB, so it is left out. {TAKE_IN}"
+        case told.Untracked(paths):
+            return f"Left out of the commits: {_by_folder(paths)}. {TAKE_IN}"
+        case told.NotOverwritten(paths):
+            return f"Not changed, since no commit holds what you have there: {some(paths)}."
+        case told.NotRun(tests):
+            names = some([test.rpartition("::")[2] for test in tests])
+            return f"Skipped or expected to fail, so not passed: {names}. Take the mark away."
         case told.Examples():
             return "\n\n".join(_examples(event))
         case told.MutantWaits(challenge):
@@ -107,6 +120,18 @@ def _of_a_move(event: Event) -> str:
             more = "`kata undo` again takes this back. `kata undo --list` shows earlier points."
             return f"Went back to {describe(point)}{files}.\n\n{more}"
     return ""
+
+
+def _by_folder(paths: Sequence[str]) -> str:
+    """Every path, except that a top folder with many stands for them all.
+
+    >>> _by_folder(["a.txt", *(f"data/{number}.csv" for number in range(30))])
+    '`a.txt`, 30 files in `data/`'
+    """
+    counts = Counter(path.partition("/")[0] for path in paths)
+    files = [f"`{path}`" for path in paths if counts[path.partition("/")[0]] <= MANY]
+    folders = [f"{count:,} files in `{top}/`" for top, count in counts.items() if count > MANY]
+    return ", ".join([*files, *folders])
 
 
 def _of_a_review(event: Event) -> str:
@@ -158,9 +183,11 @@ def _of_the_company(event: Event) -> str:
                 f"`git checkout {point[:9]} -- FILE`"
             )
             return f"Took the latest hand-over:\n\n{news}{kept * bool(displaced)}"
-        case told.Began(state):
+        case told.Began(state, remotes):
             guest = f"The practice is on `{state.branch}`; `kata done` goes back to `{state.home}`."
-            return guest if state.home else "The practice has a new git repository."
+            place = guest if state.home else "The practice has a new git repository."
+            urls = " and ".join(f"`{without_password(url)}`" for url in remotes)
+            return f"{place} `kata handoff` pushes to {urls}." if remotes else place
         case told.Tested(python, why):
             return f"The tests run in `{python}` ({why}). `kata init --python PATH` names another."
         case told.Ended(state, staged, is_behind):

@@ -70,11 +70,9 @@ def of_the_partner(event: Event) -> str:
             if mine == recorded:
                 return f"Your code is the same as the recorded code at {place}."
             return f"Your code, and the recorded code at {place}:"
-        case told.Revealed(tests, left):
-            *passing, last = (test.rpartition("::")[2] for test in tests)
-            before = (
-                f" Before it, {counted(len(passing), 'test')} passed at once." if passing else ""
-            )
+        case told.Revealed(tests, left, passed):
+            last = tests[-1].rpartition("::")[2]
+            before = f" Before it, {counted(passed, 'test')} passed at once." if passed else ""
             return f"**Revealed:** `{last}`.{before} {left:,} to go."
     return ""
 

@@ -62,6 +62,16 @@ class LeftOut(NamedTuple):
     is_secret: bool  # Or else it is too large.
 
 
+class Untracked(NamedTuple):
+    """New files that no commit takes until they are added to git."""
+
+    paths: Sequence[str]
+
+
+class NotOverwritten(NamedTuple):
+    paths: Sequence[str]
+
+
 class Examples(NamedTuple):
     """How a card's acceptance examples stand."""
 
@@ -160,6 +170,13 @@ class Comparison(NamedTuple):
 class Revealed(NamedTuple):
     tests: Sequence[str]
     left: int
+    passed: int  # Of those before the last.
+
+
+class NotRun(NamedTuple):
+    """Revealed tests that are skipped, so they have not passed."""
+
+    tests: Sequence[str]
 
 
 class MutantWaits(NamedTuple):
@@ -210,6 +227,7 @@ class Arrived(NamedTuple):
 
 class Began(NamedTuple):
     state: State
+    remotes: Sequence[str]  # Where a hand-over will go.
 
 
 class Tested(NamedTuple):
@@ -231,4 +249,5 @@ Event = (
     | (SetAside | NewNames | OwnFailure | StillParked | Leap | NoAnswer | Hint | Comparison)
     | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
     | (TestsTidied | Began | Tested | Ended | MutantHint | Mistake | Impurities)
+    | (Untracked | NotOverwritten | NotRun)
 )

@@ -49,6 +49,12 @@ class Entry(NamedTuple):
         counts = {"Passed": len(run.passed), "Failed": len(run.failed), "Skipped": len(run.skipped)}
         return self.stating(Verdict=run.verdict, **counts)
 
+    def agrees_with(self, run: Run) -> bool:
+        """Is this run's result the one that the entry states?"""
+        stated = Entry("", "").settled(run).facts
+        facts = ("Verdict", "Passed", "Failed", "Skipped", *({"Red"} & self.facts.keys()))
+        return all(self.facts.get(fact) == stated.get(fact) for fact in facts)
+
     def settled(self, run: Run, parked: Sequence[str] = ()) -> "Entry":
         """Later work is measured from here, if this is a sound place: a red or a green one."""
         if not (run.is_passing or run.asks_for_code):

@@ -12,7 +12,7 @@ from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree, as_source
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.events import Event, LeftOut
+from kata.dojo.practice.events import Event, LeftOut, Untracked
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.partner import recording
 from kata.dojo.practice.people import turns
@@ -39,7 +39,7 @@ class Situation(NamedTuple):
     project: Project = KATA
     user: Person | None = None  # As git knows them.
     notes: Mapping[str, Any] = {}  # What this copy of the practice remembers, outside its history.
-    left_out: Sequence[LeftOut] = ()
+    left_out: Sequence[LeftOut | Untracked] = ()
     recorded: Kata | str = "this practice has no recorded kata."  # The kata, or why there is none.
     cards: Sequence[str] = ()  # The names of the kata's feature cards.
     landed: Tree = NOTHING  # The files just after the partner's last move.

@@ -24,14 +24,14 @@ def everything_kept(practice):
     return practice.git("rev-list", "--all", "--objects")
 
 
-def test_secrets_and_litter_stay_out_of_every_commit_and_new_files_are_named(mine):
+def test_secrets_and_litter_stay_out_of_every_commit_and_all_new_files_are_named(mine):
     for path in (*SECRETS, *LITTER, "notes.txt"):
         mine.write(path, f"private to {path}")
     mine.git("add", ".env")
     told = said(mine.run(handoff))
     assert "New in git: `notes.txt`." in told
-    assert [path for path in (*SECRETS, *LITTER) if path in told] == SECRETS
-    mine.run(undo)
+    assert all(f"`{path}`" in told for path in (*SECRETS, *LITTER))
+    assert not any(path in said(mine.run(undo)) for path in LITTER)
     assert not any(path in everything_kept(mine) for path in (*SECRETS, *LITTER))
     assert all(mine.read(path) == f"private to {path}" for path in (*SECRETS, *LITTER))
 

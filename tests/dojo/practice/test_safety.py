@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,12 +10,19 @@ import pytest
 from kata.dojo.core.errors import No, Refusal
 from kata.dojo.practice.partner.commands import next_move, skip
 from kata.dojo.shell.practising.commands import undo
-from tests.commands import KATA, kata, posix_only, run
+from tests.commands import KATA, kata, posix_only
+from tests.practice import said
 from tests.sample import CLUMSY, CODE, FAKE, TESTS, TIDY, TWO
 
-# Kills the command that called it when git is asked for $KILL_AT, leaving a lock as git would.
+# When git is asked for $KILL_AT, it holds its locks for a moment, and our process group is killed.
 DEADLY_GIT = """#!/bin/sh
-case "$*" in *"$KILL_AT"*) touch .git/index.lock .git/HEAD.lock; kill -9 $PPID; exit 1;; esac
+case "$*" in *"$KILL_AT"*)
+    case "$GIT_INDEX_FILE" in "") locks="index HEAD";; *) locks="kata/index";; esac
+    for lock in $locks; do touch .git/$lock.lock; done
+    kill -9 -$PPID
+    sleep 0.2
+    for lock in $locks; do rm .git/$lock.lock; done;;
+esac
 exec {git} "$@"
 """
 
@@ -124,7 +132,8 @@ def test_after_a_kill_the_next_command_works_and_nothing_is_lost(practice, steps
     (tmp_path / "git").chmod(0o755)
     practice.start(steps, at="1").write(CODE, FAKE + "# my idea")
     deadly = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "KILL_AT": moment}
-    assert run(*KATA, "skip", cwd=practice.root, env=deadly).returncode == -9
+    options = {"cwd": practice.root, "env": os.environ | deadly, "start_new_session": True}
+    assert subprocess.run([*KATA, "skip"], **options).returncode == -9
     practice.check()
     assert practice.git("status", "--porcelain") == ""
     if moment != "commit-tree":
@@ -137,7 +146,8 @@ def test_an_ignored_file_is_never_overwritten(practice, steps):
     practice.start(steps, at="1").write("notes.txt", "first").check()
     practice.git("rm", "--cached", "notes.txt")
     practice.write(".gitignore", "notes.txt\n").check()
-    practice.write("notes.txt", "precious").run(undo)
+    assert "Not changed" in said(practice.write("notes.txt", "precious").run(undo))
+    assert practice.git("ls-files", "notes.txt") == ""
     assert practice.read("notes.txt") == "precious"
 
 

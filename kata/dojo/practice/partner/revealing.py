@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from kata.dojo.core.checks import whole, written_tests
 from kata.dojo.core.colour import sentence
-from kata.dojo.core.moves import Kind
+from kata.dojo.core.moves import NOTE, Kind
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.events import News, Revealed, StillParked
+from kata.dojo.practice.events import News, NotRun, Revealed, StillParked
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
@@ -49,19 +49,41 @@ def reveal(situation: Situation, run: Runs) -> Outcome:
     if parked := [test for test in situation.change(present).parked() if whole(test) in given]:
         return Outcome([present, StillParked(parked[0])], yes=False)
     if not hidden:
-        return Outcome([present, News.ALL_REVEALED])
-    count = _up_to_the_first_failure(
-        hidden, run(situation.work, Options(hasty=True, only=hidden, hidden=()))
-    )
+        skipped = _skipped(present)
+        return Outcome(
+            [present, NotRun(skipped) if skipped else News.ALL_REVEALED], yes=not skipped
+        )
+    trial = run(situation.work, Options(hasty=True, only=hidden, hidden=()))
+    count = min(_up_to_the_first_failure(hidden, trial), _up_to_the_first_skip(hidden, trial))
     shown, left = hidden[:count], hidden[count:]
     verdict = run(situation.work, Options(hidden=left))
     state = situation.state._replace(hidden=left)
     state = state if verdict.is_passing else turns.after_red(state, situation.now)
-    entry = Entry(Kind.PIN if verdict.is_passing else Kind.RED, sentence(shown[-1]))
-    entry = entry.settled(verdict).naming(Revealed=shown[-1:])
-    advice = News.ALL_REVEALED if verdict.is_passing and not left else News.MAKE_IT_PASS
+    passed = {whole(test) for test in verdict.passed} & {*shown}
+    kind = (Kind.PIN if passed else NOTE) if verdict.is_passing else Kind.RED
+    entry = Entry(kind, sentence(shown[-1])).settled(verdict).naming(Revealed=shown[-1:])
     commit = Commit(including_the_work(entry, situation, present, run), state)
-    return Outcome([Revealed(shown, len(left)), verdict, advice], commit)
+    revealed = Revealed(shown, len(left), len(passed - {shown[-1]}))
+    return Outcome([revealed, verdict, _advice(verdict, shown[-1], left)], commit)
+
+
+def _advice(verdict: Run, last: str, left: Sequence[str]) -> News | NotRun:
+    if not verdict.is_passing:
+        return News.MAKE_IT_PASS
+    if left:
+        return News.NEXT_GOES_ON if last in map(whole, verdict.passed) else NotRun([last])
+    return NotRun(_skipped(verdict)) if verdict.skipped else News.ALL_REVEALED
+
+
+def _skipped(run: Run) -> list[str]:
+    return list(dict.fromkeys(map(whole, run.skipped)))
+
+
+def _up_to_the_first_skip(hidden: Sequence[str], trial: Run) -> int:
+    """A whole file may be skipped too."""
+    skipped = {*_skipped(trial)} - {whole(test) for test in trial.passed}
+    places = (at for at, test in enumerate(hidden, 1) if {test, test.partition("::")[0]} & skipped)
+    return next(places, len(hidden))
 
 
 def _up_to_the_first_failure(hidden: Sequence[str], trial: Run) -> int:

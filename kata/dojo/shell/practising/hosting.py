@@ -1,6 +1,5 @@
 """`init` and `done`: a practice in somebody's own project, where the tool is a guest."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -10,21 +9,19 @@ from kata.dojo.core.options import Options
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice import ledger
-from kata.dojo.practice.events import Began, Ended, NewFiles, Tested
+from kata.dojo.practice.events import Began, Ended, NewFiles, Tested, Untracked
 from kata.dojo.practice.ledger import Entry
 from kata.dojo.practice.own import blank_page, handing_back
 from kata.dojo.practice.partner.revealing import all_tests, kept_out
 from kata.dojo.practice.people.handing import settle
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, OURS, Role, State, read_state, render_state
-from kata.dojo.practice.undo import SAVE
 from kata.dojo.shell.disk import repository_above, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.bench import Bench
 from kata.dojo.shell.practising.session import Session
-from kata.dojo.shell.practising.starting import first_commit
-from kata.dojo.shell.store import hooks, log, points
+from kata.dojo.shell.practising.starting import first_draft
+from kata.dojo.shell.store import committing, log, points
 from kata.dojo.shell.store.creating import creating, is_empty
 from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.shell.store.remote import Remote
@@ -79,7 +76,7 @@ def _is_in_a_repository(root: Path) -> bool:
 def _hold_free(repository: Repository) -> None:
     """A practice.toml that was merged into another branch is of a practice that is over."""
     git, file = repository.git, repository.root / FILE
-    repository.refuse_mid_merge()
+    repository.require_idle()
     if (git.branch() or "").startswith(OURS) and log.start_of(git):
         raise Refusal(f"{git.branch()} is a practice already. Go on, or end it with `kata done`.")
     file = git.folder / FILE if (git.folder / FILE).exists() else file
@@ -100,23 +97,29 @@ def _as_a_guest(repository: Repository, state: State) -> State:
 
 
 def _begin(repository: Repository, bench: Bench, state: State, seed: Tree) -> Outcome:
-    git, (snapshot, left_out, _) = repository.git, repository.snapshot()
-    work = repository.tree(snapshot)
+    git, snapshot = repository.git, repository.snapshot()
+    head, staged, work = git.tree_of("HEAD"), git("write-tree"), repository.tree(snapshot.tree)
     seed = {path: text for path, text in seed.items() if path not in work}
     state, run = _first_run(bench, state, work, {**work, **seed})
-    entry = Entry("start", repository.root.name).settled(run)
-    if state.home and snapshot != git.tree_of("HEAD"):
-        hooks.consult(repository, snapshot, ledger.message(entry, []))
-    files: Mapping[str, str] = {**seed, FILE: render_state(state)}
-    commit = first_commit(repository, repository.amended(snapshot, files), entry, state)
-    if (staged := git.ask("write-tree")) and staged not in (snapshot, git.tree_of("HEAD")):
-        points.keep(repository, repository.amended(staged, files), SAVE, "as staged", commit)
-    new = sorted(git.differences(git.tree_of("HEAD"), commit, "--diff-filter=A"))
-    repository.move_to(commit, snapshot, branch=state.branch or None)
+
+    def retest(git_tree: str) -> Run:
+        tree = repository.tree(git_tree)
+        project = bench.project(state, tree)
+        options = Options(project, hidden=kept_out(state.hidden, tree, project))
+        return bench.run(repository.tree(repository.snapshot().tree), tree, options)
+
+    tree = repository.amended(snapshot.tree, {**seed, FILE: render_state(state)})
+    repository.require_no_loss(snapshot.tree, tree)
+    draft = first_draft(repository, tree, Entry("start", repository.root.name).settled(run), state)
+    committing.commit(repository, snapshot, draft, retest)
+    points.keep_staged(repository, staged, snapshot.tree, head)
+    repository.remember(untracked=snapshot.untracked)
+    remote = Remote.of(repository)
+    new = sorted(git.differences(head, tree, "--diff-filter=A"))
+    files = [each for each in (NewFiles(new), Untracked(snapshot.untracked)) if each.paths]
     verdict = [run] if run.red or not state.hidden else []
-    return Outcome(
-        [Began(state), *[NewFiles(new)] * bool(new), *left_out, Tested(*bench.python), *verdict]
-    )
+    began = Began(state, remote.urls if remote else [])
+    return Outcome([began, *files, *snapshot.left_out, Tested(*bench.python), *verdict])
 
 
 def _first_run(bench: Bench, state: State, work: Tree, tree: Tree) -> tuple[State, Run]:
@@ -135,10 +138,12 @@ def done(session: Session) -> Outcome:
     state, repository, git = session.state, session.repository, session.git
     if not state.home:
         raise Refusal("this practice is a repository by itself, with no branch to go back to.")
-    session.hold_on_its_branch()
+    session.require_its_branch()
+    repository.require_unlocked(state.home)
     outcome, history = session.do(settle), log.since_the_start(git)
     home = _home(repository, state.home, history[0].hash)
     staged = _on_top_of(home, repository, state.home)
+    repository.require_no_loss(git.tree_of("HEAD"), staged)
     write_whole(repository.git_dir / "SQUASH_MSG", handing_back(history, state.people))
     paths = sorted(git.differences(git.tree_of(home), staged))
     ended = Ended(state, paths, _is_behind(repository, state.branch))
@@ -153,7 +158,7 @@ def _is_behind(repository: Repository, branch: str) -> bool:
         return False
     wanted = f"+refs/heads/{branch}:{remote.ref(branch)}"
     with suppress(GitFailed, TimeoutError):
-        remote.git.unattended(5, "fetch", "--quiet", "--no-tags", "--", remote.name, wanted)
+        remote.git.unattended(5, "fetch", "--quiet", "--no-tags", "--", remote.source, wanted)
     return not remote.git.is_ancestor(remote.ref(branch), "HEAD")
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from kata.dojo.core.errors import No, Refusal
 from kata.dojo.practice.events import Arrived, HandedOver, News
 from kata.dojo.practice.people.handing import hand_over
-from kata.dojo.practice.private import is_secret
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, OURS, State, read_state
 from kata.dojo.practice.undo import BEFORE
@@ -18,7 +17,7 @@ from kata.dojo.shell.practising.starting import prepare_ide
 from kata.dojo.shell.store import log, points
 from kata.dojo.shell.store.creating import BRANCH, creating, hold_empty
 from kata.dojo.shell.store.git import Git, GitFailed
-from kata.dojo.shell.store.remote import Lend, Remote, unusable
+from kata.dojo.shell.store.remote import Lend, Remote, required, unusable
 from kata.dojo.shell.store.repository import NoPractice, Repository
 
 BESIDE = OURS + BRANCH  # For a remote whose main has other things on it, such as a README.
@@ -29,12 +28,12 @@ TOO_LATE = (
 
 
 def handoff(session: Session, lend: Lend = nullcontext) -> Outcome:
-    remote = _remote(session.repository, lend)
-    session.hold_on_its_branch()
+    remote = required(session.repository, lend)
+    session.require_its_branch()
     branch = _branch(session, remote)
     since = remote.seen(branch) or session.situation.history[0].hash
     outcome = session.do(partial(hand_over, taken_up=_taken_up(session, since)))
-    _hold_free_of_secrets(session, remote, branch)
+    _require_no_secrets(remote, branch)
     if not remote.push(branch):
         remote.fetch(OURS if session.state.branch else "")
         is_diverted = branch != (branch := _branch(session, remote))
@@ -43,12 +42,6 @@ def handoff(session: Session, lend: Lend = nullcontext) -> Outcome:
             raise No(TOO_LATE)
     handed = HandedOver(remote.url, branch, is_diverted=branch == BESIDE != session.state.branch)
     return outcome._replace(events=[*outcome.events, handed])
-
-
-def _remote(repository: Repository, lend: Lend) -> Remote:
-    if remote := Remote.of(repository, lend):
-        return remote
-    raise Refusal("this practice has no remote. Add one with `git remote add origin URL`.")
 
 
 def _branch(session: Session, remote: Remote) -> str:
@@ -68,15 +61,12 @@ def _taken_up(session: Session, since: str) -> State | None:
     return read_state(session.repository.tree(f"{work[0].hash}^").get(FILE, "")) if work else None
 
 
-def _hold_free_of_secrets(session: Session, remote: Remote, branch: str) -> None:
+def _require_no_secrets(remote: Remote, branch: str) -> None:
     """The tool commits none. Its first release did, and so may a `git commit` by hand."""
-    start = session.situation.history[0].hash
-    unpushed = ("HEAD", "--not", f"{start}^@", *filter(None, [remote.seen(branch)]))
-    added = ("-z", "--format=", "--name-only", "--diff-filter=A")
-    if secrets := sorted(filter(is_secret, session.git.items("log", *added, *unpushed, "--"))):
+    if secrets := remote.secrets_to_be_pushed():
         raise Refusal(
-            f"an earlier commit holds {secrets[0]}, so nothing was pushed. If that is no secret, "
-            f"push once yourself: git push {remote.name} HEAD:{branch}"
+            f"an earlier commit holds {', '.join(secrets)}, so nothing was pushed. If that is no "
+            f"secret, push once yourself: git push {remote.name} HEAD:{branch}"
         )
 
 
@@ -91,14 +81,18 @@ def _parting(session: Session, remote: Remote, branch: str) -> str:
 
 def catch_up(session: Session, lend: Lend = nullcontext) -> Outcome:
     """Take the latest hand-over. Whatever was here and is not in it stays within undo's reach."""
-    repository, git, remote = session.repository, session.git, _remote(session.repository, lend)
-    session.hold_on_its_branch()
+    repository, git, remote = session.repository, session.git, required(session.repository, lend)
+    session.require_its_branch()
     remote.fetch(OURS if session.state.branch else "")
     theirs = remote.seen(branch := _branch(session, remote))
     if not theirs or git.is_ancestor(theirs, "HEAD"):
         return Outcome([News.NOTHING_HANDED_OVER])
     mine = git.differences(_parting(session, remote, branch), session.snapshot.tree)
     arrived = log.entries(git, f"HEAD..{theirs}")
+    remote.fetch_large_files(theirs)
+    repository.require_no_loss(session.snapshot.tree, theirs)
+    repository.require_unlocked()
+    points.keep_staged(repository, git("write-tree"), session.snapshot.tree, "HEAD")
     point = points.keep(repository, session.snapshot.tree, BEFORE, "join")
     repository.move_to(theirs, session.snapshot.tree)
     return Outcome([Arrived(arrived, sorted(mine - {repository.prefix + FILE}), point)])
@@ -108,12 +102,13 @@ def clone(url: str, root: Path, library: Library) -> Path:
     """Returns the practice's folder, which may lie below the top of the clone."""
     hold_empty(root)
     with creating(root, library, url, _hashing(url)) as repository:
-        remote = _remote(repository, nullcontext)
+        remote = required(repository, nullcontext)
         remote.fetch()
         is_own = _has_a_practice(remote, BRANCH, "")
         branch, folder, state = _found(remote, [BRANCH] * is_own + remote.practices())
         if state.home:
             repository.remember(folder=folder)
+        remote.fetch_large_files(remote.ref(branch))
         nothing = repository.git.tree_of("HEAD")
         repository.intend(remote.seen(branch), nothing, branch=state.branch or None)
     if state.is_a_kata:
@@ -123,7 +118,7 @@ def clone(url: str, root: Path, library: Library) -> Path:
 
 def _hashing(url: str) -> str:
     try:
-        listed = Git(Path.cwd())("ls-remote", "--heads", "--", url)
+        listed = Git(Path.cwd()).attached()("ls-remote", "--heads", "--", url)
     except GitFailed as failure:
         raise unusable(url, failure) from None
     return "sha256" if listed.find("\t") == 64 else "sha1"
@@ -141,32 +136,29 @@ def _found(remote: Remote, branches: list[str]) -> tuple[str, str, State]:
 
 def visit(folder: Path) -> Path:
     """In another clone of a project: go to its practice's branch, as `git checkout` would."""
-    if not ((top := repository_above(folder)) and (remote := Remote.of(Repository(top)))):
+    if not ((top := repository_above(folder)) and _has_a_remote(Repository(top))):
         raise NoPractice
-    repository, git = Repository(top), remote.git
+    repository = Repository(top)
+    git, remote = repository.git, required(repository)
     with repository.held():
-        repository.refuse_mid_merge()
+        repository.require_idle()
         remote.fetch(OURS)
         here = f"{OURS}{git.branch()}"
         branches = sorted(remote.practices(), key=lambda b: b.rstrip("-0123456789") != here)
         branch, place, state = _found(remote, branches)
         if not state.home:
             raise Refusal(f"that practice is a repository by itself: kata join {remote.url} DIR")
-        repository.remember(folder=place)
         theirs, ours = remote.seen(branch), git.commit_of(f"refs/heads/{branch}")
         tip = ours if ours and not git.is_ancestor(ours, str(theirs)) else theirs
-        _hold_apart(repository, str(tip))
-        repository.move_to(tip, git.tree_of("HEAD"), branch=branch)
+        remote.fetch_large_files(str(tip))
+        head, staged = git.tree_of("HEAD"), git("write-tree")
+        repository.require_no_loss(head, str(tip))  # Other uncommitted work comes along.
+        repository.remember(folder=place, remote=remote.name)
+        repository.move_to(tip, head, branch=branch)
+        practice = Repository(top / place)
+        points.keep_staged(practice, staged, practice.snapshot().tree, head)
     return top / place
 
 
-def _hold_apart(repository: Repository, tip: str) -> None:
-    """Uncommitted work comes along, unless the practice has other things in the same files."""
-    git, work = repository.git, repository.snapshot().tree
-    head = git.tree_of("HEAD")
-    mine, theirs = git.differences(head, work), git.differences(head, tip)
-    if clashes := sorted(mine & theirs & git.differences(work, tip)):
-        raise Refusal(
-            f"the practice has changed {clashes[0]}, and so have you. "
-            "Commit or stash your work, then run `kata join` again."
-        )
+def _has_a_remote(repository: Repository) -> bool:
+    return bool(Remote.of(repository) or repository.git("remote"))

@@ -13,14 +13,14 @@ from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import ledger
-from kata.dojo.practice.events import Event, NewFiles, Tested
+from kata.dojo.practice.events import Event, LeftOut, NewFiles, NotOverwritten, Tested, Untracked
 from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.situation import Commit, Decision, Outcome, Situation
 from kata.dojo.practice.state import FILE, Role, State, read_state, render_state
-from kata.dojo.practice.undo import BEFORE
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.bench import Bench
-from kata.dojo.shell.store import hooks, log, points
+from kata.dojo.shell.store import committing, log
+from kata.dojo.shell.store.committing import Draft
 from kata.dojo.shell.store.repository import NoPractice, Repository, git_user
 from kata.dojo.steps.model import Kata
 
@@ -34,6 +34,7 @@ class Session:
         self._tree = cache(repository.tree)  # Only for hashes, which keep their meaning.
         self.work = self._tree(self.snapshot.tree)
         self._runs: dict[object, Run] = {}
+        self.has_named_untracked = False
 
     def again(self) -> "Session":
         """The folder as it is now."""
@@ -44,7 +45,9 @@ class Session:
         if outcome.notes:
             self.repository.remember(**outcome.notes)
         news = self.commit(outcome.commit) if outcome.commit else []
-        return outcome._replace(events=[*outcome.events, *news, *self.doubts(outcome.events)])
+        events = [*outcome.events, *(each for each in news if not _is_among(each, outcome.events))]
+        self.has_named_untracked |= any(isinstance(each, Untracked) for each in events)
+        return outcome._replace(events=[*events, *self.doubts(outcome.events)])
 
     def doubts(self, events: Sequence[Event]) -> list[Event]:
         """A package that is missing may only be missing from this Python."""
@@ -59,6 +62,7 @@ class Session:
         if state.home and not self.repository.is_guest:  # Git alone has brought it here.
             self.repository.remember(folder=self.repository.prefix)
             self.snapshot = self.repository.snapshot()
+            self.work = self._tree(self.snapshot.tree)
         return state
 
     def _missing(self) -> Refusal:
@@ -106,11 +110,18 @@ class Session:
             project=self.project,
             user=git_user(self.repository.root),
             notes=self.notes,
-            left_out=self.snapshot.left_out,
+            left_out=self._left_out(),
             landed=self._landed() if state.role is Role.DRIVER else {},
             origin=self._tree(history[0].git_tree) if state.rules else {},
         )
         return self._with_the_recording(situation) if state.is_a_kata else situation
+
+    def _left_out(self) -> list[LeftOut | Untracked]:
+        """An untracked file is named only once."""
+        unnamed = sorted({*self.snapshot.untracked} - {*self.notes.get("untracked", ())})
+        return (
+            [*self.snapshot.left_out, Untracked(unnamed)] if unnamed else [*self.snapshot.left_out]
+        )
 
     def _footing(self, entry: ledger.Entry) -> Footing:
         """Format 1 did not always name the tests that failed, so then they are run."""
@@ -140,21 +151,25 @@ class Session:
     def commit(self, commit: Commit) -> list[Event]:
         """Commit the work, with the commit's tree and state in its place, and keep a way back."""
         repository, situation, snapshot = self.repository, self.situation, self.snapshot.tree
-        self.hold_on_its_branch()
+        self.require_its_branch()
         author = commit.author or situation.author
         entry = commit.entry.stating(Hints=self.notes.get("hints_unreported"))
         words = ledger.message(entry, [each for each in self.state.people if each != author])
         head = situation.history[-1]
-        if commit.tree is None and snapshot != head.git_tree:
-            hooks.consult(repository, snapshot, words)
-        made = repository.commit(self._git_tree(commit), words, author, head.hash)
+        tree = self._git_tree(commit)
+        blocked = repository.snapshots.blocked(snapshot, tree) - {repository.prefix + FILE}
+        tree = repository.snapshots.reverted(tree, blocked, snapshot)
         way_back = head.git_tree if commit.is_a_check else snapshot
-        points.keep(repository, way_back, BEFORE, entry.subject)
-        repository.move_to(made, snapshot)
+        draft = Draft(tree, words, author, head.hash, undo_to=way_back)
+        committing.commit(repository, self.snapshot, draft, self._retest)
         repository.remember(hints_unreported=0)
         self.state = commit.state
-        new = self.git.differences(head.git_tree, snapshot, "--diff-filter=A")
-        return [NewFiles(sorted(new))] if new else []
+        new = sorted(self.git.differences(head.git_tree, snapshot, "--diff-filter=A"))
+        files = (NewFiles(new), NotOverwritten(sorted(blocked)))
+        return [*(each for each in files if each.paths), *situation.left_out]
+
+    def _retest(self, git_tree: str) -> Run:
+        return self.again().run(self._tree(git_tree))
 
     def _git_tree(self, commit: Commit) -> str:
         files = dict(self.work if commit.tree is None else commit.tree)
@@ -163,10 +178,14 @@ class Session:
         edits = {path: files.get(path) for path in changed(self.work, files)}
         return self.repository.amended(self.snapshot.tree, edits)
 
-    def hold_on_its_branch(self) -> None:
-        self.repository.refuse_mid_merge()
+    def require_its_branch(self) -> None:
+        self.repository.require_idle()
         if (branch := self.state.branch) and self.git.branch() != branch:
             raise Refusal(f"this practice commits only on {branch}. Run `git checkout {branch}`.")
+
+
+def _is_among(event: Event, events: Sequence[Event]) -> bool:
+    return any(event is each for each in events)  # Tuples of two kinds may be equal.
 
 
 Command = Callable[[Session], Outcome]
@@ -179,7 +198,9 @@ def opened(repository: Repository, bench: Bench, steps: str | None = None) -> It
         if state.is_a_kata:
             bench.here.warm_up(None, Options(bench.project(state, {})))
     with repository.held():
-        yield Session(repository, bench, steps)
+        yield (session := Session(repository, bench, steps))
+        if session.has_named_untracked:  # Only now: a command that fails tells nothing else.
+            repository.remember(untracked=session.snapshot.untracked)
 
 
 def bench_for(repository: Repository) -> Bench:

@@ -13,6 +13,7 @@ from kata.dojo.practice.state import FILE, State, render_state
 from kata.dojo.shell.disk import write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.store.committing import Draft
 from kata.dojo.shell.store.creating import creating, hold_empty
 from kata.dojo.shell.store.repository import Repository, git_user
 
@@ -58,16 +59,16 @@ def start(
         nothing = repository.git.tree_of("HEAD")
         entry = Entry("start", state.feature or state.step or state.kata).settled(run)
         git_tree = repository.amended(nothing, files)
-        repository.intend(first_commit(repository, git_tree, entry, state), nothing)
+        draft = first_draft(repository, git_tree, entry, state)
+        repository.intend(repository.commit(git_tree, draft.message, draft.author), nothing)
     prepare_ide(root)
     return run
 
 
-def first_commit(repository: Repository, tree: str, entry: Entry, state: State) -> str:
+def first_draft(repository: Repository, tree: str, entry: Entry, state: State) -> Draft:
     author, *others = state.people or [git_user(repository.root) or NOBODY]
-    return repository.commit(
-        tree, ledger.message(entry, others), author, repository.git.commit_of("HEAD")
-    )
+    parent = repository.git.commit_of("HEAD")
+    return Draft(tree, ledger.message(entry, others), author, parent, state.branch or None)
 
 
 def prepare_ide(root: Path) -> None:

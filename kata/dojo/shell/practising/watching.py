@@ -68,6 +68,7 @@ class Lookout:
 def keep_save(repository: Repository, verdict: str) -> None:
     """A save is no move: the history, the turn and the files stay as they are."""
     with repository.held():
+        repository.require_unlocked()
         tree = repository.snapshot().tree
         if tree not in map(repository.git.tree_of, (points.chain(repository), "HEAD")):
             points.keep(repository, tree, SAVE, verdict)

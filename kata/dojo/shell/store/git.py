@@ -1,9 +1,15 @@
-"""The one module that runs git. The user's signing stays out, and their hooks until asked for."""
+"""The one module that runs git. The user's signing stays out, and their hooks until asked for.
+
+A git that is killed leaves its locks, and nobody can tell those from a live git's. So git runs in a
+process group of its own: if we are killed, it finishes, and removes them itself.
+"""
 
 import os
 import re
+import signal
 import subprocess
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +20,11 @@ from kata.dojo.shell import system
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
 
 OLDEST = (2, 17)
-NO_HOOKS = f"core.hooksPath={os.devnull}"
+NO_HOOKS = (
+    f"core.hooksPath={os.devnull}",
+    "hook.reference-transaction.enabled=false",  # A newer git has hooks in its settings too.
+    "hook.post-index-change.enabled=false",
+)
 SETTINGS = (
     "core.ignoreCase=false",
     "core.safecrlf=false",
@@ -70,7 +80,8 @@ class Git(NamedTuple):
 
     folder: Path
     env: Mapping[str, str] = {}
-    settings: tuple[str, ...] = (NO_HOOKS,)
+    settings: tuple[str, ...] = NO_HOOKS
+    is_attached: bool = False  # It shares our terminal, and is killed with us.
 
     def __call__(self, *words: str, stdin: str = "") -> str:
         return to_text(self.raw(*words, stdin=to_bytes(stdin))).rstrip("\n")
@@ -92,23 +103,39 @@ class Git(NamedTuple):
     def with_hooks(self, *settings: str) -> "Git":
         return self._replace(settings=settings)
 
-    def raw(self, *words: str, stdin: bytes = b"") -> bytes:
-        done = subprocess.run(**self._process(words), input=stdin, capture_output=True)
-        if done.returncode:
-            raise GitFailed(words[0], to_text(done.stdout[-2000:] + done.stderr))
-        return bytes(done.stdout)
+    def attached(self) -> "Git":
+        return self._replace(is_attached=True)
+
+    def raw(self, *words: str, stdin: bytes = b"", seconds: float | None = None) -> bytes:
+        group = {} if self.is_attached else system.own_group()
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(**self._process(words) | group | pipes) as git:
+            try:
+                output, errors = git.communicate(stdin, seconds)
+            except BaseException:
+                self._stop(git)
+                raise
+        if git.returncode:
+            raise GitFailed(words[0], to_text(output[-2000:] + errors))
+        return bytes(output)
+
+    def _stop(self, git: subprocess.Popen[Any]) -> None:
+        """By a signal that lets git remove its locks."""
+        if self.is_attached:
+            git.terminate()
+        elif hasattr(os, "killpg"):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(git.pid, signal.SIGTERM)
+        else:
+            system.end_group(git.pid)
+        git.wait()
 
     def unattended(self, seconds: float, *words: str) -> None:
         """For a remote: git may ask nobody for a password, and has so long, or TimeoutError."""
-        quiet = self.with_env(**NO_QUESTIONS)._process(words) | system.own_group()
-        with subprocess.Popen(**quiet, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as git:
-            try:
-                said = git.communicate(timeout=seconds)[1]
-            except subprocess.TimeoutExpired:
-                system.end_group(git.pid)
-                raise TimeoutError from None
-        if git.returncode:
-            raise GitFailed(words[0], to_text(said))
+        try:
+            self.with_env(**NO_QUESTIONS)._replace(is_attached=False).raw(*words, seconds=seconds)
+        except subprocess.TimeoutExpired:
+            raise TimeoutError from None
 
     def _process(self, words: Iterable[str]) -> dict[str, Any]:
         version()
@@ -125,6 +152,11 @@ class Git(NamedTuple):
         """The one that HEAD is on, even if it has no commit yet."""
         ref = self.ask("symbolic-ref", "--quiet", "HEAD")
         return ref and ref.removeprefix("refs/heads/")
+
+    def config(self, pattern: str) -> dict[str, str]:
+        """The settings whose names match. Git gives a name's first and last part in lower case."""
+        rows = (self.ask("config", "--null", "--get-regexp", pattern) or "").split("\0")[:-1]
+        return dict(row.partition("\n")[::2] for row in rows)
 
     def hashing(self) -> str:
         return self.ask("config", "--local", "extensions.objectFormat") or "sha1"

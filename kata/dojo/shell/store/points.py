@@ -2,6 +2,8 @@
 
 from kata.dojo.practice.ledger import Entry, message
 from kata.dojo.practice.people.persons import Person
+from kata.dojo.practice.state import FILE
+from kata.dojo.practice.undo import SAVE
 from kata.dojo.shell.store.log import entries, start_of
 from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
@@ -21,6 +23,14 @@ def keep(repository: Repository, tree: str, kind: str, heading: str, tip: str = 
     point = repository.commit(tree, words, Person(DOJO_NAME, DOJO_MAIL), *parents)
     git("update-ref", ref, point)
     return point
+
+
+def keep_staged(repository: Repository, staged: str, snapshot: str, *known: str) -> None:
+    """What was staged may be in no file and in no known git tree, and then it becomes a point."""
+    git = repository.git
+    if set.intersection(*(git.differences(staged, tree) for tree in (snapshot, *known))):
+        state = {FILE: repository.tree("HEAD").get(FILE)}
+        keep(repository, repository.amended(staged, state), SAVE, "as staged")
 
 
 def kept(repository: Repository) -> list[Entry]:

@@ -7,6 +7,7 @@ command is killed, the next one finishes the pending change.
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -14,17 +15,20 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from kata.dojo.core.errors import Refusal
+from kata.dojo.core.text import some
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.people.persons import Person, person
-from kata.dojo.practice.private import is_private
+from kata.dojo.practice.private import is_secret
 from kata.dojo.practice.state import FILE
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import repository_above, write_whole
+from kata.dojo.shell.store import locks
 from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.shell.store.log import start_of
 from kata.dojo.shell.store.snapshots import Snapshot, Snapshots
 
 UNFINISHED = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+MARKER = "^(<{7,}|>{7,}) "  # Of a conflict.
 
 
 class NoPractice(Refusal):
@@ -43,6 +47,16 @@ class Pending(NamedTuple):
     parent: str | None  # HEAD as it was.
     branch: str | None = None  # If it is not the present one.
     staged: str | None = None  # The files to be, if they are not the commit's.
+    origin: str | None = None  # The branch as it was.
+
+
+class Preview(NamedTuple):
+    """The folder shows a commit that is not yet made, so that hooks can see it."""
+
+    snapshot: str  # The files as they were.
+    tree: str
+    origin: str | None  # The branch as it was.
+    branch: str | None  # A new one, made for the commit.
 
 
 class Repository:
@@ -50,7 +64,8 @@ class Repository:
         """`root` is the practice's folder. It may lie below the top of the repository."""
         self.root, self.git = root, Git(repository_above(root) or root)
         self.prefix = "".join(f"{name}/" for name in root.relative_to(self.git.folder).parts)
-        self.git_dir = Path(self.git("rev-parse", "--absolute-git-dir"))
+        folders = self.git("rev-parse", "--absolute-git-dir", "--git-common-dir").split("\n")
+        self.git_dir, self.common_dir = (self.git.folder / each for each in folders)
         self.private = self.git_dir / "kata"  # What is ours, and outside the history.
         self.snapshots = Snapshots(self.git, self.git_dir, self.private)
         self._contents: dict[str, str] = {}
@@ -76,24 +91,16 @@ class Repository:
         self.private.mkdir(exist_ok=True)
         with system.lock(self.private / "lock"):
             busy = self.private / "busy"
-            if busy.exists():
-                self._clear_git_locks()
+            if busy.exists():  # The last command was killed.
+                time.sleep(0.5)  # A git that it started may be finishing.
+            (self.private / "index.lock").unlink(missing_ok=True)  # Only we use this index.
             busy.touch()
-            self._finish_pending()
             try:
+                self._finish_pending()
+                self._end_preview()
                 yield
-            except Refusal:
+            finally:
                 busy.unlink()
-                raise
-            busy.unlink()
-
-    def _clear_git_locks(self) -> None:
-        """The last command was cut short, perhaps with a git that it had started."""
-        patterns = ("*.lock", "kata/*.lock", "refs/**/*.lock", "reftable/*.lock")
-        if locks := [lock for pattern in patterns for lock in self.git_dir.glob(pattern)]:
-            time.sleep(0.5)  # A git that lives on will be done by then.
-        for lock in locks:
-            lock.unlink(missing_ok=True)
 
     def recall(self) -> dict[str, Any]:
         """Notes about this copy of the practice: its steps folder, its user, hints given."""
@@ -112,72 +119,132 @@ class Repository:
     def is_mid_merge(self) -> bool:
         return any((self.git_dir / name).exists() for name in UNFINISHED)
 
-    def refuse_mid_merge(self) -> None:
+    def require_unlocked(self, *branches: str | None) -> None:
+        """No other git is changing the index, HEAD, the present branch or one of these."""
+        names = filter(None, (self.git.branch(), *branches))
+        locks.require_free(locks.of_a_commit(self.git_dir, self.common_dir, names))
+
+    def require_idle(self, *branches: str | None) -> None:
+        """Git has no unfinished business here."""
+        self.require_unlocked(*branches)
         if self.is_mid_merge():
             raise Refusal("git is in the middle of a merge or a rebase here. Finish or abort it.")
+        rows = self.git.items("ls-files", "-z", "--unmerged")
+        if unmerged := sorted({row.partition("\t")[2] for row in rows}):
+            raise Refusal(f"git has a conflict in {some(unmerged)}. Resolve it, then `git add` it.")
+
+    def require_no_markers(self, tree: str) -> None:
+        """A marker that is committed already is somebody's text, and no conflict."""
+
+        def markers(revision: str, path: str) -> int:
+            text = self.git.ask("cat-file", "blob", f"{revision}:{path}") or ""
+            return len(re.findall(MARKER, text, re.MULTILINE))
+
+        head = self.git.tree_of("HEAD")
+        paths = sorted(self.git.differences(head, tree, f"-G{MARKER}"))
+        if marked := [path for path in paths if markers(tree, path) > markers(head, path)]:
+            raise Refusal(
+                f"there are conflict markers in {some(marked)}, so nothing was committed. "
+                "Resolve the conflict. If they are meant to be there, use `git commit` once."
+            )
+
+    def require_no_loss(self, snapshot: str, target: str) -> None:
+        if blocked := sorted(self.snapshots.blocked(snapshot, target)):
+            raise Refusal(
+                f"this would overwrite what you have in {some(blocked)}, which no commit holds. "
+                "Move that away, or commit or stash it, then try again."
+            )
 
     def snapshot(self) -> Snapshot:
         try:
-            return self.snapshots.take(self.is_guest)
+            return self.snapshots.take(self.is_guest, self.prefix)
         except (GitFailed, FileNotFoundError):  # An editor may have been halfway through a save.
             time.sleep(0.2)
-            return self.snapshots.take(self.is_guest)
+            return self.snapshots.take(self.is_guest, self.prefix)
 
     def tree(self, revision: str) -> Tree:
         """The practice's files in a commit or a git tree."""
         files = self.git.tree(revision, self._contents, self.prefix).items()
-        return {path: text for path, text in files if not is_private(path)}
+        return {path: text for path, text in files if not is_secret(path)}
 
     def amended(self, tree: str, files: Mapping[str, str | None]) -> str:
         return self.snapshots.amended(tree, {self.prefix + p: text for p, text in files.items()})
 
     def commit(self, tree: str, message: str, author: Person, *parents: str | None) -> str:
         """A commit that no branch has yet."""
-        identity = {
-            f"GIT_{role}_{part}": value
-            for role in ("AUTHOR", "COMMITTER")
-            for part, value in (("NAME", author.name), ("EMAIL", author.mail))
-        }
         options = [word for parent in parents if parent for word in ("-p", parent)]
-        return self.git.with_env(**identity)("commit-tree", tree, *options, stdin=message)
+        return self.git.with_env(**identity(author))("commit-tree", tree, *options, stdin=message)
 
     def move_to(self, commit: str | None, snapshot: str, **more: str | None) -> None:
         """Take HEAD and the files to a commit, from the snapshot that it was made from."""
+        self.require_unlocked(more.get("branch"))
         self.intend(commit, snapshot, **more)
         self._finish_pending()
 
     def intend(self, commit: str | None, snapshot: str, **more: str | None) -> None:
-        self.remember(pending=Pending(commit, snapshot, self.git.commit_of("HEAD"), **more))
+        head, origin = self.git.commit_of("HEAD"), self.git.branch()
+        self.remember(pending=Pending(commit, snapshot, head, origin=origin, **more), preview=None)
 
     def _finish_pending(self) -> None:
         if not (noted := self.recall().get("pending")):
             return
-        commit, snapshot, parent, branch, staged = Pending(*noted)
-        if self.git.commit_of("HEAD") in (parent, commit):  # Else the user has moved on.
+        commit, snapshot, parent, branch, staged, origin = Pending(*noted)
+        self.require_unlocked(branch)
+        is_on_course = not origin or self.git.branch() in (origin, branch or origin)
+        if is_on_course and self.git.commit_of("HEAD") in (parent, commit):  # Else the user left.
             ref, files = f"refs/heads/{branch}" if branch else "HEAD", staged or str(commit)
-            self._write_files(snapshot, files)
+            self.git("read-tree", "--reset", files)  # First, since it fails if the index is locked.
+            self.snapshots.write(snapshot, files)
             if commit and (not branch or self.git.commit_of(ref) != commit):
                 self.git("update-ref", "-m", "kata", ref, commit)
             if branch:
                 self.git("symbolic-ref", "-m", "kata", "HEAD", ref)
-            self.git("read-tree", "--reset", files)
             self.git.ask("update-index", "-q", "--refresh")
         self.remember(pending=None)
 
-    def _write_files(self, snapshot: str, target: str) -> None:
-        """What the snapshot has not kept stays as it is: a save made since, or an ignored file."""
-        if paths := self.git.differences(snapshot, target):
-            present = self.snapshot()
-            unkept = self.git.differences(snapshot, present.tree) | present.held_back
-            self.snapshots.write(paths - unkept, snapshot, target)
+    @contextmanager
+    def previewing(self, snapshot: str, tree: str, branch: str | None) -> Iterator[None]:
+        """Show this tree in the folder, on a new branch if one is named.
+
+        Unless `move_to` is called in the meantime, all goes back as it was, after a kill too.
+        """
+        self.remember(preview=Preview(snapshot, tree, self.git.branch(), branch))
+        try:
+            if branch:
+                if head := self.git.commit_of("HEAD"):
+                    self.git("update-ref", "-m", "kata", f"refs/heads/{branch}", head)
+                self.git("symbolic-ref", "-m", "kata", "HEAD", f"refs/heads/{branch}")
+            self.snapshots.write(snapshot, tree)
+            yield
+        finally:
+            self._end_preview()
+
+    def _end_preview(self) -> None:
+        if not (noted := self.recall().get("preview")):
+            return
+        snapshot, tree, origin, branch = Preview(*noted)
+        git, old, new = self.git, f"refs/heads/{origin}", f"refs/heads/{branch}"
+        if git.branch() in (origin, branch or origin):
+            self.snapshots.write(tree, snapshot)
+        if branch and git.commit_of(new) in (None, git.commit_of(old)):
+            if git.branch() == branch:
+                git("symbolic-ref", "-m", "kata", "HEAD", old)
+            git("update-ref", "-d", new)
+        self.remember(preview=None)
+
+
+def identity(person: Person) -> dict[str, str]:
+    """The environment in which git commits as this person."""
+    return {
+        f"GIT_{role}_{part}": value
+        for role in ("AUTHOR", "COMMITTER")
+        for part, value in (("NAME", person.name), ("EMAIL", person.mail))
+    }
 
 
 def git_user(folder: Path) -> Person | None:
     git = Git(next(filter(os.path.isdir, (folder, *folder.parents))))
-    rows = (git.ask("config", "--null", "--get-regexp", r"^user\.") or "").split("\0")
-    name, mail = map(
-        dict(row.partition("\n")[::2] for row in rows).get, ("user.name", "user.email")
-    )
+    name, mail = map(git.config(r"^user\.").get, ("user.name", "user.email"))
     try:
         return person(f"{name} <{mail}>" if mail else name) if name else None
     except Refusal:
