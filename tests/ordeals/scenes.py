@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from kata.dojo.core.tree import under
+from kata.dojo.core.tree import Script, under
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
@@ -154,6 +154,11 @@ def at_work(*commands, in_git=True):
     return set_up
 
 
+def with_a_hook(root):
+    at_work()(root)
+    write_tree(root / "own", {".git/hooks/pre-commit": Script("#!/bin/sh\ngit add --update\n")})
+
+
 def is_begun(root):
     """A second `init` begins the practice, or finds that the first one has."""
     again = run(*KATA, "init", cwd=root / "own")
@@ -179,6 +184,7 @@ def can_be_ended(root):
 
 SCENES = {
     "init": Scene("own", ["init"], at_work(), can_be_ended),
+    "init, hook": Scene("own", ["init"], with_a_hook, can_be_ended),
     "init, plain": Scene("own", ["init"], at_work(in_git=False), is_begun),
     "done": Scene("own", ["done"], at_work("init"), is_handed_back),
     "start": founding("start", "fizz", "new", "--at", "2"),

@@ -92,3 +92,9 @@ def test_a_hook_in_gits_settings_is_asked_and_can_be_turned_off(guest, event):
     assert "Not today." in guest.write({CODE: FAIR}).kata("handoff", code=2)
     guest.git("config", "--add", "hook.lint.event", "reference-transaction")
     guest.kata("handoff", KATA_HOOKS="off")
+
+
+def test_a_save_made_while_the_tests_run_is_not_taken_for_the_hooks_work(guest):
+    saving = ADULT + "    open('notes.txt', 'w').write('half typed')\n"
+    guest.hook("pre-commit", "true").write({TESTS: saving}).kata("check")
+    assert guest.git("status", "--porcelain") == "M notes.txt"

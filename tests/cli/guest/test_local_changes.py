@@ -87,3 +87,11 @@ def test_a_lock_stops_init_too(host):
     before = host.write({".git/index.lock": ""}).everything()
     assert "index.lock" in host.kata("init", code=2)
     assert host.everything() == before
+
+
+def test_undo_stops_if_its_verdict_needs_a_file_that_it_may_not_write(guest):
+    guest.write({CODE: "def fare(age):\n    return 0\n"}).kata("check", code=1)
+    guest.git("update-index", "--skip-worktree", CODE)
+    before = guest.write({CODE: "# mine\n"}).everything()
+    assert "would overwrite" in guest.kata("undo", code=2)
+    assert guest.everything() == before

@@ -25,7 +25,7 @@ def test_init_says_where_git_would_push_and_handoff_and_join_go_there(host, sett
     assert "private.git" in host.kata("init").partition("pushes to")[2]
     host.kata("handoff")
     assert (public.branches(), private.branches()) == ([], ["dojo/trunk"])
-    newer = private.git("commit-tree", "-p", "dojo/trunk", "-mLater", "dojo/trunk^{tree}")
+    newer = private.git("commit-tree", "-p", "dojo/trunk", "-m", "Later", "dojo/trunk^{tree}")
     private.git("update-ref", "refs/heads/dojo/trunk", newer)
     assert "Later" in host.kata("join")
 
@@ -108,3 +108,17 @@ def test_lfs_contents_go_with_a_hand_over(host, tmp_path, monkeypatch, hooks, is
     partner.write({"data.csv": "3"}).kata("handoff", KATA_HOOKS=hooks)
     host.kata("join")
     assert host.read("data.csv") == "3"
+
+
+def test_a_partner_hands_back_to_where_the_practice_came_from(guest, tmp_path):
+    private, public, partner = guest.remote("private"), guest.bare("public"), Host(tmp_path / "bo")
+    guest.git("push", public.root, "trunk")
+    guest.kata("handoff")
+    guest.git("clone", "--branch=trunk", public.root, partner.root)
+    partner.git("remote", "add", "private", private.root)
+    partner.git("checkout", "-b", "client")
+    partner.git("config", "branch.client.remote", "private")
+    partner.kata("join")
+    partner.write({CODE: FAIR}).kata("handoff")
+    assert public.branches() == ["trunk"]
+    assert private.git("rev-parse", "dojo/trunk") == partner.git("rev-parse", "HEAD")

@@ -21,7 +21,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.bench import Bench
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.practising.starting import first_draft
-from kata.dojo.shell.store import committing, log, points
+from kata.dojo.shell.store import committing, log
 from kata.dojo.shell.store.creating import creating, is_empty
 from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.shell.store.remote import Remote
@@ -98,7 +98,7 @@ def _as_a_guest(repository: Repository, state: State) -> State:
 
 def _begin(repository: Repository, bench: Bench, state: State, seed: Tree) -> Outcome:
     git, snapshot = repository.git, repository.snapshot()
-    head, staged, work = git.tree_of("HEAD"), git("write-tree"), repository.tree(snapshot.tree)
+    head, work = git.tree_of("HEAD"), repository.tree(snapshot.tree)
     seed = {path: text for path, text in seed.items() if path not in work}
     state, run = _first_run(bench, state, work, {**work, **seed})
 
@@ -112,7 +112,6 @@ def _begin(repository: Repository, bench: Bench, state: State, seed: Tree) -> Ou
     repository.require_no_loss(snapshot.tree, tree)
     draft = first_draft(repository, tree, Entry("start", repository.root.name).settled(run), state)
     committing.commit(repository, snapshot, draft, retest)
-    points.keep_staged(repository, staged, snapshot.tree, head)
     repository.remember(untracked=snapshot.untracked)
     remote = Remote.of(repository)
     new = sorted(git.differences(head, tree, "--diff-filter=A"))

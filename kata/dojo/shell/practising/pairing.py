@@ -92,7 +92,7 @@ def catch_up(session: Session, lend: Lend = nullcontext) -> Outcome:
     remote.fetch_large_files(theirs)
     repository.require_no_loss(session.snapshot.tree, theirs)
     repository.require_unlocked()
-    points.keep_staged(repository, git("write-tree"), session.snapshot.tree, "HEAD")
+    points.keep_staged(repository, session.snapshot.tree, "HEAD")
     point = points.keep(repository, session.snapshot.tree, BEFORE, "join")
     repository.move_to(theirs, session.snapshot.tree)
     return Outcome([Arrived(arrived, sorted(mine - {repository.prefix + FILE}), point)])
@@ -151,12 +151,13 @@ def visit(folder: Path) -> Path:
         theirs, ours = remote.seen(branch), git.commit_of(f"refs/heads/{branch}")
         tip = ours if ours and not git.is_ancestor(ours, str(theirs)) else theirs
         remote.fetch_large_files(str(tip))
-        head, staged = git.tree_of("HEAD"), git("write-tree")
+        head, practice = git.tree_of("HEAD"), Repository(top / place)
         repository.require_no_loss(head, str(tip))  # Other uncommitted work comes along.
-        repository.remember(folder=place, remote=remote.name)
+        repository.remember(folder=place)
+        points.keep_staged(practice, practice.snapshot().tree, str(tip))
         repository.move_to(tip, head, branch=branch)
-        practice = Repository(top / place)
-        points.keep_staged(practice, staged, practice.snapshot().tree, head)
+        if not (later := Remote.of(practice)) or later.name != remote.name:
+            repository.remember(remote=remote.name)  # Only the branch that we left says so.
     return top / place
 
 

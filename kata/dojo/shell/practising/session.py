@@ -156,17 +156,31 @@ class Session:
         entry = commit.entry.stating(Hints=self.notes.get("hints_unreported"))
         words = ledger.message(entry, [each for each in self.state.people if each != author])
         head = situation.history[-1]
-        tree = self._git_tree(commit)
-        blocked = repository.snapshots.blocked(snapshot, tree) - {repository.prefix + FILE}
-        tree = repository.snapshots.reverted(tree, blocked, snapshot)
+        tree, spared = self._sparing_hidden_work(self._git_tree(commit), commit)
         way_back = head.git_tree if commit.is_a_check else snapshot
         draft = Draft(tree, words, author, head.hash, undo_to=way_back)
         committing.commit(repository, self.snapshot, draft, self._retest)
         repository.remember(hints_unreported=0)
         self.state = commit.state
         new = sorted(self.git.differences(head.git_tree, snapshot, "--diff-filter=A"))
-        files = (NewFiles(new), NotOverwritten(sorted(blocked)))
+        files = (NewFiles(new), NotOverwritten(sorted(spared)))
         return [*(each for each in files if each.paths), *situation.left_out]
+
+    def _sparing_hidden_work(self, tree: str, commit: Commit) -> tuple[str, set[str]]:
+        """The git tree without its changes to files that hold work which git does not see.
+
+        Otherwise the next commit would take that work in. If the verdict needs them, we stop.
+        """
+        repository, snapshot = self.repository, self.snapshot.tree
+        if not (blocked := repository.snapshots.blocked(snapshot, tree)):
+            return tree, blocked
+        hidden = blocked - self.git.differences(snapshot, repository.snapshot().tree)
+        sparing = repository.snapshots.reverted(tree, hidden, snapshot)
+        if hidden and "Verdict" in commit.entry.facts:
+            run = self.run(self._tree(sparing), Options(hidden=commit.state.hidden))
+            if not commit.entry.agrees_with(run):
+                repository.require_no_loss(snapshot, tree)
+        return sparing, blocked
 
     def _retest(self, git_tree: str) -> Run:
         return self.again().run(self._tree(git_tree))

@@ -50,6 +50,8 @@ def _apply(repository: Repository, draft: Draft, on_disk: str) -> None:
     if repository.git.commit_of("HEAD") != draft.parent:
         raise Refusal("git has moved HEAD in the meantime, so nothing was committed. Try again.")
     made = repository.commit(draft.tree, draft.message, draft.author, draft.parent)
+    if draft.new_branch:
+        points.keep_staged(repository, on_disk, made)
     if draft.undo_to:
         points.keep(repository, draft.undo_to, BEFORE, ledger.read_entry(draft.message).subject)
     repository.move_to(made, on_disk, branch=draft.new_branch)

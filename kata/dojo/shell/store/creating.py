@@ -58,6 +58,7 @@ def _empty_repository(
     git("symbolic-ref", "HEAD", f"refs/heads/{BRANCH}")
     if remote:
         git("remote", "add", "--", "origin", remote)
+        git("config", "remote.pushDefault", "origin")  # The user's own default may be another.
     repository = Repository(folder)
     # The shipped steps go unnamed, so that the practice outlives a move of the tool.
     repository.remember(steps=None if library.folder == SHIPPED else str(library.folder))

@@ -51,6 +51,7 @@ def before_commit(
     snapshots, draft = repository.snapshots, repository.private / "message"
     git = snapshots.git.with_env(GIT_EDITOR=":", **identity(author))
     snapshots.stage(tree)
+    saved_meanwhile = snapshots.unstaged()  # By the user, while the tests ran.
     write_whole(draft, message)
     _run(git, "pre-commit")
     _run(git, "prepare-commit-msg", str(draft), "message")
@@ -58,7 +59,8 @@ def before_commit(
     reworded = to_text(draft.read_bytes())
     ours, theirs = read_entry(message), read_entry(reworded)
     is_intact = (ours.kind, ours.facts) == (theirs.kind, theirs.facts)
-    return snapshots.restaged(tree, held_back), reworded if is_intact else message
+    edited = snapshots.unstaged() - saved_meanwhile
+    return snapshots.restaged(tree, edited, held_back), reworded if is_intact else message
 
 
 def after_commit(repository: Repository) -> None:

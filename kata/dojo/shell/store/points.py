@@ -2,6 +2,7 @@
 
 from kata.dojo.practice.ledger import Entry, message
 from kata.dojo.practice.people.persons import Person
+from kata.dojo.practice.private import is_secret
 from kata.dojo.practice.state import FILE
 from kata.dojo.practice.undo import SAVE
 from kata.dojo.shell.store.log import entries, start_of
@@ -25,12 +26,14 @@ def keep(repository: Repository, tree: str, kind: str, heading: str, tip: str = 
     return point
 
 
-def keep_staged(repository: Repository, staged: str, snapshot: str, *known: str) -> None:
-    """What was staged may be in no file and in no known git tree, and then it becomes a point."""
-    git = repository.git
-    if set.intersection(*(git.differences(staged, tree) for tree in (snapshot, *known))):
-        state = {FILE: repository.tree("HEAD").get(FILE)}
-        keep(repository, repository.amended(staged, state), SAVE, "as staged")
+def keep_staged(repository: Repository, snapshot: str, tip: str) -> None:
+    """What is staged may be in no file and in no commit. Then it becomes a point."""
+    git, staged = repository.git, repository.git("write-tree")
+    unsaved = git.differences(git.tree_of("HEAD"), staged)
+    secrets = set(filter(is_secret, unsaved))
+    if (unsaved - secrets) & git.differences(staged, snapshot):
+        tree = repository.snapshots.reverted(staged, secrets | {repository.prefix + FILE}, tip)
+        keep(repository, tree, SAVE, "as staged", tip)
 
 
 def kept(repository: Repository) -> list[Entry]:

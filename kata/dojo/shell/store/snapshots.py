@@ -72,12 +72,14 @@ class Snapshots:
         self.git("read-tree", "--reset", tree)
         self.git.ask("update-index", "-q", "--refresh")
 
-    def restaged(self, tree: str, held_back: set[str]) -> str:
-        """The tree that `stage` was given, with what has been staged or edited since."""
+    def unstaged(self) -> set[str]:
+        return set(self.git.items("ls-files", "-z", "--modified"))
+
+    def restaged(self, tree: str, edited: set[str], held_back: set[str]) -> str:
+        """The tree that `stage` was given, with what has been staged since, and these edits."""
         staged = self.git.differences(tree, self.git("write-tree"))
-        edited = set(self.git.items("ls-files", "-z", "--modified")) - staged
         unwanted = {path for path in staged | edited if path in held_back or is_secret(path)}
-        self._update(edited - unwanted, "--remove")
+        self._update(edited - staged - unwanted, "--remove")
         self._reset(staged & unwanted, tree)
         return self.git("write-tree")
 
