@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 from toolz import memoize
 
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
 from tests.practice import BENCHES, Practice
 from tests.sample import write_steps
 
@@ -36,7 +36,7 @@ def _apart(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def runner():
-    with Runner() as warm:
+    with PytestRunner() as warm:
         yield warm
 
 

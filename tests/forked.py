@@ -21,7 +21,7 @@ from threading import current_thread, main_thread
 from kata.cli.main import MENU, main
 from kata.dojo.core.options import Options
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
 
 READ_AT_THE_START = ("PYTHON", "LC_", "LANG", "TZ", "TMP")
 LOADED_LATE = (
@@ -70,7 +70,7 @@ def serve():
         with suppress(ModuleNotFoundError):  # An Intel Mac has no mutmut.
             import_module(module, "kata.cli.commands")
     for project in KATA, Project(python=sys.executable, is_kata=False):
-        with Runner() as runner:  # The forks share its nursery.
+        with PytestRunner() as runner:  # The forks share its fork server.
             runner.run({}, Options(project))
     gc.freeze()
     with open(os.dup(0)) as orders:

@@ -15,7 +15,7 @@ from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.mutating.targets import folder_subject, step_subjects
-from kata.dojo.shell.runner.pool import MOST_RUNNERS, Pool
+from kata.dojo.shell.runner import MOST_RUNNERS, Pool
 from tests.benchmarks.growth import LINEAR
 from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, environment, timed

@@ -21,7 +21,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating import targets
 from kata.dojo.shell.mutating.suggesting import with_suggestions
 from kata.dojo.shell.mutating.survey import survey
-from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner import Pool
 from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.planted import BUGS, learners, reviewed

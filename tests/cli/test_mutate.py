@@ -23,7 +23,8 @@ def folder(root, tree):
 
 def hiding(root, *modules):
     """An environment in which these cannot be imported."""
-    script = f"import sys\nsys.modules.update(dict.fromkeys({modules}))"
+    (names := root / "hidden.txt").write_text(" ".join(modules))
+    script = f"import sys\nsys.modules.update(dict.fromkeys(open({str(names)!r}).read().split()))"
     return {"PYTHONPATH": folder(root / "site", {"sitecustomize.py": script})}
 
 
@@ -31,7 +32,8 @@ def test_a_folder_gets_its_survivors_and_a_score_and_is_left_as_it_was(tmp_path)
     tree = project(DOUBLE, "assert double(1) > 1.5 < double(2)")
     root = folder(tmp_path / "mon café", tree)
     page = root / "page.html"
-    shown = kata("mutate", "--html", page, "--fail-under", 50, cwd=root / "src").stdout
+    env = hiding(tmp_path)
+    shown = kata("mutate", "--html", page, "--fail-under", 50, cwd=root / "src", env=env).stdout
     assert "Survived src/sums.py:2 in double (number)\n  - return 2 * n\n  + return 3 * n" in shown
     assert "mon café: 50% of 2 mutants killed. 1 survived" in shown
     assert "double 1 · · 1 · 50%" in " ".join(shown.split())
@@ -39,8 +41,8 @@ def test_a_folder_gets_its_survivors_and_a_score_and_is_left_as_it_was(tmp_path)
     assert read_folder(root) == tree | {"page.html": page.read_text(encoding="utf-8")}
     assert not list(root.rglob("__pycache__"))
 
-    idle = hiding(tmp_path, "mutmut", "libcst", "pytest")  # A rerun has no use for them.
-    again = kata("mutate", root, "--html", page, "--fail-under", 50.1, code=1, env=idle)
+    hiding(tmp_path, "mutmut", "libcst", "pytest")  # A rerun has no use for them.
+    again = kata("mutate", root, "--html", page, "--fail-under", 50.1, code=1, env=env)
     assert (again.stdout, again.stderr) == (shown, "kata: the score, 50%, is under 50.1%.\n")
 
 
@@ -119,7 +121,8 @@ def test_ctrl_c_keeps_the_finished_results_and_leaves_no_process(tmp_path):
     test = f"""import os, time
     print(ROW, os.getpid(), os.getppid(), file=open({str(log)!r}, "a"), flush=True)
     while ROW[-1] != 40 and not os.path.exists({str(gate)!r}): time.sleep(0.01)"""
-    root = folder(tmp_path / "sums", project("ROW = 10, 20, 30, 40", test))
+    allowed = {"kata.toml": 'writable = ["../log"]'}
+    root = folder(tmp_path / "sums", project("ROW = 10, 20, 30, 40", test) | allowed)
     tool = subprocess.Popen(
         [*KATA, "mutate", root], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     )

@@ -112,7 +112,7 @@ def test_tests_that_share_a_file_get_one_worker_and_make_no_kill(tmp_path):
     with open({shared}, "w") as file: file.write(str(os.getpid()))
     double(2), time.sleep(0.05)
     assert open({shared}).read() == str(os.getpid())"""
-    write_tree(tmp_path / "sums", project(DOUBLE, test))
+    write_tree(tmp_path / "sums", project(DOUBLE, test, **{"kata.toml": 'writable = [".."]'}))
     summary = report(tmp_path / "sums", "--jobs", 2)["summary"]
     assert (summary["survived"], summary["score"]) == (2, 0)
     assert summary["notes"][1].startswith("One mutant at a time, since ")

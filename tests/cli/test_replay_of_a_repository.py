@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -115,3 +116,31 @@ def test_a_katas_name_wins_over_a_folder(steps, tmp_path):
     git("init", "--quiet", "loud", cwd=tmp_path)
     assert "kata replay ./loud" in kata("replay", "loud", "--json", cwd=tmp_path).stderr
     assert "has no commit yet" in kata("replay", "./loud", cwd=tmp_path, code=2).stderr
+
+
+def commit_each(root, *changes):
+    for files in changes:
+        write_tree(root, files)
+        git("add", "--all", cwd=root)
+        git(*ME, "commit", "--quiet", "--message", "Change", cwd=root)
+
+
+def test_a_commit_has_its_own_git_and_its_own_neighbours(tmp_path):
+    test = """import subprocess
+def test_it():
+    count = subprocess.check_output(["git", "rev-list", "--count", "HEAD"], text=True)
+    assert count.strip() == open("../count").read() == open("count").read()
+"""
+    git("init", "--quiet", cwd=tmp_path)
+    commit_each(tmp_path, *({"app/test_it.py": test, "count": n, "app/count": n} for n in "12"))
+    assert [row["verdict"] for row in rows(tmp_path / "app")] == ["green", "green"]
+
+
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs git-lfs")
+def test_a_commit_has_the_contents_of_its_large_files(tmp_path):
+    git("init", "--quiet", cwd=tmp_path)
+    git("lfs", "install", "--local", cwd=tmp_path)
+    git("lfs", "track", "*.csv", cwd=tmp_path)
+    test = "def test_it():\n    assert open('data.csv').read() == '{}'\n"
+    commit_each(tmp_path, *({"test_it.py": test.format(n), "data.csv": n} for n in "12"))
+    assert [row["verdict"] for row in rows(tmp_path)] == ["green", "green"]

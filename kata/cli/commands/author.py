@@ -30,7 +30,7 @@ from kata.dojo.shell.publishing import (
     require_writable,
 )
 from kata.dojo.shell.recording import Rebase, give_up, record
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.model import About, Given, kata_name, select
 
@@ -113,7 +113,7 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
         raise Refusal(f"{chosen.tag} has {counted(len(chosen.moves), 'move')}, so no {number}.")
     move = chosen.moves[(number or 0) - 1]
     state = placed(State(chosen.kata, Role.EDITOR), move)
-    with Runner() as runner:
+    with PytestRunner() as runner:
         run = start(folder.absolute(), library, move.tree, state, runner)
     advice = f"`{folder}` is at {move.label}. Make your change there, then run `kata record`."
     views.Screen().show(views.verdict_line(run), views.words(advice))

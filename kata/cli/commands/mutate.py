@@ -25,7 +25,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutating import targets
 from kata.dojo.shell.mutating.survey import Interrupted, mutants_of, survey, survey_steps
 from kata.dojo.shell.pythons import python_for
-from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner import Pool
 from kata.dojo.steps.model import kata_name
 
 

@@ -11,7 +11,7 @@ from kata.dojo.core.errors import No, Refusal
 from kata.dojo.core.text import counted
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.playing import verify
-from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.store.git import Git
 from kata.dojo.shell.store.tags import write_tags
 from kata.dojo.steps.model import PLACEHOLDER, Move, kata_name, select

@@ -14,8 +14,7 @@ from kata.cli.views import screen as views
 from kata.dojo.core.errors import Refusal, unknown
 from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import Pool, PytestRunner
 from kata.dojo.steps.formats import is_kata_name
 from kata.dojo.steps.model import kata_name
 
@@ -52,7 +51,7 @@ def replay_command(
     """
     replay = _replay(Library(steps), target, tags, span, python)
     if not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        with Runner() as runner, Keyboard() as keyboard:
+        with PytestRunner() as runner, Keyboard() as keyboard:
             Tour(views.Screen(), runner, iter(keyboard), guess).give(replay)
         return
     if guess:

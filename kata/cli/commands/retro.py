@@ -16,7 +16,7 @@ from kata.dojo.shell.disk import hold_free_for_a_page, write_whole
 from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.practising.commands import subject_of
 from kata.dojo.shell.practising.session import Session
-from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.store.pasts import read_room
 
 

@@ -15,7 +15,7 @@ from kata.dojo.shell.manifest import require_free, write_site
 from kata.dojo.shell.mutating.survey import survey
 from kata.dojo.shell.mutating.targets import step_subjects
 from kata.dojo.shell.playing import verify
-from kata.dojo.shell.runner.pool import Pool
+from kata.dojo.shell.runner import Pool
 from kata.dojo.steps.model import Kata
 
 

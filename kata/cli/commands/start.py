@@ -18,7 +18,7 @@ from kata.dojo.practice.situation import CARD_FILE
 from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.steps.model import find, select
 
 FIRST_MOVES = {
@@ -76,7 +76,7 @@ def start_command(
     tree, state = _opening(
         library, seating._replace(kata=name, role=Role(role)), at or step, feature
     )
-    with Runner() as runner:
+    with PytestRunner() as runner:
         run = start(folder.absolute(), library, tree, state, runner, remote)
     given = None if state.step else library.kata(name).given
     first_move = ON_GIVEN_CODE if given and state.role is Role.DRIVER else FIRST_MOVES[state.role]

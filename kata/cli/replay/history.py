@@ -11,16 +11,18 @@ from kata.cli.replay.tour import Scene, signpost
 from kata.cli.views import screen as views
 from kata.cli.views.commits import file_change, message
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import OldCommit, Options
 from kata.dojo.core.project import project_of
 from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.state import FILE, read_state
+from kata.dojo.shell.copies import mirror
+from kata.dojo.shell.disk import files_in
 from kata.dojo.shell.pythons import python_for
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.store.commits import History
+from kata.dojo.shell.runner import Pool
+from kata.dojo.shell.store.commits import Checkouts, History
 
 
 class HistoryReplay:
@@ -34,6 +36,7 @@ class HistoryReplay:
             where = f"the range {span}" if span else "the branch that it is on"
             raise Refusal(f"{target} has no {'tagged ' * tags}commit in {where}.")
         self.python = python_for(self.folder, python)
+        self.checkouts = Checkouts(self.history)
         self.command = [target, *["--tags"] * tags, *(["--python", python] if python else [])]
         self.end = (span or "").partition("..")[2]
 
@@ -52,15 +55,16 @@ class HistoryReplay:
         return Scene([signpost(place)], message(commit), changes or ["It changes no file."])
 
     def trial(self, at: int) -> tuple[Tree, Options]:
-        tree = self.history.tree(self.commits[at].hash)
+        checkout = self.checkouts.folder_at(self.commits[at].hash)
+        tree = mirror(checkout, files_in(checkout))
         original = "" if self.history.is_bare else str(self.folder)
         project, hidden = project_of(tree, original, self.python.path), None
         with suppress(KeyError, Refusal):  # In a practice, tests may be yet to be revealed.
             hidden = kept_out(read_state(tree[FILE]).hidden, tree, project)
-        return tree, Options(project, hidden=hidden)
+        return tree, Options(project, OldCommit(str(checkout)), hidden=hidden)
 
     def runs(self, pool: Pool) -> Iterator[Run]:
-        return pool.map(lambda runner, at: runner.run(*self.trial(at)), range(len(self)))
+        return pool.map(lambda run, at: run(*self.trial(at)), range(len(self)))
 
     def row(self, at: int) -> dict[str, str | None]:
         commit = self.commits[at]

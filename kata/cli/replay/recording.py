@@ -13,8 +13,7 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.playing import play
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import Pool, PytestRunner
 from kata.dojo.steps.model import Step, kata_name, select
 
 
@@ -35,7 +34,7 @@ class KataReplay:
         kata = self.kata
         if not kata.given or self.steps[0] != kata.steps[0]:
             return []
-        with Runner() as runner:
+        with PytestRunner() as runner:
             return [*in_full(kata.about.name, kata.given), views.outcome(runner.run(kata.start))]
 
     def scene(self, at: int) -> Scene:

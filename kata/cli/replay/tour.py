@@ -11,8 +11,7 @@ from kata.cli.views import screen as views
 from kata.dojo.core.options import Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import Pool, PytestRunner
 
 ON, PAST, BACK, OUT = "on", "past", "back", "out"
 LEAVING = {"b": BACK, "left": BACK, "backspace": BACK, "q": OUT, "escape": OUT, "\x04": OUT}
@@ -51,7 +50,9 @@ def signpost(place: str) -> RenderableType:
 class Tour:
     """The replay in a terminal."""
 
-    def __init__(self, screen: views.Screen, runner: Runner, keys: Iterator[str], guess: bool):
+    def __init__(
+        self, screen: views.Screen, runner: PytestRunner, keys: Iterator[str], guess: bool
+    ):
         self.screen, self.runner = screen, runner
         self.keys, self.guess = keys, guess
         self.guesses: dict[int, bool] = {}

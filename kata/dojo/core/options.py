@@ -1,6 +1,6 @@
-"""How a run is asked for. `Runs` is the one effect that a decision is handed."""
+"""The port through which decisions have tests run, and how a run is asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from kata.dojo.core.project import KATA, Project
@@ -9,6 +9,15 @@ from kata.dojo.core.verdict import Run
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+
+
+class Limits(NamedTuple):
+    """Where one is 0, the project's usual limit holds."""
+
+    seconds: float = 0  # For the whole run.
+    megabytes: int = 0
+    cpu: float = 0  # Processor seconds for each test. It needs `fork`.
+    cpu_to_load: float = 0  # So many more for importing and collecting.
 
 
 class Swap(NamedTuple):
@@ -20,41 +29,86 @@ class Swap(NamedTuple):
     code: str  # The module-level statement that holds it, on the lines that it has in the file.
 
 
-class Shot(NamedTuple):
-    swap: Swap
-    tests: tuple[str, ...]  # Plain ones.
+# The kinds of run. One of no kind is pytest as the user would run it.
+
+
+class Watching(NamedTuple):
+    """One of many in the same folder, so the worker stays warm."""
+
+    profiled: Sequence[str] | None = None  # If given, note what every test but these calls.
+
+
+class OldCommit(NamedTuple):
+    checkout: str  # The project's folder in a clone at that commit.
+
+
+class Tracing(NamedTuple):
+    """The unchanged code, to find each test's coverage."""
+
+    files: Sequence[str]  # Whose lines count.
+    is_backward: bool = False  # From the last test to the first.
+    is_offline: bool = False  # With no network at all, unless Python is seen to use it.
+    is_instrumented: bool = True  # If not, nothing is changed that a test could notice.
+    is_collected_first: bool = False  # By the worker, once for all its runs.
+
+
+class Mutating(NamedTuple):
+    """A mutant. The run notes what it uses, and tries a failing test again."""
+
+    unchanged: Tree
+    simple: Sequence[str] = ()  # The tests that may be called directly.
+    swap: Swap | None = None  # How the mutant differs from what the worker has collected.
+    batch: Sequence[tuple[Swap, Sequence[str]]] = ()  # Or else several, each with its tests.
+    is_offline: bool = False
+    is_instrumented: bool = True
+    is_collected_first: bool = False
+
+
+class Probe(NamedTuple):
+    """A plugin from `worker/probes` looks into the run."""
+
+    name: str
+    orders: Mapping[str, object]
+
+
+class Confirming(NamedTuple):
+    """A test that the search has written. Its input is a varied one."""
+
+    test: str
 
 
 class Options(NamedTuple):
-    project: Project = KATA  # A change of project costs a new warm process.
-    seconds: float | None = None  # For the whole run. Without it, the project's own limit holds.
-    megabytes: int | None = None  # Likewise.
-    effort: float = 0  # Processor seconds for each test. It needs `fork`.
-    loading: float = 0  # So many more for importing and collecting.
-    hasty: bool = False  # Stop at the first failure.
+    project: Project = KATA
+    kind: Watching | OldCommit | Tracing | Mutating | Probe | Confirming | None = None
     only: Sequence[str] = ()  # Run just these tests, in this order, and load no other test file.
     hidden: Sequence[str] | None = None  # Tests, or files, that are neither run nor counted.
-    watched: bool = False  # Note what the run uses. Try a test that fails again.
-    wired: bool = False  # Without it, a watched run cannot tell which functions it has called.
-    plain: Sequence[str] = ()  # Tests that a watched run may simply call.
-    traced: Sequence[str] = ()  # Files whose lines go into each test's footprint.
-    backward: bool = False  # Run the tests from the last to the first.
-    base: Tree | None = None  # Start from this tree's collected tests, where that can be done.
-    swap: Swap | None = None  # Then this is how the tree differs from it.
-    volley: Sequence[Shot] = ()  # Or else, try as many of these as is safe in one process.
-    charted: Sequence[str] | None = None  # If given, note what every test but these calls.
-    probe: tuple[str, object] | None = None  # A module of `shell/probes`, and its orders.
-    hash_seed: int = 0  # It settles the order of sets. A change costs a new warm process.
+    fail_fast: bool = False
+    limits: Limits = Limits()
+    hash_seed: int = 0  # In a copy. It settles the order of sets, so that runs can be compared.
 
 
 USUAL = Options()
+
+
+class Runs(Protocol):
+    """A runner's `run`: the one effect that most decisions are handed."""
+
+    def __call__(self, tree: Tree, options: Options = USUAL, /) -> Run: ...
+
+
+class Runner(Protocol):
+    """It runs trees' tests, `size` of them at a time."""
+
+    @property
+    def size(self) -> int: ...
+
+    def run(self, tree: Tree, options: Options = USUAL, /) -> Run: ...
+
+    def map(self, work: Callable[[Runs, Job], Done], jobs: Iterable[Job], /) -> Iterator[Done]:
+        """The results in the jobs' order. All the runs of one job go to the same worker."""
 
 
 class Maps(Protocol):
     """As `map` does. The shell's starts its jobs at once, and runs them side by side."""
 
     def __call__(self, work: Callable[[Job], Done], jobs: Iterable[Job], /) -> Iterator[Done]: ...
-
-
-class Runs(Protocol):
-    def __call__(self, tree: Tree, options: Options = USUAL, /) -> Run: ...

@@ -26,6 +26,18 @@ class Opaque(str):
     """Git's mode and hash for what is not read: a submodule, or a file that is too large."""
 
 
+class OnDisk(Opaque):
+    """A file that is not read, and can be copied: its size, its date and its whole path."""
+
+    @property
+    def size(self) -> int:
+        return int(self.partition(" ")[0])
+
+    @property
+    def file(self) -> str:
+        return self.split(" ", 2)[2]
+
+
 def to_text(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 

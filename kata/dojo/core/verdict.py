@@ -8,10 +8,23 @@ from typing import Any, NamedTuple
 from kata.dojo.core.text import counted
 
 Event = Mapping[str, Any]
-Function = tuple[str, str]  # A path, and a name that is defined there. No name: the whole file.
+Function = tuple[str, str]  # A path, and a name that is defined there.
 
-ANYTHING: Function = "*", ""  # What is used out of sight, as in another process.
-ANY_CODE: Function = "*.py", ""
+# Something that a run has used. It is one of:
+#   (path, name)     a function of the project's; `<module>` is the rest of its file
+#   (path, "")       a whole file. The path is absolute if it lies outside the project
+#   (path, LISTING)  the names in a folder
+#   (path, STATUS)   whether a file exists, and how large it is
+#   (VARIABLE, name) an environment variable
+Use = tuple[str, str]
+LISTING, STATUS, VARIABLE = "/", "?", "$"
+EVERY_VARIABLE: Use = VARIABLE, "*"
+ANY_CODE: Use = "*.py", ""
+COMPILED: Use = "*.so", ""  # An extension module, whose reading of files is not seen.
+SERVER: Use = "@", "connect"
+UNKNOWN: Use = "*", ""  # What is used out of sight, as by another program.
+
+NO_TESTS_COLLECTED = 5  # An exit code of pytest's.
 
 
 class Place(NamedTuple):
@@ -40,6 +53,21 @@ class Trouble(StrEnum):
     OBJECTION = "every test passed, but a plugin failed the run"
 
 
+class Attempt(NamedTuple):
+    """Something outside its copy that a confined run has tried to do."""
+
+    kind: str  # One of `worker.orders`: write, connect or start.
+    what: str
+
+    def __str__(self) -> str:
+        """
+        >>> print(Attempt("connect", "127.0.0.1 port 5432"))
+        connect to 127.0.0.1 port 5432
+        """
+        deed = "start a program with" if self.kind == "start" else f"{self.kind} to"
+        return f"{deed} {self.what}"
+
+
 class Failure(NamedTuple):
     test: str  # A pytest node id; a file's path if the file could not be loaded.
     error: str  # The exception's class.
@@ -48,6 +76,7 @@ class Failure(NamedTuple):
     source: str = ""  # The statement there.
     missing: str = ""  # The name that an import from the tree's own code did not find.
     output: str = ""  # What this test printed.
+    refused: Attempt | None = None  # What its confinement had just refused it.
 
     @property
     def gist(self) -> str:
@@ -67,24 +96,24 @@ class Caution(NamedTuple):
     place: Place | None = None
 
 
-class Charted(NamedTuple):
+class Calls(NamedTuple):
     """What one test called, and how long it took."""
 
     functions: frozenset[Function]
     seconds: float
 
 
-class Footprint(NamedTuple):
+class Coverage(NamedTuple):
     """What one test did. With no test named, it is what the imports and the collecting did."""
 
     test: str
     lines: Mapping[str, Sequence[int]]  # That it ran, in the traced files.
-    used: Sequence[Function]  # The files that it read, and the functions that it first called.
+    used: Sequence[Use]  # Of the functions, only those that no earlier test called.
     shared: Sequence[str]  # The files that it wrote outside its copy, and the sockets that it used.
-    strays: bool  # It started a Python that was not told of the copy.
-    plain: bool  # It needs nothing of pytest's but its parameters.
+    has_stray_python: bool  # It started a Python that was not told of the copy.
+    is_simple: bool  # It needs nothing of pytest's but its parameters.
     seconds: float
-    effort: float
+    cpu: float
     megabytes: int  # The most that the process has had so far.
 
 
@@ -103,15 +132,17 @@ class Run(NamedTuple):
     where: str = ""  # The test or module that the trouble concerns.
     output: str = ""  # What the code printed.
     seconds: float = 0.0
-    effort: float = 0.0  # Seconds of processor time.
-    footprints: tuple[Footprint, ...] = ()  # Of a traced run.
-    used: frozenset[Function] = frozenset()  # By a watched run.
-    recurs: bool = False  # Its failing test was tried again, and failed in the same way.
-    called: tuple[tuple[str, Charted], ...] = ()  # Each test that was charted.
     skipped: tuple[str, ...] = ()  # Those that are expected to fail count too.
     cautions: tuple[Caution, ...] = ()
-    probed: tuple[Any, ...] = ()  # What the probe noted, if there was one.
-    shots: tuple["Run", ...] = ()  # Of a volley, as far as it got.
+    attempts: tuple[Attempt, ...] = ()  # What its confinement refused.
+    # Each of the rest is for one kind of run.
+    called: tuple[tuple[str, Calls], ...] = ()  # Watching: each test that was profiled.
+    coverage: tuple[Coverage, ...] = ()  # Tracing.
+    has_end_hooks: bool = False  # Tracing: a plugin has the last word on each session.
+    used: frozenset[Use] = frozenset()  # Mutating.
+    recurs: bool = False  # Mutating: its failing test was tried again, and failed in the same way.
+    batch: tuple["Run", ...] = ()  # Mutating: one for each mutant, as far as it got.
+    probed: tuple[Any, ...] = ()  # What the probe noted.
 
     @property
     def verdict(self) -> Verdict:
@@ -183,22 +214,23 @@ class Run(NamedTuple):
         return {"verdict": self.verdict} | {name: len(each) for name, each in tests.items()}
 
 
-def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
-    """Read the events that `witness` wrote. `stopped` says why we cut the run short, if we did."""
-    if starts := [at for at, event in enumerate(events) if "shot" in event]:
+def run_of(events: Sequence[Event], stopped: Trouble | None = None, exit_code: int = 0) -> Run:
+    """Read what the worker's reporter wrote. `stopped` is why we cut the run short, if we did."""
+    if starts := [at for at, event in enumerate(events) if "mutant" in event]:
         spans = pairwise([*starts, len(events)])
-        return Run(shots=tuple(run_of(events[start + 1 : end]) for start, end in spans))
+        return Run(batch=tuple(run_of(events[start + 1 : end]) for start, end in spans))
     unloadable, failures = (_failures(events, kind) for kind in ("unloadable", "failed"))
     spoilt = {failure.test for failure in failures}
     run = Run(
         tuple(test for test in dict.fromkeys(_all(events, "passed")) if test not in spoilt),
         unloadable + failures,
-        effort=sum(_all(events, "finished")),
-        footprints=tuple(map(footprint_of, _all(events, "footprint"))),
+        attempts=tuple(dict.fromkeys(Attempt(*each) for each in _all(events, "attempt"))),
+        coverage=tuple(map(coverage_of, _all(events, "coverage"))),
+        has_end_hooks=any(_all(events, "has end hooks")),
         used=frozenset(map(tuple, _all(events, "used"))),
         recurs=any(_all(events, "recurs")),
         called=tuple(
-            (test, Charted(frozenset(map(tuple, to)), took))
+            (test, Calls(frozenset(map(tuple, to)), took))
             for test, to, took in _all(events, "called")
         ),
         skipped=tuple(dict.fromkeys(_all(events, "skipped"))),
@@ -214,13 +246,13 @@ def run_of(events: Sequence[Event], stopped: Trouble | None = None) -> Run:
         return run._replace(trouble=stopped or Trouble.DIED, where=last_test)
     if not (run.passed or failures):
         return run._replace(trouble=Trouble.NO_TESTS)
-    objects = any(_all(events, "exited")) and not failures
+    objects = exit_code not in (0, NO_TESTS_COLLECTED) and not failures
     return run._replace(trouble=Trouble.OBJECTION) if objects else run
 
 
-def footprint_of(fields: Sequence[Any]) -> Footprint:
+def coverage_of(fields: Sequence[Any]) -> Coverage:
     """From JSON, which has no tuples."""
-    return Footprint(*fields)._replace(used=list(map(tuple, fields[2])))
+    return Coverage(*fields)._replace(used=list(map(tuple, fields[2])))
 
 
 def advanced(progress: Progress, events: Sequence[Event]) -> Progress:
@@ -236,7 +268,15 @@ def _all(events: Sequence[Event], kind: str) -> list[Any]:
 
 
 def _failures(events: Sequence[Event], kind: str) -> tuple[Failure, ...]:
-    return tuple(Failure(**each | {"place": _place(each["place"])}) for each in _all(events, kind))
+    failures, refused = [], None
+    for event in events:
+        if "started" in event:
+            refused = None
+        elif "attempt" in event:
+            refused = Attempt(*event["attempt"])
+        elif fields := event.get(kind):
+            failures.append(Failure(**fields | {"place": _place(fields["place"])}, refused=refused))
+    return tuple(failures)
 
 
 def _place(pair: Sequence[Any] | None) -> Place | None:

@@ -27,7 +27,7 @@ class Excuse(NamedTuple):
 
 
 def read_excuses(file: str, text: str) -> list[Excuse]:
-    tables = read_toml(file, text, FORMAT, TYPES).get("equivalent", [])
+    tables = read_toml(file, text, FORMAT, TYPES | {"writable": list}, FORMAT).get("equivalent", [])
     return [_excuse(f"{file}, [[equivalent]] {n}", table) for n, table in enumerate(tables, 1)]
 
 

@@ -55,6 +55,9 @@ def about_its_test(suggestion: Finding) -> str:
 
 
 def result_of(mutant: Mutant, run: Run, project: Project) -> Result:
+    if run.attempts:
+        test = (*run.red, run.where)[0]
+        return Result(mutant, Fate.CRASH, test, f"It tried to {run.attempts[0]}, and was stopped.")
     if run.failures:
         failure = run.failures[0]
         is_seen = run.trouble is not Trouble.IMPORT and _is_assertion(failure, project)

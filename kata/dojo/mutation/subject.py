@@ -54,7 +54,7 @@ class Subject(NamedTuple):
 
     @property
     def options(self) -> Options:
-        return Options(self.project, hasty=True, hidden=self.hidden, watched=True)
+        return Options(self.project, fail_fast=True, hidden=self.hidden)
 
     @property
     def is_large(self) -> bool:

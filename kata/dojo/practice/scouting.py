@@ -9,7 +9,7 @@ from kata.dojo.core.checks import whole, written_tests
 from kata.dojo.core.definitions import touched
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree, changed
-from kata.dojo.core.verdict import Charted, Run
+from kata.dojo.core.verdict import Calls, Run
 
 BUDGET = 0.06  # Seconds of tests that may go first. A green waits for them, and then for all.
 FEW = 3  # So many may go first however slow they are.
@@ -21,7 +21,7 @@ def is_slow(run: Run, project: Project) -> bool:
 
 
 def scouts(
-    last: Run, chart: Mapping[str, Charted], before: Tree, after: Tree, project: Project
+    last: Run, chart: Mapping[str, Calls], before: Tree, after: Tree, project: Project
 ) -> list[str]:
     """`last` is the whole suite's last run, and `before` the files that it had."""
     if not is_slow(last, project):
@@ -34,7 +34,7 @@ def scouts(
 
 
 def _suspects(
-    chart: Mapping[str, Charted], before: Tree, after: Tree, project: Project
+    chart: Mapping[str, Calls], before: Tree, after: Tree, project: Project
 ) -> Iterator[Sequence[str]]:
     """Changed tests, then those that call a changed function, then any that reach its file."""
     names = {p: touched(before.get(p, ""), after.get(p, "")) for p in changed(before, after)}

@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kata.dojo.core.finding import what_went_wrong
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.options import Limits, Options, Probe, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place, Trouble
 from kata.dojo.search.source import needed, used
@@ -157,8 +157,8 @@ class Evaluator:
 
     def listen(self, tree: Tree, orders: Mapping[str, object]) -> Sequence[Any]:
         """Run the tests with the listening probe. It must not change which of them fail."""
-        probe = "listening", {**orders, "by_name": self.by_name}
-        run = self.run(tree, self.options._replace(probe=probe))
+        probe = Probe("listening", {**orders, "by_name": self.by_name})
+        run = self.run(tree, self.options._replace(kind=probe))
         is_disturbed = run.failed and run.failed != self.run(tree, self.options).failed
         if is_disturbed or not run.is_complete:
             self.fail(what_went_wrong(run))
@@ -216,13 +216,9 @@ class Evaluator:
             "by_name": self.by_name,
             "aim": traced,
         }
-        options = Options(
-            self.options.project,
-            seconds=SECONDS,
-            megabytes=KATA_MEGABYTES if self.options.project.is_kata else PROJECT_MEGABYTES,
-            only=["no test"],
-            probe=("asking", orders),
-        )
+        project = self.options.project
+        limits = Limits(SECONDS, KATA_MEGABYTES if project.is_kata else PROJECT_MEGABYTES)
+        options = Options(project, Probe("asking", orders), only=["no test"], limits=limits)
         run = self.run(tree, options)
         notes = run.probed
         if len(notes) < len(scripts):

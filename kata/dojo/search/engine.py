@@ -13,7 +13,7 @@ from typing import NamedTuple
 from toolz import concat, unique
 
 from kata.dojo.core.finding import Example, Finding, what_went_wrong
-from kata.dojo.core.options import Maps, Options
+from kata.dojo.core.options import Confirming, Maps, Options
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Verdict
 from kata.dojo.search.candidates import (
@@ -184,7 +184,8 @@ def separates(
 ) -> bool:
     """Does this very file fail on the suspect, and pass on every oracle?"""
     name = re.findall(r"(?m)^def (\w+)", example.test)[-1]
-    options = options._replace(only=[f"{example.path}::{name}"])
+    test = f"{example.path}::{name}"
+    options = options._replace(kind=Confirming(test), only=[test])
 
     def verdict(tree: Tree) -> Verdict:
         run = evaluator.run({**tree, example.path: example.test}, options)

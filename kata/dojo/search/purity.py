@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from kata.dojo.core.finding import what_went_wrong
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.options import Options, Probe, Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place
@@ -33,7 +33,7 @@ class Impurities(NamedTuple):
 def impurities(run: Runs, tree: Tree, project: Project = KATA) -> Impurities:
     """Run the green tests under the probe. If they are not green there, it has missed lines."""
     code = [path for path in project.code(tree) if path.endswith(".py")]
-    watched = run(tree, Options(project, probe=("purity", {"code": code})))
+    watched = run(tree, Options(project, Probe("purity", {"code": code})))
     found = {
         Impurity(Place(path, line), ImpurityKind(kind), function, what)
         for path, line, kind, function, what in watched.probed

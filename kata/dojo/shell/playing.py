@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from toolz import concat, groupby
 
+from kata.dojo.core.options import Runs
 from kata.dojo.core.verdict import Run
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import Pool
 from kata.dojo.steps.model import Move
 from kata.dojo.steps.verification import Verified, verified
 
@@ -14,8 +14,8 @@ from kata.dojo.steps.verification import Verified, verified
 def play(moves: Sequence[Move], pool: Pool) -> Iterator[tuple[Move, Run]]:
     """Run every move. A step stays with one runner, which has its tests rewritten already."""
 
-    def run_step(runner: Runner, step: list[Move]) -> list[tuple[Move, Run]]:
-        return [(move, runner.run(move.tree)) for move in step]
+    def run_step(run: Runs, step: list[Move]) -> list[tuple[Move, Run]]:
+        return [(move, run(move.tree)) for move in step]
 
     yield from concat(pool.map(run_step, groupby(lambda move: move.tag, moves).values()))
 

@@ -22,8 +22,7 @@ from kata.dojo.shell.library import INSTALLED, Library
 from kata.dojo.shell.playing import verify
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import Pool, PytestRunner
 from kata.dojo.shell.store.creating import hold_empty
 from kata.dojo.steps.formats import (
     GIVEN_FILE,
@@ -240,7 +239,7 @@ def begin(
     without = about._replace(given=False) if given else about
     tree = {**library.start(without), **(given.files if given else {})}
     hold_empty(root)
-    with Runner() as runner:
+    with PytestRunner() as runner:
         if given:
             require_passing(runner.run(tree))
         _write_settings(library, about, given)

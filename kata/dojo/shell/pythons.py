@@ -197,7 +197,7 @@ def _has_pytest(facts: Facts) -> bool:
 
 def _facts(python: str, folder: Path | None = None) -> Facts | None:
     with suppress(ValueError, TypeError):
-        return Facts(*json.loads(_last_line([python, "-c", PROBE], folder)))
+        return Facts(*json.loads(_last_line([python, "-Bc", PROBE], folder)))
     return None
 
 

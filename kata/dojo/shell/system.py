@@ -1,22 +1,11 @@
-"""What differs between Linux, macOS and Windows: processes, limits, locks and caches.
-
-The runner's worker loads this module too, so it imports nothing from `kata`.
-"""
+"""What differs between Linux, macOS and Windows: cores, caches and locks."""
 
 import os
-import signal
-import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
-from zlib import crc32
-
-
-def can_fork() -> bool:
-    return hasattr(os, "fork")
 
 
 def cores() -> int:
@@ -30,50 +19,6 @@ def cache_folder() -> Path:
         return Path(chosen, "kata-dojo")
     usual = {"win32": "AppData/Local", "darwin": "Library/Caches"}.get(sys.platform, ".cache")
     return Path.home() / usual / "kata-dojo"
-
-
-def own_group() -> dict[str, Any]:
-    """Popen options for a process that Ctrl-C does not reach and `end_group` can end."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"start_new_session": True}
-
-
-def end_group(pid: int) -> None:
-    """End a process, and all that it started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
-
-
-def limit_memory(megabytes: int) -> None:
-    """Cap this process's memory. Linux holds it to the cap; elsewhere the time limit must do."""
-    if megabytes and sys.platform != "win32":
-        with suppress(ImportError, ValueError, OSError):
-            import resource
-
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20,) * 2)
-
-
-def peak_megabytes() -> int:
-    """The most memory that this process has asked for. Only Linux tells, and only it caps it."""
-    with suppress(OSError, IndexError), open("/proc/self/status", "rb") as status:
-        return int(status.read().partition(b"VmPeak:")[2].split()[0]) // 2**10
-    return 0
-
-
-@contextmanager
-def turn(file: Path, job: bytes) -> Iterator[None]:
-    """Wait while another process does the same job. Where that cannot be told, both do it."""
-    with ExitStack() as held:
-        with suppress(OSError, AttributeError):
-            turns = held.enter_context(open(file, "wb", buffering=0))
-            turns.seek(crc32(job))
-            os.lockf(turns.fileno(), os.F_LOCK, 1)
-        yield
 
 
 @contextmanager

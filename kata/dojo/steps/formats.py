@@ -169,13 +169,15 @@ def is_kata_name(name: str) -> bool:
     return bool(re.fullmatch("[a-z][a-z0-9_]{0,39}", name)) and not iskeyword(name)
 
 
-def read_toml(file: str, text: str, newest: int, types: Mapping[str, Any]) -> dict[str, Any]:
-    """A TOML file that has a format version, and only these keys and types."""
+def read_toml(
+    file: str, text: str, newest: int, types: Mapping[str, Any], assumed: int = 0
+) -> dict[str, Any]:
+    """A TOML file with only these keys and types. It must state its format, or have one assumed."""
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{file} is not valid TOML: {error}.") from None
-    version = table.get("format")
+    version = table.get("format", assumed)
     if type(version) is not int or version < 1:
         raise Refusal(f"{file} needs the line 'format = {newest}'.")
     if version > newest:

@@ -2,11 +2,12 @@
 
 from textwrap import dedent
 
+from kata.dojo.core.project import KATA
 from kata.dojo.mutation.report import Report, Tally, tally
 from kata.dojo.mutation.result import Fate, Result
 from kata.dojo.mutation.subject import subject_of
-from kata.dojo.shell.mutating.survey import mutants_of
-from kata.dojo.shell.mutating.trial import judged
+from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.mutating.survey import judged, mutants_of
 
 CODE, TESTS = "src/sums.py", "tests/test_sums.py"
 PYPROJECT = '[tool.mutmut]\nsource_paths = ["src"]\n'
@@ -33,15 +34,21 @@ def _new_lines(mutant, subject):
     return "\n".join(mutant.hunk(subject.tree).dedented.new)
 
 
-def verdict(runners, tree, new_line):
+def writing_in(folder):
+    """A project whose tests may leave their marks in this folder."""
+    write_tree(folder / "project", {"kata.toml": 'writable = [".."]'})
+    return KATA._replace(folder=str(folder / "project"))
+
+
+def verdict(runners, tree, new_line, project=KATA):
     """The result for the one mutant that puts this line in."""
-    [result] = verdicts(runners, tree, new_line)
+    [result] = verdicts(runners, tree, new_line, project=project)
     return result
 
 
-def verdicts(runners, tree, *new_lines):
+def verdicts(runners, tree, *new_lines, project=KATA):
     """The same for several, judged together, in the order of the text."""
-    subject = subject_of("sums", tree)
+    subject = subject_of("sums", tree, project)
     mutants = [each for each in mutants_of(subject) if _new_lines(each, subject) in new_lines]
     results = {each.mutant: each for each in judged(subject, mutants, runners)}
     return [results[mutant] for mutant in mutants]

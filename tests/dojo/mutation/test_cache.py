@@ -1,13 +1,17 @@
 """The cache saves work, and never changes an answer."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from kata.dojo.core.tree import to_text
 from kata.dojo.mutation.subject import subject_of
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.mutating import cache
-from kata.dojo.shell.mutating.cache import Cache
-from kata.dojo.shell.mutating.memory import Memory
+from kata.dojo.shell.mutating.cache import Cache, result_cache
 from kata.dojo.shell.mutating.survey import survey
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
 from tests.dojo.mutation.samples import DOUBLE, project, verdict
 
 TRIPLE = "return 3 * n"
@@ -23,7 +27,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def closed():
     """A runner that refuses all work."""
-    with Runner() as runner:
+    with PytestRunner() as runner:
         return runner
 
 
@@ -70,13 +74,13 @@ def test_a_cache_that_cannot_be_written_only_costs_time(runner, folder):
     assert survey(SUBJECT, runner).tally.killed == 1
 
 
-def test_a_newly_installed_package_empties_the_memory(tmp_path, monkeypatch):
-    Memory(SUBJECT).keep("key", "", 1, ())
+def test_a_newly_installed_package_empties_the_cache(tmp_path, monkeypatch):
+    result_cache(SUBJECT).keep("key", "", 1, ())
     (tmp_path / "toolz-9.0.dist-info").mkdir()
     with monkeypatch.context() as patch:
         patch.syspath_prepend(tmp_path)
-        assert Memory(SUBJECT).recall("key", "") is None
-    assert Memory(SUBJECT).recall("key", "") == 1
+        assert result_cache(SUBJECT).recall("key", "") is None
+    assert result_cache(SUBJECT).recall("key", "") == 1
 
 
 def test_the_cache_does_not_grow_without_end(folder, monkeypatch):
@@ -85,3 +89,58 @@ def test_the_cache_does_not_grow_without_end(folder, monkeypatch):
         Cache(number).put("key", number)
     assert len(list(folder.iterdir())) <= 4
     assert Cache(8).get("key") == 8
+
+
+def outside(name, check, before, after, **variables):
+    """A check that kills the mutant, until a file outside the project or a variable changes."""
+    return pytest.param(check, before, after, variables, id=name)
+
+
+def database(n):
+    with closing(sqlite3.connect(":memory:")) as rows:
+        rows.execute(f"create table t as select {n}")
+        return to_text(rows.serialize())
+
+
+OUTSIDE = [
+    outside("a variable", "int(os.environ['N'])", {}, {}, N="0"),
+    outside("every variable", "int(dict(os.environ)['N'])", {}, {}, N="0"),
+    outside("a file", "int(open(f'{LIB}/n').read())", {"n": "1"}, {"n": "0"}),
+    outside("a listing", "2 - len(os.listdir(f'{LIB}/d'))", {"d/a": ""}, {"d/b": ""}),
+    outside("whether a file exists", "not os.path.exists(f'{LIB}/n')", {}, {"n": ""}),
+    outside("a library", "__import__('dep').N", {"dep.py": "N = 1"}, {"dep.py": "N = 0"}),
+    outside(
+        "a database",
+        "sqlite3.connect(f'{LIB}/db').execute('select * from t').fetchone()[0]",
+        {"db": database(1)},
+        {"db": database(0)},
+    ),
+    outside(
+        "what a program reads",
+        "int(subprocess.check_output(['git', 'config', '--file', f'{LIB}/n', 'a.n']))",
+        {"n": "[a]\nn = 1"},
+        {"n": "[a]\nn = 0"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("number", "before", "after", "variables"), OUTSIDE)
+def test_no_kill_outlives_a_change_outside(
+    runner, tmp_path, monkeypatch, number, before, after, variables
+):
+    write_tree(library := tmp_path / "site-packages", {"other": "", **before})
+    monkeypatch.setenv("PYTHONPATH", str(library))
+    monkeypatch.setenv("N", "1")
+    head = f"import os, sqlite3, subprocess; LIB = {str(library)!r}"
+    tree = project(DOUBLE, f"{head}; n = {number}; assert double(n) == n + n")
+    assert verdict(runner, tree, TRIPLE).fate == "assertion"
+    write_tree(library, after)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert verdict(runner, tree, TRIPLE).survived
+
+
+def test_a_variable_that_no_run_read_keeps_what_is_known(runner, closed, monkeypatch):
+    first = survey(SUBJECT, runner)
+    monkeypatch.setenv("BUILD_NUMBER", "2")
+    assert survey(SUBJECT, closed) == first

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from kata.dojo.mutation import reach, subject
+from kata.dojo.mutation import plan, subject
 from kata.dojo.mutation.subject import subject_of
 from kata.dojo.shell.mutating.survey import mutants_of, survey
-from tests.dojo.mutation.samples import CODE, DOUBLE, SIZE, TESTS, changes, project
+from tests.dojo.mutation.samples import CODE, DOUBLE, SIZE, TESTS, changes, project, writing_in
 
 
 def fares(limit=18, base=5, fee="n + 1", age=7, data="3", checks=(0, 1, 2), cached=False, note=""):
@@ -52,7 +52,7 @@ def verdicts(name, tree, runner):
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_after_random_edits_the_report_equals_a_cold_one(runner, monkeypatch, seed):
     monkeypatch.setattr(subject, "LARGE", 0 if seed == 3 else subject.LARGE)
-    monkeypatch.setattr(reach, "WORTH_SPARING", float("-inf") if seed % 2 else 1)
+    monkeypatch.setattr(plan, "WORTH_SPARING", float("-inf") if seed % 2 else 1)
     chance, state = random.Random(seed), {}
     verdicts(f"edited {seed}", fares(), runner)
     for step in range(6 if seed else 2):
@@ -71,7 +71,9 @@ def test_only_what_an_edit_could_change_is_run_again_and_its_killer_goes_first(r
 
     def ran(code, *tests, **more):
         log.write_text("")
-        survey(subject_of(tmp_path.name, project(code, *tests, **more)), runner)
+        survey(
+            subject_of(tmp_path.name, project(code, *tests, **more), writing_in(tmp_path)), runner
+        )
         return set(log.read_text().splitlines()) - {"double(2) 4", "size(-4) 4", "double(+2) 4"}
 
     tests = noted("double(2)"), noted("size(-4)")

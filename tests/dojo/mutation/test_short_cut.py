@@ -3,10 +3,10 @@
 import pytest
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.mutation import reach, subject
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.mutation import plan, subject
+from kata.dojo.shell.runner import PytestRunner
 from tests.commands import posix_only
-from tests.dojo.mutation.samples import DOUBLE, TESTS, project, verdict
+from tests.dojo.mutation.samples import DOUBLE, TESTS, project, verdict, writing_in
 
 TRIPLE = "return 3 * n"
 HEAD = "import pytest, sums\nfrom sums import *\n"
@@ -16,9 +16,9 @@ OTHER = "tests/test_zed.py"
 @pytest.fixture(scope="module")
 def hurried():
     """A runner that takes every short cut, however small the project."""
-    with pytest.MonkeyPatch.context() as patch, Runner() as runner:
+    with pytest.MonkeyPatch.context() as patch, PytestRunner() as runner:
         patch.setattr(subject, "LARGE", 0)
-        patch.setattr(reach, "WORTH_SPARING", float("-inf"))
+        patch.setattr(plan, "WORTH_SPARING", float("-inf"))
         yield runner
 
 
@@ -94,7 +94,7 @@ TRAPS = [
         "crash",
     ),
     trap(
-        "a test that tripwires upset",
+        "a test that instrumentation upsets",
         suite("def test_it(): assert not double.__code__.co_names and double(2) == 4"),
         quick=True,
     ),
@@ -165,7 +165,7 @@ def test_a_mutant_in_a_body_costs_no_import(hurried, tmp_path):
     tree = suite(
         f"with open({str(log)!r}, 'a') as log: log.write('.')\n" + CHECK.format("double(2)")
     )
-    assert verdict(hurried, tree, TRIPLE).fate == "assertion"
+    assert verdict(hurried, tree, TRIPLE, writing_in(tmp_path)).fate == "assertion"
     assert log.read_text() == "."
 
 
@@ -175,7 +175,7 @@ def test_a_flaky_test_makes_no_kill(runner, tmp_path, period):
     double(2)
     assert len(open({str(tmp_path / "count")!r}).read()) % {period}"""
     try:
-        outcome = verdict(runner, project(DOUBLE, count), TRIPLE).fate
+        outcome = verdict(runner, project(DOUBLE, count), TRIPLE, writing_in(tmp_path)).fate
     except Refusal as refusal:
         outcome = str(refusal)
     assert outcome == "survived" or f"{TESTS}::test_1" in outcome

@@ -6,20 +6,18 @@ import pytest
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.mutation.subject import subject_of
-from kata.dojo.shell.mutating.survey import mutants_of, survey
-from kata.dojo.shell.mutating.trial import judged
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.mutating.survey import judged, mutants_of, survey
+from kata.dojo.shell.runner import Pool, PytestRunner
 from tests.commands import posix_only
-from tests.dojo.mutation.samples import CODE, DOUBLE, SIZE, TESTS, project, verdict
+from tests.dojo.mutation.samples import CODE, DOUBLE, SIZE, TESTS, project, verdict, writing_in
 
 TRIPLE = "return 3 * n"
 
 
-def guarded(runner, body, check="assert f()"):
+def guarded(runner, body, **options):
     """The result for a mutant that, unlike the code, gets to run this."""
     code = f"import os, time\ndef f():\n    if False:\n        {body}\n    return 1\n"
-    return verdict(runner, project(code, check), "if True:")
+    return verdict(runner, project(code, "assert f()"), "if True:", **options)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +57,7 @@ def test_an_error_at_import_is_a_crash(runner):
 def test_a_stall_that_does_not_come_again_is_no_kill(runner, tmp_path):
     once = f"os.path.exists({str(tmp_path / 'seen')!r})"
     stall = f"{once} or (os.mkdir({str(tmp_path / 'seen')!r}), time.sleep(600))"
-    assert guarded(runner, stall).fate == "survived"
+    assert guarded(runner, stall, project=writing_in(tmp_path)).fate == "survived"
     assert (tmp_path / "seen").exists()
 
 
@@ -103,14 +101,14 @@ def test_fixtures_classes_and_parameters_work_on_a_pool():
 def test_pytests_arguments_come_from_the_settings():
     settings = 'pytest_add_cli_args_test_selection = ["-k", "not test_2"]'
     tree = project(DOUBLE, "assert double(0) == 0", "assert double(1) == 2", settings=settings)
-    with Runner() as runner:
+    with PytestRunner() as runner:
         assert verdict(runner, tree, TRIPLE).survived
 
 
 def test_judging_stops_when_no_more_is_asked_for(runner, tmp_path):
     log = tmp_path / "log"
     noting = f"print(double(2), file=open({str(log)!r}, 'a'))"
-    subject = subject_of("sums", project(DOUBLE, noting))
+    subject = subject_of("sums", project(DOUBLE, noting), writing_in(tmp_path))
     first = next(judged(subject, mutants_of(subject), runner))
     assert (first.mutant.new, first.survived) == ("2 / n", True)
     assert set(log.read_text().split()) == {"4", "1.0"}

@@ -3,7 +3,7 @@
 import pytest
 
 from kata.dojo.mutation import subject
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
 from tests.commands import posix_only
 from tests.dojo.mutation.samples import DOUBLE, project, verdicts
 
@@ -12,7 +12,7 @@ pytestmark = posix_only
 
 @pytest.fixture(scope="module")
 def hurried():
-    with pytest.MonkeyPatch.context() as patch, Runner() as runner:
+    with pytest.MonkeyPatch.context() as patch, PytestRunner() as runner:
         patch.setattr(subject, "LARGE", 0)
         yield runner
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.core.options import USUAL
+from kata.dojo.core.options import USUAL, Probe
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice import review as reviewing
 from kata.dojo.practice.events import Mistake
@@ -98,7 +98,7 @@ def failing(probe, trouble, run):
     def spoilt(tree, options=USUAL):
         return (
             Run(trouble=trouble)
-            if options.probe and options.probe[0] == probe
+            if isinstance(options.kind, Probe) and options.kind.name == probe
             else run(tree, options)
         )
 

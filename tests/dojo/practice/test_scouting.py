@@ -1,10 +1,10 @@
 from kata.dojo.core.project import KATA
-from kata.dojo.core.verdict import Charted, Failure, Run
+from kata.dojo.core.verdict import Calls, Failure, Run
 from kata.dojo.practice.scouting import scouts
 
 BEFORE = {"a.py": "N = 1\ndef f():\n    return 1\ndef g():\n    return 2\n"}
 CHART = {
-    f"test_a.py::test_{name}": Charted(frozenset({(path, name)}), 0.001)
+    f"test_a.py::test_{name}": Calls(frozenset({(path, name)}), 0.001)
     for path, name in [("a.py", "f"), ("a.py", "g"), ("b.py", "h")]
 }
 SLOW = Run(seconds=9)

@@ -74,14 +74,17 @@ def test_code_that_calls_exit_on_an_input_is_a_finding(runner):
 
 
 @pytest.mark.parametrize("when", ["True", "len(zones) > 2"])
-def test_no_varied_input_reaches_a_file(runner, tmp_path, when):
-    log = tmp_path / "log"
-    work = beginning(f"{when} and print(zones, file=open({str(log)!r}, 'a'), flush=True)")
-    log.write_text("")
+def test_an_input_that_leads_to_a_file_is_passed_over(runner, when):
+    work = beginning(f"{when} and print(zones, file=open('log', 'a'), flush=True)")
     assert runner.run(work).green
-    by_the_tests = log.read_text()
     assert counter_example(runner.run, work, tree(RECORDED)).example is None
-    assert log.read_text() == by_the_tests
+
+
+def test_no_varied_input_reaches_a_file_outside(runner, tmp_path):
+    log = tmp_path / "log"
+    work = beginning(f"len(zones) > 2 and print(zones, file=open({str(log)!r}, 'a'))")
+    assert counter_example(runner.run, work, tree(RECORDED)).example is None
+    assert not log.exists()
 
 
 def test_a_recorded_test_that_waits_for_later_code_leaves_the_search_complete(runner):

@@ -4,31 +4,32 @@ import os
 
 import pytest
 
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import Options, Tracing, Watching
 from kata.dojo.core.project import project_of
 from kata.dojo.core.tree import Link, Script
 from kata.dojo.core.verdict import Trouble
+from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import write_tree
-from kata.dojo.shell.mirror import mirror
 from tests.commands import posix_only
 
 TEST = "from sums import N\ndef test_it():\n    assert N == 1\n"
 SUMS = {"src/sums.py": "N = 1\n", "tests/test_it.py": TEST}
+TRACED = Options(kind=Tracing([]))
 
 
 def project(root, tree, **options):
     write_tree(root, tree)
-    return Options(project_of(tree, str(root)), **options)
+    return Options(project_of(tree, str(root)), Watching(), **options)
 
 
-def test_a_quick_edit_is_seen_and_nothing_is_left_in_the_folder(runner, tmp_path):
+def test_a_quick_edit_is_seen_and_no_bytecode_is_left_in_the_folder(runner, tmp_path):
     options, verdicts = project(tmp_path, SUMS), []
     for n in (1, 2, 1):
         (tmp_path / "src/sums.py").write_text(f"N = {n}\n")
         os.utime(tmp_path / "src/sums.py", (1e9, 1e9))
         verdicts.append(runner.run(None, options).verdict)
     assert verdicts == ["green", "red", "green"]
-    assert sorted(file.name for file in tmp_path.rglob("*.*")) == ["sums.py", "test_it.py"]
+    assert not list(tmp_path.rglob("*.pyc"))
 
 
 @pytest.mark.parametrize(
@@ -109,16 +110,18 @@ def test_hidden_tests_are_neither_run_nor_counted(runner, tmp_path):
     assert run.summary == "1 test passed"
 
 
-def test_hypothesis_draws_the_same_examples_every_time(runner):
+def test_hypothesis_draws_the_same_examples_wherever_runs_are_compared(runner):
     test = "from hypothesis import given, strategies\n@given(strategies.integers())\n"
     tree = {"test_it.py": test + "def test_it(n):\n    print(n)\n"}
-    first, second = (runner.run(tree).output for _ in range(2))
+    first, second = (runner.run(tree, TRACED).output for _ in range(2))
     assert first == second != ""
 
 
 def test_a_property_with_a_seed_of_its_own_draws_no_warning_about_ours(runner):
     test = "from hypothesis import given, settings, strategies\n@settings(derandomize=True)\n"
-    ran = runner.run({"test_it.py": test + "@given(strategies.none())\ndef test_it(n): pass\n"})
+    ran = runner.run(
+        {"test_it.py": test + "@given(strategies.none())\ndef test_it(n): pass\n"}, TRACED
+    )
     assert (ran.green, ran.cautions) == (True, ())
 
 

@@ -8,10 +8,9 @@ import textwrap
 import pytest
 
 from kata.dojo.core.errors import Refusal
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import Limits, Options, Tracing
 from kata.dojo.core.verdict import Trouble
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import Pool, PytestRunner
 from tests.commands import alive, eventually, posix_only
 
 TEST = "from kata.sums import double\n\ndef test_double():\n    assert double(2) == 4\n"
@@ -89,14 +88,16 @@ def test_wild_code_is_never_green_and_the_next_run_is_sound(runner, body, troubl
 
 @pytest.mark.parametrize("body", ["while True: pass", "return sum(range(10**15))"])
 def test_an_endless_loop_runs_out_of_time_and_is_named(runner, body):
-    run = runner.run(tree(body), Options(seconds=1))
+    run = runner.run(tree(body), Options(limits=Limits(seconds=1)))
     assert run.summary == "the time ran out: tests/test_sums.py::test_double"
     assert runner.run(tree()).green
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to a memory cap")
 def test_memory_is_capped(runner):
-    run = runner.run(tree("return len(bytearray(2**29)) and 4"), Options(megabytes=256))
+    run = runner.run(
+        tree("return len(bytearray(2**29)) and 4"), Options(limits=Limits(megabytes=256))
+    )
     assert run.failures[0].error == "MemoryError"
 
 
@@ -122,9 +123,9 @@ def test_the_installed_package_never_answers_for_the_tree(runner):
     assert runner.run({"tests/test_it.py": test}).trouble is Trouble.OUTSIDE
 
 
-def test_hasty_stops_at_the_first_failure(runner):
+def test_fail_fast_stops_at_the_first_failure(runner):
     tests = tree(test="def test_a():\n    assert 0\ndef test_b():\n    assert 0\n")
-    run = runner.run(tests, Options(hasty=True))
+    run = runner.run(tests, Options(fail_fast=True))
     assert (run.verdict, run.failed) == ("red", ("tests/test_sums.py::test_a",))
 
 
@@ -133,7 +134,7 @@ def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports(monkeypatch):
     conftest = "import pytest\nfrom kata.sums import double\n"
     conftest += "@pytest.fixture\ndef four():\n    return double(2)\n"
     more = {"test": "def test_it(four):\n    assert four == 4\n", "conftest.py": conftest}
-    with Runner() as runner:
+    with PytestRunner() as runner:
         runs = [runner.run(tree(body, **more)) for body in ("return 4", "return 5", "return (")]
     assert [run.verdict for run in runs] == ["green", "red", "amber"]
     assert runs[2].failures[0][:2] == ("conftest.py", "SyntaxError")
@@ -142,19 +143,10 @@ def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports(monkeypatch):
 def test_a_change_of_configuration_is_obeyed_and_a_broken_one_is_explained(monkeypatch):
     monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")  # For xdist, and its -n.
     choosy = '[tool.pytest.ini_options]\naddopts = "-k nothing -n 2"\n'
-    with Runner() as runner:
+    with PytestRunner() as runner:
         runs = [runner.run(tree(**{"pyproject.toml": text})) for text in ("", choosy, "[oops")]
     assert [run.trouble for run in runs] == [None, Trouble.NO_TESTS, Trouble.DIED]
     assert "pyproject.toml" in runs[2].output
-
-
-def test_src_is_on_the_path_ahead_of_what_is_installed():
-    sources = {
-        "src/toolz/__init__.py": "two = 2",
-        "test_it.py": "import toolz\ndef test_it(): assert toolz.two",
-    }
-    with Runner() as runner:
-        assert runner.run(sources).green
 
 
 def test_a_time_limit_that_is_no_number_is_refused(runner, monkeypatch):
@@ -165,28 +157,32 @@ def test_a_time_limit_that_is_no_number_is_refused(runner, monkeypatch):
 
 def test_a_pool_gives_results_in_the_order_of_the_jobs():
     with Pool(2) as pool:
-        runs = pool.map(Runner.run, [tree(f"return {n}") for n in (3, 4, 5, 4)])
+        runs = pool.map(lambda run, tree: run(tree), [tree(f"return {n}") for n in (3, 4, 5, 4)])
         assert [run.verdict for run in runs] == ["red", "green", "red", "green"]
 
 
 @posix_only
-def test_a_process_that_a_test_started_ends_with_the_run(runner):
-    body = "import subprocess; print(subprocess.Popen(['sleep', '99']).pid); return 4"
+@pytest.mark.parametrize("detaches", [False, sys.platform == "linux"])
+def test_a_process_that_a_test_started_ends_with_the_run(runner, detaches):
+    server = f"subprocess.Popen(['sleep', '99'], start_new_session={detaches})"
+    body = f"import subprocess; print({server}.pid); return 4"
     pid = int(runner.run(tree(body)).output)
     assert eventually(lambda: not alive(pid))
 
 
 @posix_only
 def test_a_killed_tool_leaves_no_process_and_no_scratch_folder(tmp_path):
-    pids = tmp_path / "pids"
-    body = f"open({str(pids)!r}, 'w').write(f'{{os.getpid()}} {{os.getppid()}}')\nwhile True: pass"
-    script = f"from kata.dojo.shell.runner.runner import Runner\nRunner().run({tree(body)!r})"
+    body = "print(os.getpid(), os.getppid(), flush=True)\nwhile True: pass"
+    script = f"from kata.dojo.shell.runner import PytestRunner\nPytestRunner().run({tree(body)!r})"
     tool = subprocess.Popen([sys.executable, "-c", script], env=os.environ | {"TMPDIR": tmp_path})
-    assert eventually(lambda: pids.exists() and pids.read_text())
+    assert eventually(
+        lambda: "".join(f.read_text() for f in tmp_path.glob("*/output")).split()[1:2]
+    )
+    pids = next(tmp_path.glob("*/output")).read_text().split()
     tool.kill()
     tool.wait()
-    assert eventually(lambda: not any(alive(int(pid)) for pid in pids.read_text().split()))
-    assert list(tmp_path.iterdir()) == [pids]
+    assert eventually(lambda: not any(alive(int(pid)) for pid in pids))
+    assert eventually(lambda: not list(tmp_path.iterdir()))
 
 
 def test_only_runs_the_named_tests_in_their_order_and_loads_no_other_file(runner):
@@ -197,9 +193,9 @@ def test_only_runs_the_named_tests_in_their_order_and_loads_no_other_file(runner
 
 
 def test_a_traced_run_tells_which_lines_each_test_ran(runner):
-    options = Options(watched=True, wired=True, traced=["kata/sums.py"])
+    options = Options(kind=Tracing(["kata/sums.py"]))
     run = runner.run(tree("if not n:\n    n = 0\nreturn 4"), options)
-    assert run.footprints[1][:2] == (run.passed[0], {"kata/sums.py": [4, 6]})
+    assert run.coverage[1][:2] == (run.passed[0], {"kata/sums.py": [4, 6]})
 
 
 def test_a_pattern_that_draws_a_warning_draws_it_in_every_run(runner):
@@ -207,15 +203,9 @@ def test_a_pattern_that_draws_a_warning_draws_it_in_every_run(runner):
     assert [[each.category for each in cautions] for cautions in warned] == [["FutureWarning"]] * 3
 
 
-def test_a_pattern_with_flags_can_be_handed_on_to_the_next_run():
-    with Runner() as fresh:
-        code = tree("import re; return len(re.findall('a', 'aAaA', re.IGNORECASE))")
-        assert [fresh.run(code).green for _ in "123"] == [True] * 3
-
-
 @posix_only
-def test_effort_limits_work_and_not_waiting(runner):
-    options = Options(effort=0.3, seconds=600)
+def test_processor_time_limits_work_and_not_waiting(runner):
+    options = Options(limits=Limits(cpu=0.3, seconds=600))
     assert runner.run(tree("return sum(range(10**15))"), options).trouble is Trouble.TIME
     assert runner.run(tree("import time; time.sleep(0.4); return 4"), options).green
 

@@ -57,7 +57,7 @@ def _earliest_that_passes(situation: Situation, verdict: Run, run: Runs) -> Answ
     for at in _versions(situation.kata, situation.position):
         tree = take_code(situation.kata, situation.kata.moves[at].tree, situation.work)
         # Most versions fail where the one before did, which is quick to find out.
-        verdict = run(tree, Options(hasty=True, only=verdict.red[:1]))
+        verdict = run(tree, Options(fail_fast=True, only=verdict.red[:1]))
         if verdict.trouble is Trouble.TIME:
             break
         if not verdict.failures and (verdict := run(tree)).green:

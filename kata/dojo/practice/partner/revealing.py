@@ -53,7 +53,7 @@ def reveal(situation: Situation, run: Runs) -> Outcome:
         return Outcome(
             [present, NotRun(skipped) if skipped else News.ALL_REVEALED], yes=not skipped
         )
-    trial = run(situation.work, Options(hasty=True, only=hidden, hidden=()))
+    trial = run(situation.work, Options(fail_fast=True, only=hidden, hidden=()))
     count = min(_up_to_the_first_failure(hidden, trial), _up_to_the_first_skip(hidden, trial))
     shown, left = hidden[:count], hidden[count:]
     verdict = run(situation.work, Options(hidden=left))

@@ -5,19 +5,31 @@ A file that is missing, damaged or unwritable only costs the time that it would 
 
 import json
 import os
+import re
+import stat
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from kata.dojo.core.verdict import EVERY_VARIABLE, LISTING, VARIABLE
+from kata.dojo.mutation.cache import ALL_WITHIN, ResultCache, digest
+from kata.dojo.mutation.subject import Subject
 from kata.dojo.shell import system
+from kata.dojo.shell.disk import CLUTTER, is_environment
+from kata.dojo.shell.mutating.installed import packages
+from kata.dojo.shell.workers import environment
 
 DOJO = Path(__file__).parents[2]
 MOST_FILES = 2000
 SLACK = 20
+LARGEST_HASHED = 2**20  # A larger file is known by its size and its dates.
+READ_AT_THE_START = re.compile("PYTHON|LC_|LANG|TZ$|LD_|DYLD_")  # In C, where that is not seen.
+SET_BY_THE_SHELL = {"_", "OLDPWD", "PWD", "SHLVL"}
 
 
 class Cache:
@@ -54,8 +66,40 @@ class Cache:
             self.put(key, value)
 
 
-def digest(*values: object) -> str:
-    return sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:32]
+def result_cache(subject: Subject) -> ResultCache:
+    env = environment(subject.project)
+    at_the_start = {name: env[name] for name in env if READ_AT_THE_START.match(name)}
+    storage = Cache(
+        "results", subject.name, subject.project, packages(subject.project), at_the_start
+    )
+    return ResultCache(subject, storage, partial(_look, env))
+
+
+def _look(env: Mapping[str, str], path: str, name: str) -> object:
+    """The present state of something outside the tree. None if it is not there."""
+    if (path, name) == EVERY_VARIABLE:
+        return digest({each: env[each] for each in env.keys() - SET_BY_THE_SHELL})
+    if path == VARIABLE:
+        return env.get(name)
+    with suppress(OSError, ValueError):
+        if not os.path.isdir(path):
+            return _contents(path)
+        if name == ALL_WITHIN and not (path.endswith(".git") or is_environment(Path(path))):
+            files = (os.path.join(top, each) for top, _, names in os.walk(path) for each in names)
+            return digest(sorted((file, _stamp(os.lstat(file))) for file in files))
+        return digest(sorted(set(os.listdir(path)) - CLUTTER)) if name == LISTING else "a folder"
+    return None
+
+
+def _contents(file: str) -> object:
+    status = os.stat(file)
+    if status.st_size > LARGEST_HASHED or not stat.S_ISREG(status.st_mode):
+        return _stamp(status)
+    return sha256(Path(file).read_bytes()).hexdigest()
+
+
+def _stamp(status: os.stat_result) -> object:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _sealed(entry: bytes) -> bytes:
@@ -66,7 +110,7 @@ def _sealed(entry: bytes) -> bytes:
 def _versions() -> str:
     """Of Python, of mutmut, and of the code that makes and judges mutants."""
     installed = {info.name for folder in sys.path for info in Path(folder).glob("mutmut-*-info")}
-    ours = sorted([*DOJO.glob("**/mutati*/*.py"), *DOJO.glob("shell/runner/*.py")])
+    ours = sorted([*DOJO.glob("**/mutati*/*.py"), *DOJO.glob("worker/*.py")])
     return digest(sys.version, sorted(installed), [file.read_text("utf-8") for file in ours])
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
-from kata.dojo.shell.runner.process import environment
+from kata.dojo.shell.workers import environment
 
 PROBE = """
 import sys
@@ -56,6 +56,6 @@ def _home(path: str, tree: Tree) -> tuple[str, str]:
 
 
 def _probe(project: Project, names: list[str]) -> Any:
-    command = [project.python or sys.executable, "-c", PROBE, *names]
+    command = [project.python or sys.executable, "-Bc", PROBE, *names]
     said = subprocess.run(command, env=environment(project), capture_output=True, input=b"")
     return json.loads(said.stdout.splitlines()[-1])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from kata.dojo.core.finding import Finding
-from kata.dojo.core.options import Options
+from kata.dojo.core.options import Options, Runs
 from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.result import Fate, Result
 from kata.dojo.mutation.subject import Subject
@@ -13,14 +13,13 @@ from kata.dojo.search.candidates import Evaluator
 from kata.dojo.search.engine import separates
 from kata.dojo.search.mutants import ProjectSeeds, collect_seeds, killing_test
 from kata.dojo.shell.mutating.survey import Interrupted, Watch, unwatched
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import Pool, PytestRunner
 
 OTHER_HASH_SEEDS = (1, 2)  # They expose a test that depends on the order of a set.
 
 
 def with_suggestions(
-    report: Report, subject: Subject, runners: Runner | Pool, watch: Watch = unwatched
+    report: Report, subject: Subject, runners: PytestRunner | Pool, watch: Watch = unwatched
 ) -> Report:
     """The report, with a suggestion for each survivor."""
     if not (survivors := report.having(Fate.SURVIVED)):
@@ -31,7 +30,6 @@ def with_suggestions(
         runners.warm_up(subject.tree, options)
         collected = collect_seeds(runners.run, subject.tree, options, mutants)
         coming = runners.map(partial(_searched, collected), survivors)
-        runners.map(partial(_warm_up, subject), OTHER_HASH_SEEDS)  # On the first idle runner.
         found = list(watch(coming, len(survivors), "Looking for tests"))
         rechecks = runners.map(partial(_rejected, subject, found), OTHER_HASH_SEEDS)
         rejected = ChainMap(*rechecks)
@@ -41,23 +39,19 @@ def with_suggestions(
     return report._replace(results=[searched.get(each.mutant, each) for each in report.results])
 
 
-def _searched(collected: ProjectSeeds, runner: Runner, survivor: Result) -> Result:
-    return survivor._replace(suggestion=killing_test(runner.run, collected, survivor.mutant))
-
-
-def _warm_up(subject: Subject, runner: Runner, seed: int) -> None:
-    runner.warm_up(subject.tree, Options(subject.project, hash_seed=seed))
+def _searched(collected: ProjectSeeds, run: Runs, survivor: Result) -> Result:
+    return survivor._replace(suggestion=killing_test(run, collected, survivor.mutant))
 
 
 def _rejected(
-    subject: Subject, found: Sequence[Result], runner: Runner, seed: int
+    subject: Subject, found: Sequence[Result], run: Runs, seed: int
 ) -> dict[Result, Result]:
     """Each survivor whose test does not hold under this hash seed, and itself without the test."""
     options, tree = Options(subject.project, hash_seed=seed), subject.tree
     rejected = {}
     for survivor in found:
         if (finding := survivor.suggestion) and finding.example:
-            evaluator = Evaluator(runner.run, options)
+            evaluator = Evaluator(run, options)
             if not separates(
                 finding.example, [tree], survivor.mutant.applied(tree), evaluator, options
             ):

@@ -2,20 +2,21 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kata.dojo.core.errors import Refusal, unknown
+from kata.dojo.core.options import Runner
+from kata.dojo.core.verdict import Run
+from kata.dojo.mutation.baseline import Flaky, baseline, both_ways
 from kata.dojo.mutation.excuses import excused
+from kata.dojo.mutation.judging import Judge
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report
-from kata.dojo.mutation.result import Result
+from kata.dojo.mutation.result import Fate, Result
 from kata.dojo.mutation.subject import Subject
-from kata.dojo.shell.mutating.baseline import both_ways
-from kata.dojo.shell.mutating.cache import Cache
-from kata.dojo.shell.mutating.trial import judged
+from kata.dojo.shell.mutating.cache import Cache, result_cache
+from kata.dojo.shell.mutating.installed import installed
 from kata.dojo.shell.pythons import install_command
-from kata.dojo.shell.runner.pool import Pool
-from kata.dojo.shell.runner.runner import Runner
 
 # Passes the results on as they come, told how many there will be and whose they are.
 Watch = Callable[[Iterable[Result], int, str], Iterable[Result]]
@@ -30,7 +31,7 @@ def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Re
     return results
 
 
-def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -> Report:
+def survey(subject: Subject, runners: Runner, watch: Watch = unwatched) -> Report:
     is_new = any(_shelf(*file).get(file[0]) is None for file in subject.sources.items())
     begun = both_ways(subject, runners) if is_new else None  # They run while the mutants are made.
     mutants = mutants_of(subject)
@@ -57,9 +58,33 @@ def survey(subject: Subject, runners: Runner | Pool, watch: Watch = unwatched) -
     return report()
 
 
-def survey_steps(
-    subjects: Sequence[Subject], runners: Runner | Pool, watch: Watch = unwatched
-) -> Report:
+def judged(
+    subject: Subject,
+    mutants: Sequence[Mutant],
+    runner: Runner,
+    tell: Callable[[str], object] = bool,
+    begun: Iterator[Run] | None = None,
+) -> Iterator[Result]:
+    """The mutants' results as they come, known ones first. Stop asking, and the work stops."""
+
+    def is_installed() -> bool:
+        project = subject.project
+        return bool(project.folder and installed(project, subject.sources, subject.tree))
+
+    yield from (Result(each, Fate.EXCUSED, reason=each.excuse) for each in mutants if each.excuse)
+    if waiting := [mutant for mutant in mutants if not mutant.excuse]:
+        known = result_cache(subject)
+        try:
+            first = baseline(subject, runner, known, is_installed, begun)
+            if first.clash:
+                tell(f"One mutant at a time, since {first.clash}.")
+            yield from Judge(subject, first, known, runner).results(waiting)
+        except Flaky:
+            known.forget()
+            raise
+
+
+def survey_steps(subjects: Sequence[Subject], runners: Runner, watch: Watch = unwatched) -> Report:
     """The last subject's report, with the figures of them all."""
     mutants_of(subjects[-1])  # A stale excuse is better refused before the long work than after.
     steps = []

@@ -13,9 +13,9 @@ from kata.dojo.mutation.settings import FILES, lies_in, mutmut_table, read_setti
 from kata.dojo.mutation.subject import EVERYTHING, PRACTICE, Focus, Subject, subject_of
 from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.state import Role, State, read_state
+from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import files_in, repository_above
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.mirror import mirror
 from kata.dojo.shell.mutating.installed import installed, off_the_path
 from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.model import kata_name, select

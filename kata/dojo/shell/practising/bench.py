@@ -13,10 +13,10 @@ from kata.dojo.core.project import Project, project_of
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.state import FILE, State
-from kata.dojo.shell.mirror import mirror
+from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.pythons import Python, python_for
-from kata.dojo.shell.runner.following import Onlooker, unwatched
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
+from kata.dojo.shell.workers import Onlooker, unwatched
 
 
 class Bench(ExitStack):
@@ -25,7 +25,7 @@ class Bench(ExitStack):
     def __init__(self, root: Path, keep: Path | None = None, python: str | None = None) -> None:
         super().__init__()
         self.root, self._named_python = root, python
-        self.here, self.aside = (self.enter_context(Runner(keep)) for _ in range(2))
+        self.here, self.aside = (self.enter_context(PytestRunner(keep)) for _ in range(2))
         self._keep, self._idle = keep, _queue_of(self.aside)
         self.onlooker: Onlooker = unwatched
 
@@ -40,7 +40,7 @@ class Bench(ExitStack):
 
     def run(self, work: Tree, tree: Tree, options: Options) -> Run:
         edits = {path: tree.get(path) for path in changed(work, tree) if path != FILE}
-        if not (edits or options.probe):
+        if not (edits or options.kind):
             return self.here.run(None, options, self.onlooker)
         runner, is_watched = self._idle.get(), current_thread() is main_thread()
         try:
@@ -55,7 +55,7 @@ class Bench(ExitStack):
         """A `map` whose jobs run side by side, with one more runner for them."""
         threads = ThreadPoolExecutor(2)
         try:
-            with Runner(self._keep) as spare:
+            with PytestRunner(self._keep) as spare:
                 for runner in (self.aside, spare):
                     runner.warm_up(self.copy(work), Options(project))
                 self._idle.put(spare)
@@ -70,7 +70,7 @@ class Bench(ExitStack):
         return {path: text for path, text in files.items() if text is not None}
 
 
-def _queue_of(runner: Runner) -> SimpleQueue[Runner]:
-    queue: SimpleQueue[Runner] = SimpleQueue()
+def _queue_of(runner: PytestRunner) -> SimpleQueue[PytestRunner]:
+    queue: SimpleQueue[PytestRunner] = SimpleQueue()
     queue.put(runner)
     return queue

@@ -18,9 +18,8 @@ from kata.dojo.practice.ledger import FAILING, Entry
 from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, read_state
-from kata.dojo.shell.mutating.survey import mutants_of
+from kata.dojo.shell.mutating.survey import judged, mutants_of
 from kata.dojo.shell.mutating.targets import tree_subject
-from kata.dojo.shell.mutating.trial import judged
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.store import points
 

@@ -12,7 +12,7 @@ from kata.dojo.practice.people.persons import NOBODY
 from kata.dojo.practice.state import FILE, State, render_state
 from kata.dojo.shell.disk import write_whole
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.runner.runner import Runner
+from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.committing import Draft
 from kata.dojo.shell.store.creating import creating, hold_empty
 from kata.dojo.shell.store.repository import Repository, git_user
@@ -42,7 +42,7 @@ def start(
     library: Library,
     tree: Tree,
     state: State,
-    runner: Runner,
+    runner: PytestRunner,
     remote: str | None = None,
 ) -> Run:
     """Make the folder, and say how its tests stand."""

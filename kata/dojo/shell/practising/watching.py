@@ -12,8 +12,8 @@ from pathlib import Path
 from kata.dojo.core.tree import Tree, folders_above, to_text
 from kata.dojo.practice.private import is_litter
 from kata.dojo.practice.undo import SAVE
+from kata.dojo.shell.copies import is_bulk
 from kata.dojo.shell.disk import CLUTTER
-from kata.dojo.shell.mirror import is_bulk
 from kata.dojo.shell.store import points
 from kata.dojo.shell.store.repository import Repository
 

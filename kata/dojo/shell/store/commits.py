@@ -1,5 +1,6 @@
-"""Reading the commits of anybody's repository. Nothing here writes to it."""
+"""Reading and checking out the commits of anybody's repository. Nothing here writes to it."""
 
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -8,7 +9,6 @@ from toolz import groupby
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.patches import Patch, read_patches
-from kata.dojo.core.tree import Tree, escape
 from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.steps.history import LoggedCommit, tagged
 
@@ -72,13 +72,33 @@ class History(NamedTuple):
         commits = {tag: commit for commit, tag in pairs}
         return groupby(commits.__getitem__, commits)
 
-    def tree(self, commit: str) -> Tree:
-        """Empty if the folder was not there yet."""
-        folder = self.git.ask("rev-parse", "--quiet", "--verify", f"{commit}:{self.prefix}")
-        tree = self.git.tree(folder) if folder else {}
-        return {path: text for path, text in tree.items() if not escape(path)}
-
     def patches(self, commit: LoggedCommit) -> list[Patch]:
         since = commit.since or self.git("hash-object", "-t", "tree", "--stdin")  # The empty tree.
         relative = f"--relative={self.prefix}"
         return read_patches(self.git("diff-tree", *AS_PATCHES, relative, since, commit.hash))
+
+
+class Checkouts:
+    """A temporary clone, so that an old commit has its own .git, neighbours and LFS contents."""
+
+    def __init__(self, history: History) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="kata-replay-")
+        self._git, self._prefix = Git(Path(self._scratch.name).resolve()), history.prefix
+        source = history.git.folder / history.git("rev-parse", "--git-common-dir")
+        self._git("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(source), ".")
+        self._git("remote", "remove", "origin")  # So nothing is fetched, or can be pushed.
+        filters = history.git.ask("config", "--null", "--get-regexp", r"^filter\.lfs\.") or ""
+        settings = dict(row.partition("\n")[::2] for row in filters.split("\0") if row)
+        for name, value in (settings | {"lfs.skipDownloadErrors": "true"}).items():
+            self._git("config", name, value)
+
+    def folder_at(self, commit: str) -> Path:
+        """It is empty if it was not there yet, and holds the commit until the next call."""
+        self._git("checkout", "--quiet", "--force", "--detach", commit)
+        folder = self._git.folder / self._prefix
+        if folder.resolve() != folder or folder.is_file():
+            raise Refusal(
+                f"{self._prefix} was no folder in commit {commit[:9]}. Give a later --range."
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder

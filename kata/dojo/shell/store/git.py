@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import Refusal
 from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
-from kata.dojo.shell import system
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
+from kata.dojo.worker import processes
 
 OLDEST = (2, 17)
 NO_HOOKS = (
@@ -107,7 +107,7 @@ class Git(NamedTuple):
         return self._replace(is_attached=True)
 
     def raw(self, *words: str, stdin: bytes = b"", seconds: float | None = None) -> bytes:
-        group = {} if self.is_attached else system.own_group()
+        group = {} if self.is_attached else processes.own_group()
         pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with subprocess.Popen(**self._process(words) | group | pipes) as git:
             try:
@@ -127,7 +127,7 @@ class Git(NamedTuple):
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(git.pid, signal.SIGTERM)
         else:
-            system.end_group(git.pid)
+            processes.end_group(git.pid)
         git.wait()
 
     def unattended(self, seconds: float, *words: str) -> None:

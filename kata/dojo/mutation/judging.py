@@ -1,0 +1,262 @@
+"""Judging mutants: the runs that each is put through, and what their results mean.
+
+A mutant takes one of two routes. If no import runs it, its function is *swapped* into a worker
+that has collected the tests, where most die in a batch with others. Any other mutant, and any on
+which that shows nothing, is *imported* afresh.
+
+On either route it meets the test that killed it last time, then its likeliest killers, then all
+that could tell. A kill counts only if it comes again, and if the same tests, in the same order,
+pass without the mutant.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate, takewhile
+from typing import Any
+
+from toolz import groupby, partition_all, unique
+
+from kata.dojo.core.options import Limits, Mutating, Options, Runner, Runs, Swap
+from kata.dojo.core.verdict import UNKNOWN, Run, Trouble
+from kata.dojo.mutation.baseline import Baseline, flaky
+from kata.dojo.mutation.cache import UNKNOWABLE, ResultCache, digest
+from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.mutation.outline import swap
+from kata.dojo.mutation.plan import IMPORTS, Plan, Planner, Tests, file_of, whole
+from kata.dojo.mutation.result import Fate, Result, result_of
+from kata.dojo.mutation.subject import Subject
+
+SECONDS_TO_COLLECT = 1  # What it costs to start workers that collect.
+LARGEST_BATCH = 20  # More would spare few forks, and share the work out less evenly.
+BRIEF = 0.05  # Processor seconds for a mutant in a batch.
+WHOLE_SUITE: Tests = ()
+
+Route = Callable[..., Iterator[Result]]  # Given `run` and mutants: those that it can settle.
+
+
+class Judge:
+    def __init__(
+        self, subject: Subject, baseline: Baseline, known: ResultCache, runner: Runner
+    ) -> None:
+        self._subject, self._baseline, self._known, self._runner = subject, baseline, known, runner
+        self._plan = cache(Planner(baseline, subject.sources).plan)
+        self._rounds = Rounds(subject, baseline)
+        self._controls: dict[object, Run] = {}
+        self._at_a_time = 1 if baseline.clash else runner.size
+        outside = (use for each in baseline.forward for use in each.used if use[0][:1] == "/")
+        self._unknowable = UNKNOWABLE.intersection(baseline.forward[0].used)
+        self._imports = known.stamp({*baseline.forward[0].used, *outside})
+        tests = known.stamp((path, "") for path in subject.project.tests(subject.tree))
+        self._suite = digest(self._imports, tests)
+
+    def results(self, mutants: Sequence[Mutant]) -> Iterator[Result]:
+        """As they come, the known ones first. Stop asking, and the work stops."""
+        found = {mutant: self._recall(mutant) for mutant in mutants}
+        yield from filter(None, found.values())
+        swappable = [each for each in mutants if not found[each] and self._plan(each).can_swap]
+        if not self._is_worth_collecting(len(swappable)):
+            swappable = []
+        batch = min(LARGEST_BATCH, len(swappable) // self._at_a_time + 1)
+        passes: list[tuple[Route, Sequence[Mutant], int]] = [
+            (self._swapped_in_a_batch, swappable, batch),
+            (self._swapped, swappable, 1),
+            (self._imported, mutants, 1),
+        ]
+        for route, theirs, size in passes:
+            jobs = list(partition_all(size, (each for each in theirs if not found[each])))
+            for result in self._each(route, jobs):
+                found[result.mutant] = result
+                yield result
+
+    def _is_worth_collecting(self, mutants: int) -> bool:
+        spared = mutants * self._baseline.forward[0].cpu
+        return self._subject.is_large or (spared > SECONDS_TO_COLLECT and not self._subject.hidden)
+
+    def _each(self, route: Route, jobs: Sequence[Sequence[Mutant]]) -> Iterator[Result]:
+        for at_once in [[job] for job in jobs] if self._baseline.clash else [jobs]:
+            for results in self._runner.map(lambda run, job: [*route(run, *job)], at_once):
+                yield from results
+
+    # The routes
+
+    def _swapped_in_a_batch(self, run: Runs, *mutants: Mutant) -> Iterator[Result]:
+        """The worker checks each kill without the mutant, all but the first of a batch."""
+        rounds, tree = self._rounds, self._subject.tree
+        tests = {m: rounds.quickest(self._plan(m), self._last(m).test) for m in mutants}
+        waiting = [mutant for mutant in mutants if tests[mutant]]
+        swaps = {mutant: swap(mutant, tree) for mutant in waiting}
+        while waiting:
+            runs = run(tree, rounds.batch([(swaps[each], tests[each]) for each in waiting])).batch
+            for mutant, its in zip(waiting, runs, strict=False):
+                alone = rounds.asking(tests[mutant], is_collected_first=True)
+                if its.recurs and (mutant != waiting[0] or self._control(run, its, alone).green):
+                    yield self._keep(result_of(mutant, its, self._subject.project), its)
+            waiting = waiting[len(runs) :] if runs else []
+
+    def _swapped(self, run: Runs, mutant: Mutant) -> Iterator[Result]:
+        rounds = self._rounds.swapped(mutant, self._plan(mutant), self._last(mutant).test)
+        if result := self._judge(run, mutant, rounds):
+            yield result
+
+    def _imported(self, run: Runs, mutant: Mutant) -> Iterator[Result]:
+        """If our short cuts upset the tests, plain pytest has the last word."""
+        rounds = self._rounds.imported(self._plan(mutant), self._last(mutant).test)
+        plain = self._rounds.asking(WHOLE_SUITE, is_instrumented=False)
+        if not (result := self._judge(run, mutant, rounds) or self._judge(run, mutant, [plain])):
+            raise flaky(self._control(run, Run(), plain), self._at_a_time == 1)
+        yield result
+
+    # What a run means
+
+    def _judge(self, run: Runs, mutant: Mutant, rounds: Sequence[Options]) -> Result | None:
+        """None if the last round shows nothing, as when it fails without the mutant too."""
+        tree = mutant.applied(self._subject.tree)
+        for options in rounds[-1:] if self._survived_these_tests(mutant) else rounds:
+            tried = run(tree, options)
+            if _kind(options).swap and tried.trouble is Trouble.DIED and not tried.where:
+                return None  # The new body could not be swapped in.
+            if tried.trouble is Trouble.TIME and tried.seconds >= options.limits.seconds:
+                tried = run(tree, options := _patient(options))  # The machine may be busy.
+            if tried.is_passing and not tried.attempts:
+                continue
+            control = self._control(run, tried, options)
+            if control.attempts:  # The tests are refused something anyway, and bear it.
+                tried = tried._replace(attempts=())
+            if control.green and (tried.attempts or not tried.is_passing):
+                self._require_to_fail_again(run, mutant, tried, options)
+                return self._keep(result_of(mutant, tried, self._subject.project), tried)
+        return self._keep(Result(mutant, Fate.SURVIVED), tried) if tried.is_passing else None
+
+    def _require_to_fail_again(self, run: Runs, mutant: Mutant, its: Run, options: Options) -> None:
+        """From a fresh start, unless it has failed again in its own process."""
+        for _ in range(2 if its.failed and not its.recurs else 0):
+            if run(mutant.applied(self._subject.tree), options).is_passing:
+                raise flaky(its, self._at_a_time == 1)
+
+    def _control(self, run: Runs, tried: Run, options: Options) -> Run:
+        """The same tests without the mutant, as far as the one that failed or did not load."""
+        failed, kind = (*tried.red, tried.where)[0], _kind(options)._replace(swap=None)
+        culprits = {failed, whole(failed)}
+        before = takewhile(lambda test: culprits.isdisjoint([test, file_of(test)]), options.only)
+        tests = options.only[: len(list(before)) + 1]
+        if (key := (kind.is_collected_first, kind.is_instrumented, *tests)) not in self._controls:
+            control = run(self._subject.tree, _patient(options)._replace(kind=kind, only=tests))
+            self._controls[key] = control
+            if control.green:  # Tests that pass in a row show as much for the first few of them.
+                self._controls |= {key[:end]: control for end in range(3, len(key))}
+        return self._controls[key]
+
+    # What is known from earlier runs
+
+    def _last(self, mutant: Mutant) -> Result:
+        fate, test, reason = self._known.last(mutant.id) or (Fate.SURVIVED, "", "")
+        return Result(mutant, Fate(fate), test, reason, self._plan(mutant).covered_by)
+
+    def _survived_these_tests(self, mutant: Mutant) -> bool:
+        """Then it is likely to again, and the early rounds would be wasted."""
+        return self._known.was_given(mutant.id, self._given(Result(mutant, Fate.SURVIVED)))
+
+    def _recall(self, mutant: Mutant) -> Result | None:
+        if not (last := self._last(mutant)).covered_by:
+            return Result(mutant, Fate.SURVIVED)
+        holds = self._rounds.has(last.test) and self._known.recall(mutant.id, self._given(last))
+        return last if holds else None
+
+    def _given(self, result: Result) -> str:
+        """Any change to the tests may kill a survivor."""
+        enough = sorted(self._plan(result.mutant).enough)  # Cases from a set come in any order.
+        return digest(self._suite, enough) if result.survived else self._imports
+
+    def _keep(self, result: Result, run: Run) -> Result:
+        test, plan = self._rounds.named(result.test), self._plan(result.mutant)
+        result = result._replace(test=test, covered_by=plan.covered_by)
+        killer = file_of(test), whole(test).rpartition("::")[2]
+        used = {*run.used, killer, *self._unknowable, *([UNKNOWN] if run.attempts else [])}
+        self._known.keep(result.mutant.id, self._given(result), result[1:4], used)
+        return result
+
+
+class Rounds:
+    """The options for a mutant's runs: their tests, and their limits."""
+
+    def __init__(self, subject: Subject, baseline: Baseline) -> None:
+        green, self._tree = baseline.forward, subject.tree
+        self._cases = groupby(whole, (each.test for each in green[1:]))
+        self._simple = self._cases.keys() - {whole(e.test) for e in green if not e.is_simple}
+        self._cpu = {whole(each.test): each.cpu for each in sorted(green, key=lambda e: e.cpu)}
+        self._touch_no_file = {
+            each.test: each.cpu
+            for each in green
+            if each.is_simple and not each.shared and all(name for _, name in each.used)
+        }
+        self._has_end_hooks = baseline.has_end_hooks
+        self._needs = cache(self._needs_of)
+        starts_programs = any(UNKNOWN in each.used for each in green)
+        limits = Limits(
+            seconds=5 * sum(each.seconds for each in green) + 1,
+            megabytes=max(4096 if starts_programs else 256, 2 * green[-1].megabytes),
+            cpu_to_load=2 * self._cpu[IMPORTS],
+        )
+        self._usual = subject.options._replace(limits=limits)
+        self._kind = Mutating(subject.tree, is_offline=baseline.is_offline)
+
+    def quickest(self, plan: Plan, killer: str) -> Tests:
+        """A mutant's first few tests, if they are quick and touch no file."""
+        first, *_ = *self._if_there(killer), plan.likely
+        tests = tuple(test for test in first if test in self._touch_no_file)
+        spent = accumulate(self._touch_no_file[test] for test in tests)
+        return tests[: sum(seconds < BRIEF for seconds in spent)]
+
+    def batch(self, mutants: Sequence[tuple[Swap, Tests]]) -> Options:
+        """No verdict comes of its limit, so that can be short."""
+        options = self.asking(mutants[0][1], is_collected_first=True, batch=mutants)
+        return options._replace(limits=options.limits._replace(cpu=BRIEF))
+
+    def swapped(self, mutant: Mutant, plan: Plan, killer: str) -> list[Options]:
+        last = WHOLE_SUITE if self._has_end_hooks else plan.enough
+        rounds, its = (
+            (*self._if_there(killer), *unique([plan.likely, last])),
+            swap(mutant, self._tree),
+        )
+        return [self.asking(tests, is_collected_first=True, swap=its) for tests in rounds]
+
+    def imported(self, plan: Plan, killer: str) -> list[Options]:
+        rounds = *map(self._simple_first, [*self._if_there(killer), plan.likely]), WHOLE_SUITE
+        return [self.asking(tests) for tests in rounds]
+
+    def asking(self, tests: Tests, **how: Any) -> Options:
+        simple, cpu = self._needs(tests)
+        kind, limits = self._kind._replace(simple=simple, **how), self._usual.limits
+        return self._usual._replace(kind=kind, only=tests, limits=limits._replace(cpu=cpu))
+
+    def has(self, killer: str) -> bool:
+        return whole(killer) in self._cases or "::" not in killer
+
+    def named(self, test: str) -> str:
+        """A case that was called without being collected has only a number."""
+        cases, number = self._cases.get(whole(test)), test.removeprefix(f"{whole(test)}[#")[:-1]
+        if cases and number.isdecimal() and test not in cases:
+            return cases[min(int(number), len(cases) - 1)]
+        return test
+
+    def _if_there(self, test: str) -> list[Tests]:
+        return [(test,)] if test in self._cases.get(whole(test), ()) else []
+
+    def _simple_first(self, tests: Tests) -> Tests:
+        """The others must be collected, which is slow."""
+        return tuple(sorted(unique(map(whole, tests)), key=lambda test: test not in self._simple))
+
+    def _needs_of(self, tests: Tests) -> tuple[list[str], float]:
+        """Processor time catches a loop, however busy the machine is. The clock catches a wait."""
+        names = set(map(whole, tests)) or set(self._cases)
+        simple = [] if self._has_end_hooks and not tests else sorted(names & self._simple)
+        return simple, 10 * max(self._cpu[name] for name in names) + 0.25
+
+
+def _kind(options: Options) -> Mutating:
+    assert isinstance(options.kind, Mutating)
+    return options.kind
+
+
+def _patient(options: Options) -> Options:
+    return options._replace(limits=options.limits._replace(seconds=2 * options.limits.seconds + 3))

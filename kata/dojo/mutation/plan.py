@@ -1,0 +1,111 @@
+"""Which tests can tell a mutant from the code, as the coverage of the baseline shows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from toolz import concat, unique
+
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import UNKNOWN, Coverage
+from kata.dojo.mutation.baseline import Baseline
+from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.mutation.outline import setting
+
+IMPORTS = ""  # In place of a test's name.
+READ = 0  # In place of a line: the file was read as data.
+WORTH_SPARING = 0.05  # Seconds, beyond pytest's own for each test. A quicker suite is run whole.
+PROTOCOL_SECONDS = 0.001
+
+Tests = tuple[str, ...]
+Reaching = dict[tuple[str, int], set[str]]
+
+
+class Plan(NamedTuple):
+    """How to judge one mutant."""
+
+    covered_by: Tests  # None: it survives, and no run is needed.
+    likely: Tests  # Its likeliest killers.
+    enough: Tests  # It survives only if it passes all of these.
+    can_swap: bool  # No import runs it, so a function's body can be swapped in after them.
+
+
+class Planner:
+    def __init__(self, baseline: Baseline, sources: Tree) -> None:
+        forward, backward = baseline.forward, baseline.backward
+        tests = forward[1:]
+        self._sources, self._mentions = sources, _mentions(sources)
+        self._forward, self._backward = _reaching(forward), _reaching(backward)
+        self._order = {test.test: number for number, test in enumerate(tests)}
+        self.everyone = tuple(self._order)
+        seconds = sum(test.seconds - PROTOCOL_SECONDS for test in tests)
+        self._may_spare = bool(backward) and seconds > WORTH_SPARING
+        self._plan_at = cache(self._plan)
+
+    def plan(self, mutant: Mutant) -> Plan:
+        return self._plan_at(mutant.path, mutant.function, *setting(mutant, self._sources))
+
+    def _plan(self, path: str, function: str, statement: range, body: range) -> Plan:
+        lines = [(path, line) for line in (*statement, READ)] + [(UNKNOWN[0], READ)]
+        running, backward = _who(self._forward, lines), _who(self._backward, lines)
+        reaching = running | backward
+        if IMPORTS in reaching or (reaching and not body):
+            naming = _who(self._forward, self._mentions.get(function.partition(".")[0], ()))
+            first = self._in_order(reaching | naming) or self.everyone
+            likely = tuple(unique((*first, *self._beside(first))))
+            return Plan(self.everyone, likely, self.everyone, can_swap=False)
+        likely = self._in_order(reaching)
+        is_apart = self._may_spare and running == backward
+        enough = self._beside(likely) if is_apart else self.everyone
+        can_swap = IMPORTS not in _who(self._forward, ((path, line) for line in body))
+        return Plan(likely, likely, enough, can_swap)
+
+    def _beside(self, tests: Tests) -> Tests:
+        """All the tests of their files."""
+        files = set(map(file_of, tests))
+        return tuple(test for test in self.everyone if file_of(test) in files)
+
+    def _in_order(self, tests: set[str]) -> Tests:
+        return tuple(sorted(tests & self._order.keys(), key=self._order.__getitem__))
+
+
+@cache
+def file_of(test: str) -> str:
+    return test.partition("::")[0]
+
+
+@cache
+def whole(test: str) -> str:
+    """Without its parameters, which a mutant may change, and its id with them.
+
+    >>> whole("a.py::test_it[1]")
+    'a.py::test_it'
+    """
+    path, colons, name = test.partition("::")
+    return path + colons + name.partition("[")[0]
+
+
+def _who(reaching: Reaching, lines: Iterable[tuple[str, int]]) -> set[str]:
+    return set(concat(reaching.get(line, ()) for line in lines))
+
+
+def _reaching(coverage: Iterable[Coverage]) -> Reaching:
+    reaching = defaultdict(set)
+    for each in coverage:
+        for path, lines in each.lines.items():
+            for line in lines:
+                reaching[path, line].add(each.test)
+        for path in (path for path, name in each.used if not name):
+            reaching[path, READ].add(each.test)
+    return reaching
+
+
+def _mentions(sources: Tree) -> dict[str, list[tuple[str, int]]]:
+    lines = defaultdict(list)
+    for path, text in sources.items():
+        for number, line in enumerate(text.split("\n"), start=1):
+            for word in set(re.findall(r"\w+", line)):
+                lines[word].append((path, number))
+    return lines

@@ -1,0 +1,284 @@
+"""Running a few selected tests, as cheaply as can be.
+
+Collecting costs more than running, and a run that stops at its first failure needs little of it.
+So each test is collected only when its turn is near. And a *simple* test, which needs nothing of
+pytest's but its parameters, can be called directly: that is some hundred times quicker.
+"""
+
+import inspect
+import os
+import re
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import groupby, product, zip_longest
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import pytest
+
+from . import internals
+from .layout import Layout
+from .reporter import Reporter
+from .unpatched import time
+
+AROUND_A_TEST = (
+    *(f"pytest_runtest_{each}" for each in ("protocol", "setup", "call", "teardown", "makereport")),
+    *("pytest_pyfunc_call", "pytest_generate_tests"),
+)
+# These plugins leave a test alone that has no mark and no fixture, and never fail a session.
+HARMLESS = {"_pytest", "_dojo", "_hypothesis_pytestplugin", "anyio", "pytest_cov", "xdist"}
+MOST_REPEATS, REPEAT_SECONDS = 4, 0.002
+
+
+class Call(NamedTuple):
+    """One case of a simple test."""
+
+    test: str
+    function: Callable[..., object]
+    arguments: Mapping[str, object]
+
+
+Test = pytest.Item | Call
+
+
+def is_simple(item: Any) -> bool:
+    return (
+        type(item) is pytest.Function
+        and all(mark.name == "parametrize" for mark in item.iter_markers())
+        and not internals.has_fixtures(item)
+        and not is_hooked(item.ihook, *AROUND_A_TEST)
+        and not inspect.iscoroutinefunction(item.obj)
+    )
+
+
+def is_hooked(hooks: Any, *names: str) -> bool:
+    """Has a conftest.py, or a plugin that we know nothing of, one of these hooks?"""
+    functions = (each.function for name in names for each in getattr(hooks, name).get_hookimpls())
+    return any(str(each.__module__).partition(".")[0] not in HARMLESS for each in functions)
+
+
+def call_of(item: Any, test: str) -> Call:
+    return Call(test, item.obj, internals.arguments_of(item))
+
+
+def without_case(test: str) -> str:
+    path, colons, name = test.partition("::")
+    return path + colons + name.partition("[")[0]
+
+
+class Selection:
+    """A pytest plugin. With no tests named, it only keeps out those that are hidden."""
+
+    def __init__(self, layout: Layout, before_loading: Callable[[], None]) -> None:
+        self.layout, self.before_loading = layout, before_loading
+        self.tests: Sequence[str] = ()
+        self.hidden: set[str] = set()
+        self.backward = False
+        self.caller: Caller | None = None  # In a mutant's run.
+        self.simple: set[str] = set()
+        self.collected: dict[str, list[pytest.Item]] = {}  # If the worker has collected them all.
+        self.modules: dict[str, ModuleType] = {}
+        self.file, self.names = Path(), set[str]()  # What is being collected.
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> bool | None:
+        return True if self.tests else None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        if self.backward:
+            session.items.reverse()
+        if not (self.tests or self.caller) or session.testsfailed:
+            return None
+        for tests in self.groups(session):
+            for test, following in zip_longest(tests, tests[1:]):
+                self.run(test, None if isinstance(following, Call) else following)
+                if session.shouldfail:
+                    return True
+            if session.shouldfail:
+                break
+        return True
+
+    def run(self, test: Any, following: pytest.Item | None) -> None:
+        if not self.caller:
+            test.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
+        elif not isinstance(test, Call) and without_case(self.name_of(test)) in self.simple:
+            self.caller.run(call_of(test, self.name_of(test)), following)
+        else:
+            self.caller.run(test, following)
+
+    def groups(self, session: pytest.Session) -> Iterator[Sequence[Test]]:
+        """The first test is often enough, so it is loaded alone."""
+        if self.collected or not self.tests:
+            yield _chosen(self.tests, self.collected) if self.tests else session.items
+            return
+        for part in self.tests[:1], self.tests[1:]:
+            for (file, are_simple), tests in groupby(part, self.kind):
+                for group in ([test] for test in tests) if are_simple else [list(tests)]:
+                    self.before_loading()
+                    calls = self.calls(file, group[0], session) if are_simple else None
+                    yield calls or self.collect(session, file, group)
+
+    def kind(self, test: str) -> tuple[str, bool]:
+        return test.partition("::")[0], test in self.simple
+
+    def calls(self, file: str, test: str, session: pytest.Session) -> list[Call] | None:
+        """A simple test's cases, with no collecting. None if only pytest can say what they are."""
+        assert self.caller
+        path = self.layout.root / file
+        if file not in self.modules and not _has_unloaded_conftest(path, session.config):
+            try:
+                self.modules[file] = internals.import_test_module(path, session.config)
+            except pytest.skip.Exception:
+                return None
+            except Exception as error:
+                self.caller.reporter.unloadable(file, error)
+                os._exit(1)
+        with suppress(Exception):  # Pytest's collection will say what it is.
+            return _cases(getattr(self.modules[file], test.partition("::")[2]), test)
+        return None
+
+    def collect(self, session: pytest.Session, file: str, tests: list[str]) -> list[pytest.Item]:
+        self.file = self.layout.root / file
+        self.names = {name for test in tests for name in re.split(r"::|\[", test)}
+        session.perform_collect([str(self.file)])
+        return _chosen(tests, self.by_name(session.items))
+
+    def name_of(self, item: pytest.Item) -> str:
+        return self.layout.name(item.nodeid)
+
+    def names_of(self, item: pytest.Item) -> set[str]:
+        """A case of a parametrised test also answers to the name of the whole."""
+        return {self.name_of(item), without_case(self.name_of(item))}
+
+    def by_name(self, items: list[pytest.Item]) -> dict[str, list[pytest.Item]]:
+        found: dict[str, list[pytest.Item]] = {}
+        for item in items:
+            for name in self.names_of(item):
+                found.setdefault(name, []).append(item)
+        return found
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
+        if self.tests:
+            return not str(self.file).startswith(str(collection_path))
+        is_hidden = self.hidden and self.layout.relative(str(collection_path)) in self.hidden
+        return (
+            is_hidden or (self.layout.original and _is_linked_data(collection_path, config)) or None
+        )
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, name: str) -> list[pytest.Item] | None:
+        return [] if self.tests and name not in self.names else None
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        if self.hidden:
+            items[:] = [item for item in items if self.hidden.isdisjoint(self.names_of(item))]
+
+
+def _chosen(tests: Sequence[str], found: dict[str, list[pytest.Item]]) -> list[pytest.Item]:
+    return list(dict.fromkeys(item for test in tests for item in found.get(test, ())))
+
+
+def _is_linked_data(path: Path, config: pytest.Config) -> bool:
+    """Pytest is slow to look through a big folder, and would find no test in this one."""
+    if not (path.is_symlink() and path.is_dir()) or path.name.startswith("."):
+        return False
+    if is_hooked(config.hook, "pytest_collect_file") or config.getoption("doctestglob", None):
+        return False
+    names = (name for _, _, files in os.walk(path) for name in files)
+    return not any(name.endswith(".py") or name.startswith("test") for name in names)
+
+
+def _has_unloaded_conftest(file: Path, config: pytest.Config) -> bool:
+    """Only collecting loads one."""
+    folders = (folder for folder in file.parents if folder.is_relative_to(config.rootpath))
+    conftests = {folder / "conftest.py" for folder in folders}
+    return any(map(Path.exists, conftests - internals.loaded_conftests(config)))
+
+
+def _cases(function: Any, test: str) -> list[Call] | None:
+    """A case has a number for its name, since its id would be slow to make."""
+    if not inspect.isfunction(function):
+        return None
+    marks = getattr(function, "pytestmark", ())
+    rows = product(*(internals.parameter_rows(*mark.args, **mark.kwargs) for mark in marks))
+    cases = [{name: value for part in row for name, value in part} for row in rows]
+    names = set(function.__code__.co_varnames[: function.__code__.co_argcount])
+    if not cases or names != cases[0].keys():
+        return None
+    return [Call(f"{test}[#{n}]" if case else test, function, case) for n, case in enumerate(cases)]
+
+
+class Caller:
+    """Runs a test on a mutant: by a direct call where that will do, and again if it fails."""
+
+    def __init__(
+        self, session: pytest.Session, reporter: Reporter, before_a_test: Callable[[], None]
+    ) -> None:
+        self.session, self.reporter, self.before_a_test = session, reporter, before_a_test
+        with internals.warning_settings(session.config):
+            self.filters = list(warnings.filters)
+
+    def run(self, test: Test, following: pytest.Item | None) -> None:
+        if error := self.error_of(test, following):
+            self.reporter.note("recurs", self.recurs(test, error))
+
+    def recurs(self, test: Test, error: type) -> bool:
+        """A flaky test would seldom fail every time."""
+        self.reporter.describes = False
+        deadline = time.process_time() + REPEAT_SECONDS
+        for _ in range(MOST_REPEATS):
+            if self.error_of(test, None) is not error:
+                return False
+            if time.process_time() > deadline:
+                break
+        return True
+
+    def tear_down(self) -> None:
+        """After a failure, the fixtures of earlier tests may still hold something outside."""
+        with suppress(BaseException):
+            internals.tear_down(self.session, None)
+
+    def error_of(self, test: Test, following: pytest.Item | None) -> type | None:
+        """The kind of error that the test fails with, if it does."""
+        self.reporter.last_error = None
+        if isinstance(test, Call):
+            self.call(test, following)
+        else:
+            test.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
+        return self.reporter.last_error
+
+    def call(self, call: Call, following: pytest.Item | None) -> None:
+        self.reporter.note("started", call.test)
+        self.before_a_test()
+        os.environ["PYTEST_CURRENT_TEST"] = f"{call.test} (call)"
+        try:
+            self.as_pytest_would(call)
+            internals.tear_down(self.session, following)
+        except (pytest.skip.Exception, pytest.xfail.Exception):
+            self.reporter.note("skipped", call.test)
+        except BaseException as error:
+            self.reporter.failed(call.test, error)
+            self.session.shouldfail = True
+        else:
+            self.reporter.note("passed", call.test)
+
+    def as_pytest_would(self, call: Call) -> None:
+        """The project's settings may make an error of a warning, or of an error that was lost."""
+        lost: list[Any] = []
+        hooks = sys.unraisablehook, threading.excepthook
+        sys.unraisablehook = threading.excepthook = lost.append
+        try:
+            with warnings.catch_warnings(record=True):
+                warnings.filters[:] = self.filters  # type: ignore[index]
+                call.function(**call.arguments)
+                for each in lost:
+                    warning = pytest.PytestUnraisableExceptionWarning(each.exc_value)
+                    warnings.warn(warning, stacklevel=1)
+        finally:
+            sys.unraisablehook, threading.excepthook = hooks
