@@ -11,7 +11,7 @@ endif
 KATA ?= poker
 CARD ?= omaha
 
-.PHONY: replay pair mutate site test test-slow lint bench ordeals pictures
+.PHONY: replay pair mutate site test test-unit test-slow lint bench robustness pictures
 
 replay: .venv/has-tool
 	@if [ -e .git ]; then $(BIN)/kata tags; else echo "No .git here, so no tags."; fi
@@ -29,6 +29,9 @@ mutate: .venv/has-tool
 site: .venv/has-tool
 	@$(BIN)/kata site build/site
 
+test-unit: .venv/has-test
+	$(BIN)/pytest --quiet tests/unit kata
+
 test: .venv/has-test
 	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal
 
@@ -44,8 +47,8 @@ lint: .venv/has-lint
 bench: .venv/has-test .venv/has-bench
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
-ordeals: .venv/has-test .venv/has-ordeals
-	$(BIN)/python -m tests.ordeals $(ONLY)
+robustness: .venv/has-test .venv/has-robustness
+	$(BIN)/python -m tests.robustness $(ONLY)
 
 pictures: .venv/has-test
 	$(BIN)/python -m tests.pictures

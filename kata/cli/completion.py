@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.shell.library import Library
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
@@ -18,7 +18,7 @@ def offers(names: Callable[[Library, str], list[str]]) -> Completer:
         kata = context.params.get("kata") or next(iter(context.args), "")
         try:
             return [name for name in names(library, kata) if name.startswith(typed)]
-        except Refusal:
+        except UsageError:
             return []
 
     return complete

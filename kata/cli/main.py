@@ -9,7 +9,7 @@ import click
 
 from kata.cli.lazy import LazyGroup, Menu
 from kata.cli.output import warn
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 
 MENU: Menu = {
     "Begin": {
@@ -89,7 +89,7 @@ def _exit_code() -> int:
     except click.ClickException as error:
         error.show()
         return 2
-    except Refusal as refusal:
+    except UsageError as refusal:
         warn(f"kata: {refusal}")
         return refusal.exit_code
     except (click.Abort, KeyboardInterrupt):

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.people.persons import Person, distinct, lookup, person
 from kata.dojo.practice.rules import RULES
@@ -41,7 +41,7 @@ def seated(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         if turn is not None and not 0 < turn <= LONGEST_TURN:
             most = f"more than 0 and up to {LONGEST_TURN}"
-            raise Refusal(f"--turn takes minutes, {most}, not {turn:g}.")
+            raise UsageError(f"--turn takes minutes, {most}, not {turn:g}.")
         people = _people(names)
         state = State(people=people, turn_minutes=turn or 0, tcr=tcr, rules=known_rules(rules))
         state = turns.hand_to(state, next(iter(people), None), datetime.now(UTC))

@@ -9,13 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from kata.dojo.mutation.subject import EVERYTHING
+from kata.dojo.mutation.target import EVERYTHING
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.mutating.survey import survey
-from kata.dojo.shell.mutating.targets import folder_subject, step_subjects
+from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.runner import MOST_RUNNERS, Pool
+from kata.dojo.shell.targets import folder_target, step_targets
 from tests.benchmarks.growth import LINEAR
 from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import BIN, KATA, NO_PLUGINS, Figure, environment, timed
@@ -29,7 +29,7 @@ UNTESTED, HUNG = {None, 5, 33, 34}, {36, 24, -24, 152, 255}  # Mutmut's exit cod
 ALL_BUT = """
 import sys
 from kata.cli.main import main
-from kata.dojo.mutation.subject import Focus
+from kata.dojo.mutation.target import Focus
 unwanted, sys.argv[1:] = sys.argv[1:], ["mutate", "--json"]
 Focus.has = lambda focus, mutant, tree: mutant.id not in unwanted
 main()
@@ -76,8 +76,8 @@ def library(requirement, code, tests, also_copy):
 
 
 def poker():
-    subject = step_subjects(Library(), "poker")[-1]
-    return Entrant("poker", subject.tree, ("kata",), "tests", must=5)
+    target = step_targets(Library(), "poker")[-1]
+    return Entrant("poker", target.tree, ("kata",), "tests", must=5)
 
 
 @contextmanager
@@ -182,10 +182,10 @@ def passes_cold(tree):
 
 def against_cold_pytest(entrant):
     with afresh(entrant.tree) as (root, _), Pool() as pool:
-        subject = folder_subject(Library(), root.resolve(), sys.executable, EVERYTHING)
-        results = survey(subject._replace(excuses=()), pool).results
+        target = folder_target(Library(), root.resolve(), sys.executable, EVERYTHING)
+        results = run_mutation(target._replace(excuses=()), pool).results
     with ThreadPoolExecutor(CORES) as threads:
-        colds = threads.map(lambda each: passes_cold(each.mutant.applied(subject.tree)), results)
+        colds = threads.map(lambda each: passes_cold(each.mutant.applied(target.tree)), results)
         wrong = [each for each, cold in zip(results, colds, strict=True) if each.survived != cold]
     detail = "; ".join([f"of {len(results)} mutants", *(str(each[:4]) for each in wrong)])
     what = f"kata mutate, {entrant.name}: verdicts unlike a cold pytest's"

@@ -12,15 +12,13 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from kata.dojo.core.project import KATA as A_KATA
-from kata.dojo.mutation.result import Fate
-from kata.dojo.mutation.subject import EVERYTHING
+from kata.dojo.mutation.report import Status
+from kata.dojo.mutation.target import EVERYTHING
 from kata.dojo.practice.partner.recording import for_learners
-from kata.dojo.shell import system
+from kata.dojo.shell import system, targets
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.mutating import targets
-from kata.dojo.shell.mutating.suggesting import with_suggestions
-from kata.dojo.shell.mutating.survey import survey
+from kata.dojo.shell.mutation import run_mutation, with_suggestions
 from kata.dojo.shell.runner import Pool
 from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
@@ -88,35 +86,35 @@ def speed():
     yield Figure(f"{what}, memory", gauged.megabytes, "MB", at_most=300)
 
 
-def thinned(subject):
+def thinned(target):
     """Without so many of its test functions, drawn by a seeded lot."""
-    files = {p: ast.parse(text) for p, text in subject.tree.items() if A_KATA.collects(p)}
+    files = {p: ast.parse(text) for p, text in target.tree.items() if A_KATA.collects(p)}
     tests = [
         n for p in sorted(files) for n in files[p].body if getattr(n, "name", "")[:4] == "test"
     ]
     gone = Random(0).sample(tests, round(REMOVED * len(tests)))
     kept = {p: [node for node in module.body if node not in gone] for p, module in files.items()}
     texts = {path: ast.unparse(ast.Module(body, [])) for path, body in kept.items()}
-    return subject._replace(tree={**subject.tree, **texts})
+    return target._replace(tree={**target.tree, **texts})
 
 
-def suggested(subject, **bound):
+def suggested(target, **bound):
     with Pool() as pool:
-        report, started = survey(subject, pool), time.perf_counter()
-        survivors = with_suggestions(report, subject, pool).having(Fate.SURVIVED)
+        report, started = run_mutation(target, pool), time.perf_counter()
+        survivors = with_suggestions(report, target, pool).having(Status.SURVIVED)
         seconds = (time.perf_counter() - started) / len(survivors)
     with TemporaryDirectory() as scratch:
-        write_tree(Path(scratch), subject.tree)
+        write_tree(Path(scratch), target.tree)
         [suite] = best_of(2, partial(pytest_in, scratch))
     found = [each for each in survivors if each.suggestion.example]
 
     def is_false(each):
-        return not is_true(each.suggestion.example, subject.tree, each.mutant.applied(subject.tree))
+        return not is_true(each.suggestion.example, target.tree, each.mutant.applied(target.tree))
 
     with ThreadPoolExecutor(system.cores()) as threads:
         false = sum(threads.map(is_false, found))
     what, detail = (
-        f"--suggest on {subject.name.partition('/')[0]}",
+        f"--suggest on {target.name.partition('/')[0]}",
         f"{len(found)} of {len(survivors)}",
     )
     share = 100 * len(found) / len(survivors)
@@ -129,11 +127,11 @@ def figures():
     yield from speed()
     yield from planted()
     for name in Library().names():
-        yield from suggested(thinned(targets.step_subjects(Library(), name)[-1]), at_least=80)
+        yield from suggested(thinned(targets.step_targets(Library(), name)[-1]), at_least=80)
     for requirement in LIBRARIES:
         with TemporaryDirectory() as scratch:
             root = fetched(requirement, scratch).resolve()
             for settings in root.glob(".pytest.ini"):  # It asks for coverage, which we lack.
                 settings.write_text(re.sub(r".*--(no-)?cov.*\n", "", settings.read_text()))
-            subject = targets.folder_subject(Library(), root, sys.executable, EVERYTHING, [])
-            yield from suggested(subject, aim=50)
+            target = targets.folder_target(Library(), root, sys.executable, EVERYTHING, [])
+            yield from suggested(target, aim=50)

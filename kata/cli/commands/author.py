@@ -12,7 +12,7 @@ from kata.cli.seating import seated
 from kata.cli.views import screen as views
 from kata.cli.views.given import left_behind
 from kata.dojo.authoring.inherited import inherited, unfit
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
 from kata.dojo.practice.partner.recording import placed
 from kata.dojo.practice.state import Role, State
@@ -110,7 +110,7 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
     library = Library(steps)
     chosen = select(library.kata(kata_name(step)).steps, step)[-1]
     if number is not None and not 1 <= number <= len(chosen.moves):
-        raise Refusal(f"{chosen.tag} has {counted(len(chosen.moves), 'move')}, so no {number}.")
+        raise UsageError(f"{chosen.tag} has {counted(len(chosen.moves), 'move')}, so no {number}.")
     move = chosen.moves[(number or 0) - 1]
     state = placed(State(chosen.kata, Role.EDITOR), move)
     with PytestRunner() as runner:
@@ -139,7 +139,7 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
             return True
         screen.show(views.changes(*change))
         if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-            raise Refusal("nothing was written: there is no terminal to ask in. Add --yes.")
+            raise UsageError("nothing was written: there is no terminal to ask in. Add --yes.")
         return click.confirm("Write this?")
 
     repository = Repository.around(Path.cwd())
@@ -177,4 +177,4 @@ def journal_command(steps: str | None) -> None:
         write_whole(page, text)
         say(f"Wrote {page}")
     if foreign := [page for page in pages if page not in texts]:
-        raise Refusal(f"{foreign[0]} was not written by kata, so it stays. Move it away first.")
+        raise UsageError(f"{foreign[0]} was not written by kata, so it stays. Move it away first.")

@@ -12,20 +12,25 @@ import click
 from kata.cli.output import say, say_json, warn
 from kata.cli.views.mutation import choices, summary
 from kata.cli.views.screen import Screen, progress
-from kata.dojo.core.errors import No, Refusal, unknown
+from kata.dojo.core.errors import AnswerIsNo, UsageError, unknown
 from kata.dojo.core.tree import to_bytes
-from kata.dojo.mutation.patch import patch, with_id
+from kata.dojo.mutation.mutant import patch, with_id
 from kata.dojo.mutation.report import Report
-from kata.dojo.mutation.settings import mutmut_table, unheeded
 from kata.dojo.mutation.stryker import stryker
-from kata.dojo.mutation.subject import PRACTICE, Focus, Subject
+from kata.dojo.mutation.target import PRACTICE, Focus, Target, mutmut_table, unheeded
 from kata.dojo.shell import system
-from kata.dojo.shell.disk import hold_free_for_a_page, write_whole
+from kata.dojo.shell.disk import require_free_for_a_page, write_whole
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.mutating import targets
-from kata.dojo.shell.mutating.survey import Interrupted, mutants_of, survey, survey_steps
+from kata.dojo.shell.mutation import (
+    Interrupted,
+    mutants_of,
+    run_mutation,
+    run_mutation_by_step,
+    with_suggestions,
+)
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import Pool
+from kata.dojo.shell.targets import as_saved, folder_target, lines_since, root_of, step_targets
 from kata.dojo.steps.model import kata_name
 
 
@@ -84,31 +89,31 @@ def mutate_command(
       kata mutate poker --each-step --html poker.html
     """
     if math.isnan(fail_under):
-        raise Refusal("--fail-under needs a number from 0 to 100.")
+        raise UsageError("--fail-under needs a number from 0 to 100.")
     if html:
-        hold_free_for_a_page(html)
+        require_free_for_a_page(html)
     focus, chosen = Focus(functions=functions), list[str]()
     if _is_a_kata(library := Library(steps), named):
         if since is not None or python:
-            raise Refusal(f"--since and --python are for a folder, and {named[0]} is a kata.")
-        subjects = targets.step_subjects(library, named[0], focus)
+            raise UsageError(f"--since and --python are for a folder, and {named[0]} is a kata.")
+        targets = step_targets(library, named[0], focus)
     elif each_step:
-        raise Refusal("a folder has no steps. Give --each-step a kata, as in `kata mutate poker`.")
+        raise UsageError(
+            "a folder has no steps. Give --each-step a kata, as in `kata mutate poker`."
+        )
     else:
-        subject, chosen = _folder(steps, named, focus, since, python, html)
-        subjects = [subject]
+        target, chosen = _folder(steps, named, focus, since, python, html)
+        targets = [target]
     if patch_id is not None:
-        return _print_patch(subjects[-1], patch_id)
+        return _print_patch(targets[-1], patch_id)
     try:
         with Pool(jobs, keep=system.cache_folder() / "mutation-runs") as pool:
             if each_step:
-                report = survey_steps(subjects, pool, progress)
+                report = run_mutation_by_step(targets, pool, progress)
             else:
-                report = survey(subjects[-1], pool, progress)
+                report = run_mutation(targets[-1], pool, progress)
             if suggest:
-                from kata.dojo.shell.mutating.suggesting import with_suggestions
-
-                report = with_suggestions(report, subjects[-1], pool, progress)
+                report = with_suggestions(report, targets[-1], pool, progress)
     except Interrupted as stop:
         _show(stop.report, chosen, as_json, html)
         left = stop.report.remaining
@@ -117,7 +122,7 @@ def mutate_command(
         raise
     _show(report, chosen, as_json, html)
     if (score := report.tally.score) is not None and score < fail_under:
-        raise No(f"the score, {report.tally.percent}, is under {fail_under:g}%.")
+        raise AnswerIsNo(f"the score, {report.tally.percent}, is under {fail_under:g}%.")
     return None
 
 
@@ -134,7 +139,7 @@ def _is_a_kata(library: Library, named: Sequence[str]) -> bool:
     for name in named:
         if not Path(name).exists():
             if "/" in name or name.endswith(".py") or named[1:]:
-                raise Refusal(f"there is no file or folder {name!r}.")
+                raise UsageError(f"there is no file or folder {name!r}.")
             raise unknown("kata or folder", name, library.names())
     return False
 
@@ -146,27 +151,25 @@ def _folder(
     since: str | None,
     python: str | None,
     html: Path | None,
-) -> tuple[Subject, list[str]]:
-    """The subject, and what was chosen for it."""
+) -> tuple[Target, list[str]]:
+    """The target, and what was chosen for it."""
     places = [Path(name).resolve() for name in named]
-    root = targets.root_of(places, Path.cwd().resolve())
+    root = root_of(places, Path.cwd().resolve())
     paths = [place.relative_to(root).as_posix() for place in places if place != root]
-    lines = None if since is None else targets.lines_since(root, since)
+    lines = None if since is None else lines_since(root, since)
     notes = _notes_of_a_practice(root)
     library = Library(steps or notes.get("steps"))
     chosen = python_for(root, python or notes.get("python"))
     focus = focus._replace(paths=paths, lines=lines)
-    subject = targets.folder_subject(library, root, chosen.path, focus, [html] if html else [])
-    if keys := unheeded(subject.tree):
-        warn(
-            f"warning: in {mutmut_table(subject.tree)[0]}, these are not obeyed: {', '.join(keys)}"
-        )
-    return subject._replace(why_python=chosen.why), [choices(subject, chosen.why)]
+    target = folder_target(library, root, chosen.path, focus, [html] if html else [])
+    if keys := unheeded(target.tree):
+        warn(f"warning: in {mutmut_table(target.tree)[0]}, these are not obeyed: {', '.join(keys)}")
+    return target._replace(why_python=chosen.why), [choices(target, chosen.why)]
 
 
-def _print_patch(subject: Subject, start: str) -> None:
-    mutant = with_id(mutants_of(subject), start)
-    sys.stdout.buffer.write(to_bytes(patch(mutant, *targets.as_saved(subject, mutant.path))))
+def _print_patch(target: Target, start: str) -> None:
+    mutant = with_id(mutants_of(target), start)
+    sys.stdout.buffer.write(to_bytes(patch(mutant, *as_saved(target, mutant.path))))
 
 
 def _show(report: Report, chosen: Sequence[str], as_json: bool, html: Path | None) -> None:
@@ -184,7 +187,9 @@ def _notes_of_a_practice(root: Path) -> Mapping[str, Any]:
     if (root / PRACTICE).exists():
         from kata.dojo.shell.store.repository import Repository
 
-        with suppress(Refusal):  # A copy of a practice, without its history, can still be mutated.
+        with suppress(
+            UsageError
+        ):  # A copy of a practice, without its history, can still be mutated.
             return Repository.around(root).recall()
     return {}
 

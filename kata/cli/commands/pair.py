@@ -9,7 +9,7 @@ import click
 
 from kata.cli.replies import answer, decide, practice
 from kata.cli.views import screen as views
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.practice import mutant
 from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.people.persons import person
@@ -68,7 +68,7 @@ def join_command(
     if name:
         person(name)
     if url and not folder:
-        raise Refusal(f"name a folder to join in: kata join {shlex.quote(url)} DIR")
+        raise UsageError(f"name a folder to join in: kata join {shlex.quote(url)} DIR")
     chosen = python and python_for(Path.cwd(), python).path
     if url and folder:
         root, news = pairing.clone(address(url), folder.resolve(), Library(steps)), None

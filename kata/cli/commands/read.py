@@ -7,7 +7,7 @@ import click
 from kata.cli import completion
 from kata.cli.output import say, warn
 from kata.cli.views.screen import progress
-from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.text import counted
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.playing import verify
@@ -48,17 +48,17 @@ def verify_command(steps: str | None, kata: str | None) -> None:
     library = Library(steps)
     targets = [kata] if kata else [about.name for about in library.abouts()]
     if not targets:
-        raise Refusal(f"there is no kata in {library.folder} to verify.")
+        raise UsageError(f"there is no kata in {library.folder} to verify.")
     with Pool() as pool:
         faults = sum(_verify(library, target, pool) for target in targets)
     if faults:
-        raise No(f"{counted(faults, 'move')} off colour.")
+        raise AnswerIsNo(f"{counted(faults, 'move')} off colour.")
 
 
 def _verify(library: Library, target: str, pool: Pool) -> int:
     """Report on one kata, and count its faults. A broken move often spoils the diffs after it."""
     name = kata_name(target)
-    library.hold_runnable(name)
+    library.require_runnable(name)
     moves, unreadable = _readable(library, name)
     if target != name:
         tags = {step.tag for step in select(library.outline(name), target)}
@@ -82,11 +82,11 @@ def _verify(library: Library, target: str, pool: Pool) -> int:
     return 0
 
 
-def _readable(library: Library, name: str) -> tuple[list[Move], Refusal | None]:
+def _readable(library: Library, name: str) -> tuple[list[Move], UsageError | None]:
     moves: list[Move] = []
     try:
         for move in library.moves(name):
             moves.append(move)
-    except Refusal as refusal:
+    except UsageError as refusal:
         return moves, refusal
     return moves, None

@@ -11,7 +11,7 @@ from kata.cli.replay.history import HistoryReplay
 from kata.cli.replay.recording import KataReplay
 from kata.cli.replay.tour import Replay, Tour
 from kata.cli.views import screen as views
-from kata.dojo.core.errors import Refusal, unknown
+from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.runner import Pool, PytestRunner
@@ -68,14 +68,14 @@ def _replay(
         return HistoryReplay(target, tags, span, python)
     if not library.has(kata_name(target)):
         if Path(target).exists():
-            raise Refusal(f"{target} is a file. Name a kata, or the folder of a git repository.")
+            raise UsageError(f"{target} is a file. Name a kata, or the folder of a git repository.")
         if not is_kata_name(kata_name(target)):
             raise unknown("kata or folder", target, library.names())
     if Path(target).is_dir():
         warn(f"This is the recorded kata. For the folder of that name: kata replay ./{target}")
     replay = KataReplay(library, target)
     if tags or span or python:
-        raise Refusal(
+        raise UsageError(
             "--tags, --range and --python are for a repository's folder. "
             f"A range of steps is written {kata_name(target)}/3..7."
         )

@@ -9,12 +9,12 @@ from kata.cli.output import say, warn
 from kata.cli.replies import practice
 from kata.cli.views import screen as views
 from kata.cli.views.retro import look_back, score
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
 from kata.dojo.practice.room import account
-from kata.dojo.shell.disk import hold_free_for_a_page, write_whole
-from kata.dojo.shell.mutating.survey import survey
-from kata.dojo.shell.practising.commands import subject_of
+from kata.dojo.shell.disk import require_free_for_a_page, write_whole
+from kata.dojo.shell.mutation import run_mutation
+from kata.dojo.shell.practising.commands import target_of
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.store.pasts import read_room
@@ -41,7 +41,7 @@ def retro_command(addresses: tuple[str, ...], html: Path | None) -> None:
     if html:
         _write_page(html, addresses or ["."])
     elif addresses:
-        raise Refusal("practices that you name are shown on a page. Add --html FILE.")
+        raise UsageError("practices that you name are shown on a page. Add --html FILE.")
     else:
         _print_retro()
 
@@ -49,10 +49,10 @@ def retro_command(addresses: tuple[str, ...], html: Path | None) -> None:
 def _write_page(file: Path, addresses: Sequence[str]) -> None:
     from kata.dojo.pages.room import room_page
 
-    hold_free_for_a_page(file)
+    require_free_for_a_page(file)
     pasts, unread = read_room(addresses)
     if not pasts:
-        raise Refusal("\n  ".join(["there is no practice to show.", *unread]))
+        raise UsageError("\n  ".join(["there is no practice to show.", *unread]))
     for why in unread:
         warn(f"Not shown: {why}")
     write_whole(file, room_page([account(past) for past in pasts], unread))
@@ -70,7 +70,7 @@ def _print_retro() -> None:
 def _score(session: Session) -> str:
     try:
         with Pool() as pool:
-            subject = subject_of(session)
-            return score(survey(subject, pool, views.progress).tally)
-    except Refusal as refusal:
+            target = target_of(session)
+            return score(run_mutation(target, pool, views.progress).tally)
+    except UsageError as refusal:
         return f"No mutation score: {refusal}"

@@ -7,15 +7,15 @@ import click
 
 from kata.cli.output import say, warn
 from kata.cli.views.screen import progress
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
 from kata.dojo.pages.site import Chapter, paths, site
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.shell.manifest import require_free, write_site
-from kata.dojo.shell.mutating.survey import survey
-from kata.dojo.shell.mutating.targets import step_subjects
+from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.playing import verify
 from kata.dojo.shell.runner import Pool
+from kata.dojo.shell.targets import step_targets
 from kata.dojo.steps.model import Kata
 
 
@@ -37,7 +37,7 @@ def site_command(steps: str | None, folder: Path, no_mutation: bool, source: str
     library = Library(steps)
     chapters = [_outline(library, kata) for kata in library.katas()]
     if not chapters:
-        raise Refusal(f"there is no kata in {library.folder} to make a site of. See `kata new`.")
+        raise UsageError(f"there is no kata in {library.folder} to make a site of. See `kata new`.")
     require_free(folder, paths(chapters, reports=not no_mutation))
     folder.mkdir(parents=True, exist_ok=True)  # If it cannot be, say so before the long wait.
     with Pool() as pool:
@@ -52,7 +52,7 @@ def site_command(steps: str | None, folder: Path, no_mutation: bool, source: str
 
 def _outline(library: Library, kata: Kata) -> Chapter:
     name = kata.about.name
-    library.hold_runnable(name)
+    library.require_runnable(name)
     return Chapter(kata, [library.card(name, card) for card in library.card_names(name)])
 
 
@@ -71,8 +71,8 @@ def _mutated(library: Library, chapter: Chapter, pool: Pool) -> Chapter:
     if not chapter.kata.steps:
         return chapter
     try:
-        report = survey(step_subjects(library, name)[-1], pool, progress)
-    except Refusal as refusal:
+        report = run_mutation(step_targets(library, name)[-1], pool, progress)
+    except UsageError as refusal:
         warn(f"warning: {name} has no mutation report: {refusal}")
         return chapter._replace(no_report=str(refusal))
     say(f"{name}: killed {report.tally.killed} of {counted(report.tally.judged, 'mutant')}.")

@@ -11,7 +11,7 @@ from kata.cli.seating import seated
 from kata.cli.views import screen as views
 from kata.cli.views.events import whose_turn
 from kata.cli.views.given import introduction
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.partner.recording import for_learners, placed
 from kata.dojo.practice.situation import CARD_FILE
@@ -72,7 +72,7 @@ def start_command(
     """
     name, _, step = kata.partition("/")
     library = Library(steps)
-    _hold_to_be_a_kata(library, name)
+    _require_to_be_a_kata(library, name)
     tree, state = _opening(
         library, seating._replace(kata=name, role=Role(role)), at or step, feature
     )
@@ -93,14 +93,14 @@ def start_command(
     )
 
 
-def _hold_to_be_a_kata(library: Library, name: str) -> None:
+def _require_to_be_a_kata(library: Library, name: str) -> None:
     try:
         library.about(name)
-    except Refusal as refusal:
+    except UsageError as refusal:
         if library.has(name):
             raise
         way = "For a blank page, or a project of your own: kata init DIR"
-        raise Refusal(f"{str(refusal).removesuffix('.')}. {way}") from None
+        raise UsageError(f"{str(refusal).removesuffix('.')}. {way}") from None
 
 
 def _opening(library: Library, state: State, at: str, feature: str | None) -> tuple[Tree, State]:
@@ -111,8 +111,8 @@ def _opening(library: Library, state: State, at: str, feature: str | None) -> tu
     if not feature:
         return for_learners(step.tree if step else kata.start), state
     if step != last:
-        raise Refusal("a feature card begins from the finished kata. Leave out --at.")
+        raise UsageError("a feature card begins from the finished kata. Leave out --at.")
     if state.role is Role.NAVIGATOR:
-        raise Refusal("a feature card has no recorded code to answer with. Leave out --role.")
+        raise UsageError("a feature card has no recorded code to answer with. Leave out --role.")
     card = library.card(state.kata, feature.removeprefix(f"{state.kata}/"))
     return {**last.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)

@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from kata.cli.replay.tour import Scene, signpost
 from kata.cli.views import screen as views
 from kata.cli.views.commits import file_change, message
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.options import OldCommit, Options
 from kata.dojo.core.project import project_of
 from kata.dojo.core.text import counted
@@ -34,7 +34,7 @@ class HistoryReplay:
         self.commits = self.history.commits(span, tags)
         if not self.commits:
             where = f"the range {span}" if span else "the branch that it is on"
-            raise Refusal(f"{target} has no {'tagged ' * tags}commit in {where}.")
+            raise UsageError(f"{target} has no {'tagged ' * tags}commit in {where}.")
         self.python = python_for(self.folder, python)
         self.checkouts = Checkouts(self.history)
         self.command = [target, *["--tags"] * tags, *(["--python", python] if python else [])]
@@ -59,7 +59,7 @@ class HistoryReplay:
         tree = mirror(checkout, files_in(checkout))
         original = "" if self.history.is_bare else str(self.folder)
         project, hidden = project_of(tree, original, self.python.path), None
-        with suppress(KeyError, Refusal):  # In a practice, tests may be yet to be revealed.
+        with suppress(KeyError, UsageError):  # In a practice, tests may be yet to be revealed.
             hidden = kept_out(read_state(tree[FILE]).hidden, tree, project)
         return tree, Options(project, OldCommit(str(checkout)), hidden=hidden)
 

@@ -21,7 +21,7 @@ class KataReplay:
     most_runners: int | None = None
 
     def __init__(self, library: Library, target: str) -> None:
-        library.hold_runnable(kata_name(target))
+        library.require_runnable(kata_name(target))
         self.kata = library.kata(kata_name(target))
         self.steps = select(self.kata.steps, target)
         self.stops = [(step, move) for step in self.steps for move in step.moves]

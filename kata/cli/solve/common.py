@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import click
 
 from kata.cli.output import say, say_json
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import decode
 
 T = TypeVar("T")
@@ -36,16 +36,16 @@ def read(file: str | None, megabytes: int = LIMIT_MB) -> str:
         with open(file, "rb") as stream:
             name, data = file, stream.read(limit + 1)
     if len(data) > limit:
-        raise Refusal(f"{name} is larger than {megabytes} MB, the most that this command takes.")
+        raise UsageError(f"{name} is larger than {megabytes} MB, the most that this command takes.")
     return within_limits(decode(data, name), name)
 
 
 def within_limits(text: str, name: str) -> str:
     if text.count("\n") > MOST_LINES:
-        raise Refusal(f"{name} has more than {MOST_LINES:,} lines. {SPLIT}")
+        raise UsageError(f"{name} has more than {MOST_LINES:,} lines. {SPLIT}")
     if too_long := re.search(f"^.{{{LONGEST_LINE + 1}}}", text, re.MULTILINE):
         number = text.count("\n", 0, too_long.start()) + 1
-        raise Refusal(f"line {number} is longer than {LONGEST_LINE:,} characters. Shorten it.")
+        raise UsageError(f"line {number} is longer than {LONGEST_LINE:,} characters. Shorten it.")
     return text
 
 
@@ -59,7 +59,7 @@ def card_lines(text: str, most: int = MOST_LINES) -> list[InputLine]:
     lines = (InputLine(n, line) for n, line in enumerate(trimmed, 1) if line and line[0] != "#")
     taken = list(islice(lines, most))
     if extra := next(lines, None):
-        raise Refusal(f"line {extra.number}: this command takes at most {most:,} lines. {SPLIT}")
+        raise UsageError(f"line {extra.number}: this command takes at most {most:,} lines. {SPLIT}")
     return taken
 
 
@@ -70,7 +70,7 @@ def each(parse: Callable[[str], T], lines: Iterable[InputLine]) -> list[T]:
         try:
             parsed.append(parse(text))
         except ValueError as error:
-            raise Refusal(f"line {number}: {error}") from None
+            raise UsageError(f"line {number}: {error}") from None
     return parsed
 
 

@@ -9,7 +9,7 @@ from kata.cli.output import say, warn
 from kata.cli.solve.common import JSON_OPTION, PART_OPTION, read, say_answers
 from kata.cube import Pose, flat, fold, folded, parse, password, trail, walk
 from kata.cube.path import moves
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 
 LIMIT_MB, EXPLAINED_MB = 16, 2
 MOST_EFFORT = 10_000_000
@@ -44,16 +44,18 @@ def cube_command(file: str | None, part: int | None, as_json: bool, explain: boo
     if no_cube:
         sys.stdout.flush()  # Part 1 comes first, even where both streams go to one file.
         way_out = "Mend the board, or use --part 1 for the flat walk alone."
-        raise Refusal(f"part 2 needs a cube, but {no_cube}. {way_out}")
+        raise UsageError(f"part 2 needs a cube, but {no_cube}. {way_out}")
 
 
 def understood(notes: str) -> tuple[Sequence[str], str]:
     try:
         board, path = parse(notes)
     except ValueError as error:
-        raise Refusal(str(error)) from None
+        raise UsageError(str(error)) from None
     if effort(board, path) > MOST_EFFORT:
-        raise Refusal(f"on this board the path could cover over {MOST_EFFORT:,} tiles. Shorten it.")
+        raise UsageError(
+            f"on this board the path could cover over {MOST_EFFORT:,} tiles. Shorten it."
+        )
     return board, path
 
 

@@ -8,7 +8,7 @@ import click
 
 from kata.cli.output import say, say_json, warn
 from kata.cli.solve.common import card_lines, each, read
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.poker.cards import FACES, SUITS, Card
 from kata.poker.rankings import Ranking
 from kata.wild import hand
@@ -58,7 +58,7 @@ def check_words(wild: tuple[str, ...]) -> None:
         for word in wild:
             named(word)
     except ValueError as error:
-        raise Refusal(f"--wild: {error}") from None
+        raise UsageError(f"--wild: {error}") from None
 
 
 def report(dealt: Hand) -> str:

@@ -7,10 +7,10 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kata.cli.views import screen as views
-from kata.dojo.core.patches import FATES, Patch
+from kata.dojo.core.patches import LINE_CHANGES, Patch
 from kata.dojo.steps.history import LoggedCommit
 
-MARKS = {fate: mark for mark, fate in FATES.items()}
+MARKS = {change: mark for mark, change in LINE_CHANGES.items()}
 LONGEST_PATCH = 1000  # Lines. A longer one was not written by hand.
 
 
@@ -34,4 +34,4 @@ def file_change(patch: Patch) -> RenderableType:
 def _lines(patch: Patch) -> Iterator[str]:
     for hunk in patch.hunks:
         yield f"@@ line {next((line.number for line in hunk if line.number), 1)} @@"
-        yield from (MARKS[line.fate] + line.text for line in hunk)
+        yield from (MARKS[line.change] + line.text for line in hunk)

@@ -10,9 +10,16 @@ from kata.cli.views.screen import diff_line, indented, plain
 from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.mutation.report import Report, Tally, by_function
-from kata.dojo.mutation.result import Fate, Result, about_its_test, why_alive
-from kata.dojo.mutation.subject import Subject
+from kata.dojo.mutation.report import (
+    Report,
+    Result,
+    Status,
+    Tally,
+    about_its_test,
+    by_function,
+    why_alive,
+)
+from kata.dojo.mutation.target import Target
 
 COLUMNS = ("assertion", "crash", "time-out", "survived", "excused", "score")
 MOST_LINES = 6
@@ -26,13 +33,13 @@ def summary(report: Report) -> Iterator[RenderableType]:
         yield _table("by function", _functions(report))
     if report.steps:
         yield _table("by step", ((plain(tag), tally) for tag, tally in report.steps))
-    for result in (*report.having(Fate.EXCUSED), *report.having(Fate.SURVIVED)):
+    for result in (*report.having(Status.EXCUSED), *report.having(Status.SURVIVED)):
         yield Group(mutant_view(result.mutant, report.sources), *_advice(result))
     yield _score(report)
 
 
-def choices(subject: Subject, python: str) -> str:
-    return f"Code: {', '.join(subject.focus.paths or subject.settings.roots)}. Python: {python}."
+def choices(target: Target, python: str) -> str:
+    return f"Code: {', '.join(target.focus.paths or target.settings.roots)}. Python: {python}."
 
 
 def mutant_view(mutant: Mutant, tree: Tree) -> RenderableType:

@@ -6,7 +6,7 @@ from toolz import groupby
 
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.text import counted
-from kata.dojo.mutation.result import about_its_test
+from kata.dojo.mutation.report import about_its_test
 from kata.dojo.practice.events import Mistake
 from kata.dojo.search.purity import Impurities, Impurity, ImpurityKind
 from kata.dojo.steps.markdown import fenced

@@ -8,7 +8,7 @@ from functools import partial
 
 from kata.cli.watch.model import Answered, Happening, Judged, Model, Saved, update
 from kata.cli.watch.terminal import Pipe
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Progress
 from kata.dojo.practice.events import Event
@@ -85,7 +85,7 @@ class Loop:
         return changed(before, self.files) if before != self.files else []
 
     def state(self) -> State:
-        with suppress(Refusal):  # Half typed. A command will say what is wrong with it.
+        with suppress(UsageError):  # Half typed. A command will say what is wrong with it.
             return read_state(self.files.get(FILE, ""))
         return self.model.state
 
@@ -94,7 +94,7 @@ class Loop:
         with suppress(Moot):
             self.happen(Judged(*self.sentry.judge(files, self.model.state, self.follow_a_save)))
             is_whole = True
-        with suppress(Refusal):  # The next command will say what is wrong with git.
+        with suppress(UsageError):  # The next command will say what is wrong with git.
             if is_whole or time.monotonic() - self.began > PATIENCE:
                 run = self.model.run
                 keep_save(self.repository, run.verdict if run and is_whole else "unjudged")
@@ -139,7 +139,7 @@ class Loop:
         try:
             with opened(self.repository, self.bench, self.steps) as session:
                 told = list(_commands(self.display.lent)[name](session).events)
-        except (Refusal, Moot) as why:
+        except (UsageError, Moot) as why:
             told = str(why)
         has_written = bool(self.look())
         self.happen(Answered(told, self.state(), has_written))

@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from kata.dojo.authoring.fold import Sketch
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree, graft, path_fault, to_bytes, under
@@ -35,11 +35,11 @@ def recordable(kata: Kata, tree: Tree) -> Tree:
 def require_plain_text(files: Iterable[tuple[str, str]]) -> None:
     for path, text in dict.fromkeys(files):
         if fault := path_fault(path):
-            raise Refusal(f"the path {path} {fault}. Rename the file.")
+            raise UsageError(f"the path {path} {fault}. Rename the file.")
         if len(to_bytes(text)) > LARGEST_TEXT:
-            raise Refusal(f"{path} is too large for a step: the limit is half a megabyte.")
+            raise UsageError(f"{path} is too large for a step: the limit is half a megabyte.")
         if decode(to_bytes(text), path) != text:
-            raise Refusal(f"{path} is not plain UTF-8 text, which is all that a step can hold.")
+            raise UsageError(f"{path} is not plain UTF-8 text, which is all that a step can hold.")
 
 
 # New steps, with tags, titles and places for the words that are still missing

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kata.dojo.core.change import Change
 from kata.dojo.core.colour import footing_after, name_move
-from kata.dojo.core.errors import No
-from kata.dojo.core.moves import NOTE, Footing, Kind, Naming, Slip
+from kata.dojo.core.errors import AnswerIsNo
+from kata.dojo.core.moves import NOTE, Checkpoint, Kind, Naming, Slip
 from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA
 from kata.dojo.core.tree import Tree
@@ -45,7 +45,7 @@ def fold(base: Tree, versions: Sequence[Version], run: Runs) -> list[Sketch]:
         ending = run(stretch[-1].tree)
         failing = f" ({ending.failures[0].test})" if ending.failures else ""
         way = "Write a test." if ending.is_passing else "Get to green, or undo back to it."
-        raise No(
+        raise AnswerIsNo(
             f"a step must end green, and the work is {ending.verdict}: {ending.summary}{failing}. "
             + way
         )
@@ -97,11 +97,11 @@ def _way(before: Tree, stretch: Sequence[Version], run: Runs) -> list[Tree]:
 
 
 def _named(trees: Sequence[Tree], run: Runs) -> Iterator[Naming]:
-    footing = Footing(trees[0], len(run(trees[0]).passed))
+    checkpoint = Checkpoint(trees[0], len(run(trees[0]).passed))
     for tree in trees[1:]:
-        change = Change(footing, tree, run(tree))
+        change = Change(checkpoint, tree, run(tree))
         yield (naming := name_move(change, run))
-        footing = footing_after(naming, change)
+        checkpoint = footing_after(naming, change)
 
 
 def _is_red(before: Tree, tree: Tree, run: Runs) -> bool:
@@ -112,7 +112,7 @@ def _is_red(before: Tree, tree: Tree, run: Runs) -> bool:
 def _move(naming: Naming, before: Tree, tree: Tree) -> Move:
     if naming.kind not in list(Kind):
         why = naming.remarks[0] if naming.kind == NOTE and naming.remarks else naming.heading
-        raise No(f"a change is no move: {why}. Mend it, or undo back to before it.")
+        raise AnswerIsNo(f"a change is no move: {why}. Mend it, or undo back to before it.")
     return Move("", Kind(naming.kind), naming.heading, "", before, tree)
 
 

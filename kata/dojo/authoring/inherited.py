@@ -8,7 +8,7 @@ from enum import StrEnum
 from toolz import groupby
 
 from kata.dojo.authoring.editing import LARGEST_TEXT, require_plain_text
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.project import KATA, SETTINGS
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Link, Opaque, Tree, to_bytes, under
@@ -68,7 +68,7 @@ def _why_unfit(path: str, text: str) -> Unfit | None:
 def _is_text(text: str) -> bool:
     try:
         decode(to_bytes(text), "")
-    except Refusal:
+    except UsageError:
         return False
     return True
 
@@ -77,10 +77,10 @@ def _require_usable(about: About, given: Given, folder: str) -> None:
     if not any(
         text for path, text in under(given.files, about.code).items() if path.endswith(".py")
     ):
-        raise Refusal(f"{folder} has no Python code that a kata could start from.")
+        raise UsageError(f"{folder} has no Python code that a kata could start from.")
     require_plain_text(given.files.items())
     if len(to_bytes(render_given(given))) > LARGEST_FILE:
-        raise Refusal(
+        raise UsageError(
             f"{folder} would make a {GIVEN_FILE} of over 1 MB. Copy out the part to work on."
         )
 
@@ -89,7 +89,7 @@ def require_passing(run: Run) -> None:
     """The given tests must pass, since no move could answer a red one."""
     if not run.is_passing:
         cause = "".join(f" ({each.test}: {each.gist})" for each in run.failures[:1])
-        raise Refusal(
+        raise UsageError(
             f"in the kata's folders the given tests are {run.verdict}: {run.summary}{cause}. "
             "A kata starts on green, or with no tests. Mend them, or take them out."
         )
@@ -102,7 +102,7 @@ def places(about: About, tree: Tree) -> dict[str, str]:
     found = {path: _place(about, path) for path in tree}
     for place, paths in groupby(lambda path: found[path], found).items():
         if len(paths) > 1:
-            raise Refusal(f"{' and '.join(paths)} would both become {place}. Rename one.")
+            raise UsageError(f"{' and '.join(paths)} would both become {place}. Rename one.")
     return found
 
 

@@ -1,11 +1,11 @@
-"""What really happened between a footing and a tree: what changed, and which tests ran."""
+"""What really happened between a checkpoint and a tree: what changed, and which tests ran."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kata.dojo.core.checks import Check, checks, whole, written_tests
 from kata.dojo.core.definitions import is_touched
-from kata.dojo.core.moves import Footing, Remark, Slip
+from kata.dojo.core.moves import Checkpoint, Remark, Slip
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree, as_sources, changed
 from kata.dojo.core.verdict import Failure, Run
@@ -18,7 +18,7 @@ SLIPS = {
 
 
 class Change(NamedTuple):
-    footing: Footing
+    checkpoint: Checkpoint
     tree: Tree
     run: Run  # Of that tree.
     project: Project = KATA
@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        return changed(as_sources(self.footing.tree), as_sources(self.tree))
+        return changed(as_sources(self.checkpoint.tree), as_sources(self.tree))
 
     @property
     def code(self) -> list[str]:
@@ -38,8 +38,8 @@ class Change(NamedTuple):
 
     def asks_for(self, failure: Failure) -> bool:
         """Is this the failure of a test that was added, changed, or brought back from parking?"""
-        is_back = not {failure.test, whole(failure.test)}.isdisjoint(self.footing.parked)
-        return is_back or is_touched(failure.test, self.footing.tree, self.tree, self.project)
+        is_back = not {failure.test, whole(failure.test)}.isdisjoint(self.checkpoint.parked)
+        return is_back or is_touched(failure.test, self.checkpoint.tree, self.tree, self.project)
 
     def blames_a_test(self) -> bool:
         """Is there a slip in a test itself, which no code could make good?"""
@@ -53,19 +53,19 @@ class Change(NamedTuple):
 
     def awaited(self) -> list[str]:
         """The tests that wait for an answer. A file that did not load stands for its tests."""
-        named = (test for red in self.footing.red for test in self._tests_in(red) or [red])
-        waiting = dict.fromkeys([*named, *self.footing.parked])
+        named = (test for red in self.checkpoint.red for test in self._tests_in(red) or [red])
+        waiting = dict.fromkeys([*named, *self.checkpoint.parked])
         return [test for test in waiting if whole(test) not in self.hidden]
 
     def _tests_in(self, file: str) -> list[str]:
         """The last first, since that is likely to be the new one."""
-        written = written_tests({file: self.footing.tree.get(file, "")}, self.project).values()
+        written = written_tests({file: self.checkpoint.tree.get(file, "")}, self.project).values()
         return [test.id for test in reversed(written) if test.is_plain]
 
     def parked(self) -> tuple[str, ...]:
         """The awaited tests that are now skipped, deleted, renamed, deselected or blunted."""
         if not self.run.is_complete:
-            return self.footing.parked
+            return self.checkpoint.parked
         written, ran = written_tests(self.tree, self.project), {*self.run.passed, *self.run.failed}
         wholes = set(map(whole, ran))
 
@@ -82,7 +82,7 @@ class Change(NamedTuple):
 
     def checks_more(self) -> bool:
         """More tests that ran and could have failed, or more such assertions in them."""
-        before, after = (checks(tree, self.project) for tree in (self.footing.tree, self.tree))
+        before, after = (checks(tree, self.project) for tree in (self.checkpoint.tree, self.tree))
         blunt = {id for id, check in after.items() if not check.can_fail}
         newly_blunt = blunt - {id for id, check in before.items() if not check.can_fail}
         idle = blunt | {test.id for test in _missing_from(self.run.passed, after.values())}
@@ -91,14 +91,14 @@ class Change(NamedTuple):
             for each in (before, after)
         )
         passed = sum(whole(test) not in newly_blunt for test in self.run.passed)
-        return passed > self.footing.passed or new > old
+        return passed > self.checkpoint.passed or new > old
 
     def toothless(self) -> list[Remark]:
         """The tests that were added, or changed, so that they cannot fail."""
         if not (self.tests and self.run.is_complete):
             return []
         before, after = (
-            written_tests(tree, self.project) for tree in (self.footing.tree, self.tree)
+            written_tests(tree, self.project) for tree in (self.checkpoint.tree, self.tree)
         )
         known = {(test.id, test.flaw) for test in before.values()}
         flawed = [t for t in after.values() if t.flaw and (t.id, t.flaw) not in known]

@@ -8,7 +8,7 @@ import re
 from kata.dojo.core.change import Change
 from kata.dojo.core.checks import checks, new_tests, whole, written_tests
 from kata.dojo.core.definitions import is_touched
-from kata.dojo.core.moves import NOTE, WIP, Footing, Kind, Naming, Remark, Slip
+from kata.dojo.core.moves import NOTE, WIP, Checkpoint, Kind, Naming, Remark, Slip
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree, as_sources
 
@@ -19,7 +19,7 @@ RENAMINGS = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"
 def name_move(change: Change, runs: Runs) -> Naming:
     """`runs` is called only if code and tests changed together, to try each on the other."""
     parked = change.parked()
-    newly_parked = [test for test in parked if test not in change.footing.parked]
+    newly_parked = [test for test in parked if test not in change.checkpoint.parked]
     if not change.run.is_passing:
         naming = _failing(change)
     elif newly_parked:
@@ -33,39 +33,39 @@ def name_move(change: Change, runs: Runs) -> Naming:
     return naming._replace(remarks=remarks, parked=parked)
 
 
-def footing_after(naming: Naming, change: Change) -> Footing:
+def footing_after(naming: Naming, change: Change) -> Checkpoint:
     """Work in progress is no place to measure from."""
     if naming.kind == WIP:
-        return change.footing
-    return Footing(change.tree, len(change.run.passed), change.run.red, naming.parked)
+        return change.checkpoint
+    return Checkpoint(change.tree, len(change.run.passed), change.run.red, naming.parked)
 
 
 def _failing(change: Change) -> Naming:
-    run, footing = change.run, change.footing
+    run, checkpoint = change.run, change.checkpoint
     fresh = [failure.test for failure in run.failures if change.asks_for(failure)]
     if not (run.asks_for_code and fresh):
         return Naming(WIP, run.summary)
-    broken = [test for test in run.red if test not in (*fresh, *footing.red, *change.awaited())]
+    broken = [test for test in run.red if test not in (*fresh, *checkpoint.red, *change.awaited())]
     failing = {*fresh, *map(whole, fresh)}  # A file that does not load stands for its tests.
     new = [test for test in _new(change) if failing & {test, test.partition("::")[0]}]
     return Naming(
         Kind.RED,
         sentence([*new, *fresh][0]),
         tuple(Remark(Slip.BROKE, test) for test in broken[:1]),
-        passes_the_turn=bool(change.code) or not footing.red,
+        passes_the_turn=bool(change.code) or not checkpoint.red,
     )
 
 
 def _answering(change: Change, answered: list[str]) -> Naming:
-    before, after = (as_sources(tree) for tree in (change.footing.tree, change.tree))
+    before, after = (as_sources(tree) for tree in (change.checkpoint.tree, change.tree))
     lost = ({*_lines(before.get(p, ""))} - {*_lines(after.get(p, ""))} for p in change.tests)
     is_edited = any(lost) or is_touched(answered[0], before, after, change.project)
-    is_bent = change.footing.red and change.tests and (is_edited or not change.code)
+    is_bent = change.checkpoint.red and change.tests and (is_edited or not change.code)
     return Naming(Kind.GREEN, sentence(answered[0]), (Remark(Slip.BENT),) if is_bent else ())
 
 
 def _from_green(change: Change, runs: Runs) -> Naming:
-    before, project = change.footing.tree, change.project
+    before, project = change.checkpoint.tree, change.project
     if change.run.green and change.tests and change.checks_more():
         heading = sentence([*_new(change), "one more check"][0])
         if change.code and not runs(project.with_code(change.tree, before)).green:
@@ -86,7 +86,7 @@ def _from_green(change: Change, runs: Runs) -> Naming:
 
 def _does_otherwise(change: Change, runs: Runs) -> bool:
     """Do the old tests object to the new code, and not merely to its names?"""
-    before, project = change.footing.tree, change.project
+    before, project = change.checkpoint.tree, change.project
     old = runs(project.with_tests(change.tree, before))
     if any(failure.error not in RENAMINGS for failure in old.failures):
         return True
@@ -97,7 +97,7 @@ def _does_otherwise(change: Change, runs: Runs) -> bool:
 
 def _new(change: Change) -> list[str]:
     """The ids of the tests that were added."""
-    names = new_tests(change.footing.tree, change.tree, change.project)
+    names = new_tests(change.checkpoint.tree, change.tree, change.project)
     return [
         id for id, test in written_tests(change.tree, change.project).items() if test.name in names
     ]

@@ -43,7 +43,7 @@ class Remark(NamedTuple):
         return f"{self.test} {self.slip}".strip()
 
 
-class Footing(NamedTuple):
+class Checkpoint(NamedTuple):
     """The last sound place, a red or a green one, from which a move is measured."""
 
     tree: Tree
@@ -56,5 +56,5 @@ class Naming(NamedTuple):
     kind: str
     heading: str
     remarks: tuple[Remark, ...] = ()
-    parked: tuple[str, ...] = ()  # As a footing's, after this move.
+    parked: tuple[str, ...] = ()  # As a checkpoint's, after this move.
     passes_the_turn: bool = False

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Sequence
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -27,9 +27,9 @@ def decode(data: bytes, name: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _not_text(name: str, before: str, byte: int) -> Refusal:
+def _not_text(name: str, before: str, byte: int) -> UsageError:
     line = before.count("\n") + 1
-    return Refusal(f"{name}, line {line}: byte {byte:#04x} is not text. Save the file as UTF-8.")
+    return UsageError(f"{name}, line {line}: byte {byte:#04x} is not text. Save the file as UTF-8.")
 
 
 def harmless(text: str) -> str:

@@ -14,10 +14,10 @@ Function = tuple[str, str]  # A path, and a name that is defined there.
 #   (path, name)     a function of the project's; `<module>` is the rest of its file
 #   (path, "")       a whole file. The path is absolute if it lies outside the project
 #   (path, LISTING)  the names in a folder
-#   (path, STATUS)   whether a file exists, and how large it is
+#   (path, EXISTS)   whether a file exists, and how large it is
 #   (VARIABLE, name) an environment variable
 Use = tuple[str, str]
-LISTING, STATUS, VARIABLE = "/", "?", "$"
+LISTING, EXISTS, VARIABLE = "/", "?", "$"
 EVERY_VARIABLE: Use = VARIABLE, "*"
 ANY_CODE: Use = "*.py", ""
 COMPILED: Use = "*.so", ""  # An extension module, whose reading of files is not seen.

@@ -11,15 +11,15 @@ from kata.dojo.core.tree import Link, OnDisk, as_source
 from kata.dojo.core.verdict import (
     ANY_CODE,
     COMPILED,
+    EXISTS,
     LISTING,
     SERVER,
-    STATUS,
     UNKNOWN,
     VARIABLE,
     Use,
 )
 from kata.dojo.mutation.outline import parts
-from kata.dojo.mutation.subject import Subject
+from kata.dojo.mutation.target import Target
 
 # Python reads such files itself, so the reading is seen. Any other may be read in C, unseen.
 SEEN_WHEN_READ = {"", ".py", ".md", ".rst", ".txt", ".html", ".json", ".log"}
@@ -47,12 +47,12 @@ def is_function(use: Use) -> bool:
     >>> is_function(("a.py", "price")), is_function(("a.py", "")), is_function(("$", "HOME"))
     (True, False, False)
     """
-    return use[1] not in ("", LISTING, STATUS) and use[0] != VARIABLE and use != SERVER
+    return use[1] not in ("", LISTING, EXISTS) and use[0] != VARIABLE and use != SERVER
 
 
 class ResultCache:
-    def __init__(self, subject: Subject, storage: Storage, look: Look) -> None:
-        self._tree, self._project = subject.tree, subject.project
+    def __init__(self, target: Target, storage: Storage, look: Look) -> None:
+        self._tree, self._project = target.tree, target.project
         self._storage, self._look = storage, look
         self._state = cache(self._state_of)
         self._holds = cache(self._still_holds)
@@ -105,7 +105,7 @@ class ResultCache:
         """What any run may depend on: which files there are, and what the unseen ones say."""
         text = self._tree[path]
         if isinstance(text, Link):
-            return self._look(text, STATUS) if posixpath.isabs(text) else text
+            return self._look(text, EXISTS) if posixpath.isabs(text) else text
         is_seen = posixpath.splitext(path)[1] in SEEN_WHEN_READ
         return type(text).__name__, None if is_seen else self._state(path, "")
 

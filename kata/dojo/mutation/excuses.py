@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.steps.formats import FORMAT, TYPES, read_toml
@@ -33,12 +33,12 @@ def read_excuses(file: str, text: str) -> list[Excuse]:
 
 def _excuse(origin: str, table: object) -> Excuse:
     if not (isinstance(table, dict) and all(isinstance(value, str) for value in table.values())):
-        raise Refusal(f"{origin}: give file, old, new and reason, each as a string.")
+        raise UsageError(f"{origin}: give file, old, new and reason, each as a string.")
     if strange := sorted(table.keys() - {*NEEDED, "function"}):
-        raise Refusal(f"{origin}: {strange[0]} is none of file, function, old, new and reason.")
+        raise UsageError(f"{origin}: {strange[0]} is none of file, function, old, new and reason.")
     blank = {key for key, value in table.items() if not value.strip()} - {"new"}
     if missing := sorted(NEEDED - (table.keys() - blank)):
-        raise Refusal(f"{origin} has no {missing[0]}. Give file, old, new and reason.")
+        raise UsageError(f"{origin} has no {missing[0]}. Give file, old, new and reason.")
     return Excuse(origin, **table)
 
 
@@ -48,7 +48,7 @@ def excused(mutants: Sequence[Mutant], excuses: Sequence[Excuse], tree: Tree) ->
     for excuse in excuses:
         matched = [mutant for mutant in mutants if matches(excuse, mutant, tree)]
         if excuse.binding and not matched:
-            raise Refusal(
+            raise UsageError(
                 f"{excuse.origin} matches no mutant: none in {excuse.file} turns {excuse.old!r} "
                 f"into {excuse.new!r}. Copy both from a survivor's diff, or delete the excuse."
             )

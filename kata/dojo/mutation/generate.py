@@ -1,22 +1,21 @@
-"""From a file's text to its mutants. This is slow to import, since libcst is."""
+"""Making a file's mutants. After an edit, only those of the changed statements are made again."""
 
 import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import libcst as cst
 from libcst.metadata import CodePosition, MetadataWrapper, PositionProvider
 from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
-from kata.dojo.core.definitions import in_known_syntax
-from kata.dojo.core.errors import Refusal
-from kata.dojo.mutation.blocks import blocks
+from kata.dojo.core.definitions import in_known_syntax, statements
+from kata.dojo.core.errors import UsageError
 from kata.dojo.mutation.excuses import by_pragma
 from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, named, shared_ends
-from kata.dojo.mutation.operators import operators_for
-from kata.dojo.mutation.sites import Site, sites
+from kata.dojo.mutation.operators import Site, operators_for, sites
 
 LEFTOVER_COMMA = re.compile(r", (?=\)\Z)")
 TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")  # A line that starts a statement.
@@ -30,7 +29,7 @@ def generate(path: str, source: str, was: str = "", had: Sequence[Mutant] = ()) 
     if error := _first_error(source):
         line = error.lineno or source.partition("\0")[0].count("\n") + 1  # A null byte has none.
         ours = "{}.{}".format(*sys.version_info)
-        raise Refusal(
+        raise UsageError(
             f"{path}, line {line}: syntax error: {error.msg}. Mend that first. If the "
             f"file is right for a Python newer than {ours}, install kata-dojo on that Python."
         )
@@ -44,9 +43,9 @@ def generate(path: str, source: str, was: str = "", had: Sequence[Mutant] = ()) 
         found = [each for block in blocks(source) for each in block.placed(mutants_in(block.text))]
     except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError) as error:
         reason = str(error).partition("\n")[0]
-        raise Refusal(f"mutmut cannot read {path}: {reason} Name it in do_not_mutate.") from None
+        raise UsageError(f"mutmut cannot read {path}: {reason} Name it in do_not_mutate.") from None
     except PragmaParseError as error:
-        raise Refusal(f"{' '.join(str(error).split())}. Mend the pragmas.") from None
+        raise UsageError(f"{' '.join(str(error).split())}. Mend the pragmas.") from None
     in_order = named(sorted(found, key=lambda each: each.start), {path: source})
     return [by_pragma(each, source, spared) for each in in_order]
 
@@ -142,3 +141,40 @@ def _compile_error(code: str) -> SyntaxError | None:
     except ValueError as error:  # Before 3.11.4, that is how Python refuses a null byte.
         return SyntaxError(str(error))
     return None
+
+
+class Block(NamedTuple):
+    """A module-level statement with the comments above it, or several that share a line."""
+
+    text: str
+    lines_above: int
+    start: int
+
+    def placed(self, mutants: Iterable[Mutant]) -> list[Mutant]:
+        """Mutants of its text, as mutants of the file."""
+        return [_moved(each, self.lines_above, self.start) for each in mutants]
+
+    def lifted(self, mutants: Iterable[Mutant]) -> list[Mutant]:
+        """Those of the file's mutants that lie in it, as mutants of its text."""
+        own = (each for each in mutants if 0 <= each.start - self.start < len(self.text))
+        return [_moved(each, -self.lines_above, -self.start) for each in own]
+
+
+def blocks(source: str) -> list[Block]:
+    r"""
+    >>> [block.text for block in blocks("a = 1\n# Two.\nb = 2; c = 3\n")]
+    ['a = 1\n', '# Two.\nb = 2; c = 3\n']
+    """
+    lines = source.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    ends = ((one.end_lineno or 0, other.lineno) for one, other in pairwise(statements(source)))
+    cuts = [end for end, following in ends if end < following and lines[end - 1][-1] != "\\"]
+    return [
+        Block(source[starts[first] : starts[stop]], first, starts[first])
+        for first, stop in pairwise([0, *cuts, len(lines)])
+    ]
+
+
+def _moved(mutant: Mutant, lines: int, characters: int) -> Mutant:
+    """Its excuse depended on where it was."""
+    return mutant._replace(line=mutant.line + lines, start=mutant.start + characters, excuse="")

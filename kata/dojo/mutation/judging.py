@@ -23,8 +23,8 @@ from kata.dojo.mutation.cache import UNKNOWABLE, ResultCache, digest
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.outline import swap
 from kata.dojo.mutation.plan import IMPORTS, Plan, Planner, Tests, file_of, whole
-from kata.dojo.mutation.result import Fate, Result, result_of
-from kata.dojo.mutation.subject import Subject
+from kata.dojo.mutation.report import Result, Status, result_of
+from kata.dojo.mutation.target import Target
 
 SECONDS_TO_COLLECT = 1  # What it costs to start workers that collect.
 LARGEST_BATCH = 20  # More would spare few forks, and share the work out less evenly.
@@ -36,17 +36,17 @@ Route = Callable[..., Iterator[Result]]  # Given `run` and mutants: those that i
 
 class Judge:
     def __init__(
-        self, subject: Subject, baseline: Baseline, known: ResultCache, runner: Runner
+        self, target: Target, baseline: Baseline, known: ResultCache, runner: Runner
     ) -> None:
-        self._subject, self._baseline, self._known, self._runner = subject, baseline, known, runner
-        self._plan = cache(Planner(baseline, subject.sources).plan)
-        self._rounds = Rounds(subject, baseline)
+        self._target, self._baseline, self._known, self._runner = target, baseline, known, runner
+        self._plan = cache(Planner(baseline, target.sources).plan)
+        self._rounds = Rounds(target, baseline)
         self._controls: dict[object, Run] = {}
         self._at_a_time = 1 if baseline.clash else runner.size
         outside = (use for each in baseline.forward for use in each.used if use[0][:1] == "/")
         self._unknowable = UNKNOWABLE.intersection(baseline.forward[0].used)
         self._imports = known.stamp({*baseline.forward[0].used, *outside})
-        tests = known.stamp((path, "") for path in subject.project.tests(subject.tree))
+        tests = known.stamp((path, "") for path in target.project.tests(target.tree))
         self._suite = digest(self._imports, tests)
 
     def results(self, mutants: Sequence[Mutant]) -> Iterator[Result]:
@@ -70,7 +70,7 @@ class Judge:
 
     def _is_worth_collecting(self, mutants: int) -> bool:
         spared = mutants * self._baseline.forward[0].cpu
-        return self._subject.is_large or (spared > SECONDS_TO_COLLECT and not self._subject.hidden)
+        return self._target.is_large or (spared > SECONDS_TO_COLLECT and not self._target.hidden)
 
     def _each(self, route: Route, jobs: Sequence[Sequence[Mutant]]) -> Iterator[Result]:
         for at_once in [[job] for job in jobs] if self._baseline.clash else [jobs]:
@@ -81,7 +81,7 @@ class Judge:
 
     def _swapped_in_a_batch(self, run: Runs, *mutants: Mutant) -> Iterator[Result]:
         """The worker checks each kill without the mutant, all but the first of a batch."""
-        rounds, tree = self._rounds, self._subject.tree
+        rounds, tree = self._rounds, self._target.tree
         tests = {m: rounds.quickest(self._plan(m), self._last(m).test) for m in mutants}
         waiting = [mutant for mutant in mutants if tests[mutant]]
         swaps = {mutant: swap(mutant, tree) for mutant in waiting}
@@ -90,7 +90,7 @@ class Judge:
             for mutant, its in zip(waiting, runs, strict=False):
                 alone = rounds.asking(tests[mutant], is_collected_first=True)
                 if its.recurs and (mutant != waiting[0] or self._control(run, its, alone).green):
-                    yield self._keep(result_of(mutant, its, self._subject.project), its)
+                    yield self._keep(result_of(mutant, its, self._target.project), its)
             waiting = waiting[len(runs) :] if runs else []
 
     def _swapped(self, run: Runs, mutant: Mutant) -> Iterator[Result]:
@@ -110,7 +110,7 @@ class Judge:
 
     def _judge(self, run: Runs, mutant: Mutant, rounds: Sequence[Options]) -> Result | None:
         """None if the last round shows nothing, as when it fails without the mutant too."""
-        tree = mutant.applied(self._subject.tree)
+        tree = mutant.applied(self._target.tree)
         for options in rounds[-1:] if self._survived_these_tests(mutant) else rounds:
             tried = run(tree, options)
             if _kind(options).swap and tried.trouble is Trouble.DIED and not tried.where:
@@ -124,13 +124,13 @@ class Judge:
                 tried = tried._replace(attempts=())
             if control.green and (tried.attempts or not tried.is_passing):
                 self._require_to_fail_again(run, mutant, tried, options)
-                return self._keep(result_of(mutant, tried, self._subject.project), tried)
-        return self._keep(Result(mutant, Fate.SURVIVED), tried) if tried.is_passing else None
+                return self._keep(result_of(mutant, tried, self._target.project), tried)
+        return self._keep(Result(mutant, Status.SURVIVED), tried) if tried.is_passing else None
 
     def _require_to_fail_again(self, run: Runs, mutant: Mutant, its: Run, options: Options) -> None:
         """From a fresh start, unless it has failed again in its own process."""
         for _ in range(2 if its.failed and not its.recurs else 0):
-            if run(mutant.applied(self._subject.tree), options).is_passing:
+            if run(mutant.applied(self._target.tree), options).is_passing:
                 raise flaky(its, self._at_a_time == 1)
 
     def _control(self, run: Runs, tried: Run, options: Options) -> Run:
@@ -140,7 +140,7 @@ class Judge:
         before = takewhile(lambda test: culprits.isdisjoint([test, file_of(test)]), options.only)
         tests = options.only[: len(list(before)) + 1]
         if (key := (kind.is_collected_first, kind.is_instrumented, *tests)) not in self._controls:
-            control = run(self._subject.tree, _patient(options)._replace(kind=kind, only=tests))
+            control = run(self._target.tree, _patient(options)._replace(kind=kind, only=tests))
             self._controls[key] = control
             if control.green:  # Tests that pass in a row show as much for the first few of them.
                 self._controls |= {key[:end]: control for end in range(3, len(key))}
@@ -149,16 +149,16 @@ class Judge:
     # What is known from earlier runs
 
     def _last(self, mutant: Mutant) -> Result:
-        fate, test, reason = self._known.last(mutant.id) or (Fate.SURVIVED, "", "")
-        return Result(mutant, Fate(fate), test, reason, self._plan(mutant).covered_by)
+        status, test, reason = self._known.last(mutant.id) or (Status.SURVIVED, "", "")
+        return Result(mutant, Status(status), test, reason, self._plan(mutant).covered_by)
 
     def _survived_these_tests(self, mutant: Mutant) -> bool:
         """Then it is likely to again, and the early rounds would be wasted."""
-        return self._known.was_given(mutant.id, self._given(Result(mutant, Fate.SURVIVED)))
+        return self._known.was_given(mutant.id, self._given(Result(mutant, Status.SURVIVED)))
 
     def _recall(self, mutant: Mutant) -> Result | None:
         if not (last := self._last(mutant)).covered_by:
-            return Result(mutant, Fate.SURVIVED)
+            return Result(mutant, Status.SURVIVED)
         holds = self._rounds.has(last.test) and self._known.recall(mutant.id, self._given(last))
         return last if holds else None
 
@@ -179,8 +179,8 @@ class Judge:
 class Rounds:
     """The options for a mutant's runs: their tests, and their limits."""
 
-    def __init__(self, subject: Subject, baseline: Baseline) -> None:
-        green, self._tree = baseline.forward, subject.tree
+    def __init__(self, target: Target, baseline: Baseline) -> None:
+        green, self._tree = baseline.forward, target.tree
         self._cases = groupby(whole, (each.test for each in green[1:]))
         self._simple = self._cases.keys() - {whole(e.test) for e in green if not e.is_simple}
         self._cpu = {whole(each.test): each.cpu for each in sorted(green, key=lambda e: e.cpu)}
@@ -197,8 +197,8 @@ class Rounds:
             megabytes=max(4096 if starts_programs else 256, 2 * green[-1].megabytes),
             cpu_to_load=2 * self._cpu[IMPORTS],
         )
-        self._usual = subject.options._replace(limits=limits)
-        self._kind = Mutating(subject.tree, is_offline=baseline.is_offline)
+        self._usual = target.options._replace(limits=limits)
+        self._kind = Mutating(target.tree, is_offline=baseline.is_offline)
 
     def quickest(self, plan: Plan, killer: str) -> Tests:
         """A mutant's first few tests, if they are quick and touch no file."""

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from kata.dojo.core.finding import Finding
-from kata.dojo.mutation.report import Report, Tally
-from kata.dojo.mutation.result import Fate, Result
+from kata.dojo.mutation.report import Report, Result, Status, Tally
 
 THRESHOLDS = {"high": 95, "low": 80}
-STATUS = {
-    Fate.ASSERTION: "Killed",
-    Fate.CRASH: "Killed",
-    Fate.TIMEOUT: "Timeout",
-    Fate.SURVIVED: "Survived",
-    Fate.EXCUSED: "Ignored",
+STRYKERS = {
+    Status.ASSERTION: "Killed",
+    Status.CRASH: "Killed",
+    Status.TIMEOUT: "Timeout",
+    Status.SURVIVED: "Survived",
+    Status.EXCUSED: "Ignored",
 }
 
 
@@ -54,10 +53,10 @@ def _mutant(result: Result) -> dict[str, Any]:
         "mutatorName": mutant.operator,
         "replacement": mutant.new,
         "location": {"start": start, "end": end},
-        "status": STATUS[result.fate],
+        "status": STRYKERS[result.status],
         "coveredBy": list(result.covered_by),
         "function": mutant.function,
-        "fate": result.fate,
+        "fate": result.status,
         **{key: value for key, value in optional.items() if value},
         **(_suggested(result.suggestion) if result.suggestion else {}),
     }

@@ -9,16 +9,24 @@ from toolz import groupby
 
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Hunk, shared_ends
-from kata.dojo.mutation.report import Report, Tally, by_function, tally
-from kata.dojo.mutation.result import Fate, Result, about_its_test, why_alive
+from kata.dojo.mutation.report import (
+    Report,
+    Result,
+    Status,
+    Tally,
+    about_its_test,
+    by_function,
+    tally,
+    why_alive,
+)
 from kata.dojo.pages.render import highlighted, render
 
 LABELS = {
-    Fate.SURVIVED: "Survived",
-    Fate.EXCUSED: "Excused",
-    Fate.ASSERTION: "Killed by an assertion",
-    Fate.CRASH: "Killed by a crash",
-    Fate.TIMEOUT: "Timed out",
+    Status.SURVIVED: "Survived",
+    Status.EXCUSED: "Excused",
+    Status.ASSERTION: "Killed by an assertion",
+    Status.CRASH: "Killed by a crash",
+    Status.TIMEOUT: "Timed out",
 }
 TOKEN = re.compile(r"\w+|.", re.DOTALL)
 
@@ -66,7 +74,7 @@ def mutation_page(report: Report, back: str | None = None) -> str:
 
 
 def _listing(path: str, results: Sequence[Result], sources: Tree) -> Listing:
-    worst_first = sorted(results, key=lambda result: list(LABELS).index(result.fate))
+    worst_first = sorted(results, key=lambda result: list(LABELS).index(result.status))
     mutants = groupby(lambda shown: shown.line, _shown(worst_first, sources))
     codes = enumerate(highlighted(sources[path], path), start=1)
     lines = [MutatedLine(number, code, mutants.get(number, ())) for number, code in codes]

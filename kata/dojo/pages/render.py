@@ -15,7 +15,7 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
 
-from kata.dojo.core.patches import Fate
+from kata.dojo.core.patches import LineChange
 from kata.dojo.core.text import counted, harmless
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.steps.diffs import CONTEXT, lines_of
@@ -147,7 +147,7 @@ class CodeLine(NamedTuple):
     number: int
     html: Markup
     indent: int  # A line that is too long for the screen wraps to the right of this.
-    fate: Fate = "kept"
+    change: LineChange = "kept"
 
 
 class FileDiff(NamedTuple):
@@ -192,5 +192,5 @@ def _hunks(before: Tree, after: Tree, path: str) -> Iterator[list[CodeLine]]:
 
 
 def _replaced(old: list[CodeLine], new: list[CodeLine]) -> Iterator[CodeLine]:
-    yield from (line._replace(fate="removed") for line in old)
-    yield from (line._replace(fate="added") for line in new)
+    yield from (line._replace(change="removed") for line in old)
+    yield from (line._replace(change="added") for line in new)

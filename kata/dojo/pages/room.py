@@ -81,7 +81,7 @@ def _first_lines(patch: Patch) -> Iterator[list[PatchLine]]:
 def _line(line: PatchLine, path: str) -> CodeLine:
     """Each is highlighted alone, so that the cost follows the change and not the file."""
     html = Markup().join(highlighted(line.text, path))
-    return CodeLine(line.number, html, indent_of(line.text), line.fate)
+    return CodeLine(line.number, html, indent_of(line.text), line.change)
 
 
 HELPERS = (duration, length, listing, minutes, shown, size, tone)

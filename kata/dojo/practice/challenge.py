@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.mutation.result import Result
+from kata.dojo.mutation.report import Result
 from kata.dojo.practice import review
 from kata.dojo.practice.events import Mistake, MutantWaits, News, NoSurvivor
 from kata.dojo.practice.ledger import Entry

@@ -63,7 +63,7 @@ def _entry(situation: Situation, naming: Naming, verdict: Run, words: Words = NO
     entry = entry.stating(Step=words.step, Intro=words.intro)
     if naming.kind == WIP:
         return entry.judged(verdict)
-    broken = situation.breaches(since=situation.footing.tree)
+    broken = situation.breaches(since=situation.checkpoint.tree)
     return entry.settled(verdict, naming.parked).stating(Breaches=len(broken))
 
 

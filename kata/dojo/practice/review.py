@@ -145,7 +145,7 @@ def with_new_impurities(outcome: Outcome, situation: Situation, run: Runs) -> Ou
 
 def _written(situation: Situation) -> Mapping[str, Set[int]]:
     """The lines of code that are new in this move."""
-    before, after = situation.footing.tree, situation.project.code(situation.work)
+    before, after = situation.checkpoint.tree, situation.project.code(situation.work)
     paths = (path for path in changed(before, after) if path in after and path.endswith(".py"))
     return {p: new_lines(as_source(before.get(p, "")), as_source(after[p])) for p in paths}
 

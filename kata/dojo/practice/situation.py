@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from kata.dojo.core.change import Change
 from kata.dojo.core.colour import name_move
-from kata.dojo.core.errors import Refusal
-from kata.dojo.core.moves import Footing, Kind
+from kata.dojo.core.errors import UsageError
+from kata.dojo.core.moves import Checkpoint, Kind
 from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree, as_source
@@ -31,7 +31,7 @@ class Situation(NamedTuple):
 
     state: State
     work: Tree  # The files that would be committed.
-    footing: Footing
+    checkpoint: Checkpoint
     now: datetime
     history: Sequence[Entry] = ()  # From the practice's start.
     is_checked: bool = False  # The work has been judged and committed just as it stands.
@@ -48,7 +48,7 @@ class Situation(NamedTuple):
     @property
     def kata(self) -> Kata:
         if isinstance(self.recorded, str):
-            raise Refusal(self.recorded)
+            raise UsageError(self.recorded)
         return self.recorded
 
     @property
@@ -72,9 +72,9 @@ class Situation(NamedTuple):
         return breaches(self.state.rules, since, self.work, self.project)
 
     def change(self, run: Run, tree: Tree | None = None) -> Change:
-        """From the footing to the work, or to this tree."""
+        """From the checkpoint to the work, or to this tree."""
         tree = self.work if tree is None else tree
-        return Change(self.footing, tree, run, self.project, self.state.hidden)
+        return Change(self.checkpoint, tree, run, self.project, self.state.hidden)
 
 
 class Commit(NamedTuple):

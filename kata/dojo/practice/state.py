@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.practice.people.persons import Person, distinct, lookup, person
 from kata.dojo.practice.rules import RULES
 from kata.dojo.steps.formats import is_kata_name, read_toml
@@ -78,17 +78,17 @@ def read_state(text: str) -> State:
     table = read_toml(FILE, text.removeprefix("\ufeff"), FORMAT, TYPES)
     state = State()._replace(**{key: table[key] for key in TYPES if key in table})
     if state.role not in list(Role):
-        raise Refusal(f"{FILE}: role must be one of {', '.join(Role)}, not {state.role!r}.")
+        raise UsageError(f"{FILE}: role must be one of {', '.join(Role)}, not {state.role!r}.")
     if state.is_a_kata and not is_kata_name(state.kata):
         way = "" if "role" in table else ' In your own project, role = "own" is missing.'
-        raise Refusal(f"{FILE}: kata must be a kata's name, not {state.kata!r}.{way}")
+        raise UsageError(f"{FILE}: kata must be a kata's name, not {state.kata!r}.{way}")
     if not 0 <= state.turn_minutes <= LONGEST_TURN:
-        raise Refusal(f"{FILE}: turn_minutes must be from 0 to {LONGEST_TURN}.")
+        raise UsageError(f"{FILE}: turn_minutes must be from 0 to {LONGEST_TURN}.")
     if state.home and not state.branch.startswith(OURS):
-        raise Refusal(f"{FILE}: branch must start with {OURS}, not be {state.branch!r}.")
+        raise UsageError(f"{FILE}: branch must start with {OURS}, not be {state.branch!r}.")
     people = distinct([person(str(each)) for each in state.people])
     if state.driver and people and not lookup(people, state.driver):
-        raise Refusal(f"{FILE}: the driver, {state.driver}, is not one of the people.")
+        raise UsageError(f"{FILE}: the driver, {state.driver}, is not one of the people.")
     return state._replace(
         role=Role(state.role),
         people=people,
@@ -102,13 +102,13 @@ def read_state(text: str) -> State:
 def known_rules(rules: Sequence[object]) -> tuple[str, ...]:
     for rule in map(str, rules):
         if rule not in RULES:
-            raise Refusal(f"there is no rule {rule!r}. The rules are {', '.join(RULES)}.")
+            raise UsageError(f"there is no rule {rule!r}. The rules are {', '.join(RULES)}.")
     return tuple(dict.fromkeys(map(str, rules)))
 
 
 def _challenge(table: dict[str, Any]) -> Challenge:
     if {key: type(value) for key, value in table.items()} != Challenge.__annotations__:
-        raise Refusal(f"{FILE}: [challenge] is damaged. Delete that table.")
+        raise UsageError(f"{FILE}: [challenge] is damaged. Delete that table.")
     return Challenge(**table)
 
 

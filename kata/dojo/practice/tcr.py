@@ -10,7 +10,7 @@ from kata.dojo.practice.situation import Situation
 
 def old_code(situation: Situation) -> Tree:
     """The work, with its code as it was at the last red or green."""
-    return situation.project.with_code(situation.work, situation.footing.tree)
+    return situation.project.with_code(situation.work, situation.checkpoint.tree)
 
 
 def faults_the_code(situation: Situation, verdict: Run, run: Runs) -> bool:
@@ -23,5 +23,5 @@ def faults_the_code(situation: Situation, verdict: Run, run: Runs) -> bool:
         return True
     naming = name_move(without, run)
     is_new_red = naming.kind == Kind.RED and Slip.BROKE not in dict(naming.remarks)
-    is_old_red = set(without.run.red) <= {*situation.footing.red, *without.awaited()}
+    is_old_red = set(without.run.red) <= {*situation.checkpoint.red, *without.awaited()}
     return without.run.asks_for_code and (is_new_red or is_old_red)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.practice.events import WentBack
@@ -33,10 +33,10 @@ def chosen(points: Sequence[Entry], number: int | None) -> Entry:
     if number is None:
         commands = [point for point in points if point.kind == BEFORE]
         if not commands:
-            raise No("there is no command to undo yet. `kata undo --list` shows any saves.")
+            raise AnswerIsNo("there is no command to undo yet. `kata undo --list` shows any saves.")
         return commands[-1]
     if not 1 <= number <= len(points):
-        raise Refusal(f"there is no point {number}. `kata undo --list` shows them.")
+        raise UsageError(f"there is no point {number}. `kata undo --list` shows them.")
     return points[number - 1]
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
 from kata.dojo.practice.private import is_private
 from kata.dojo.shell.store.git import Git, GitFailed, NoGit
@@ -112,11 +112,13 @@ def make_room(root: Path, path: str) -> bool:
     return True
 
 
-def hold_free_for_a_page(file: Path) -> None:
+def require_free_for_a_page(file: Path) -> None:
     """A page may replace an earlier one, or an empty file such as mktemp makes."""
     may_go = file.is_file() and (file.suffix in (".html", ".htm") or not file.stat().st_size)
     if file.exists() and not may_go:
-        raise Refusal(f"{file} exists and is no web page, so it stays. Give --html another name.")
+        raise UsageError(
+            f"{file} exists and is no web page, so it stays. Give --html another name."
+        )
 
 
 def write_whole(file: Path, text: str) -> None:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kata.dojo.core.errors import Refusal, unknown
+from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
-from kata.dojo.shell.packages import hold_installed
+from kata.dojo.shell.installed import require_installed
 from kata.dojo.steps.formats import (
     GIVEN_FILE,
     Card,
@@ -34,7 +34,9 @@ class Library:
 
     def names(self) -> list[str]:
         if not self.folder.is_dir():
-            raise Refusal(f"there is no steps folder {self.folder}. Check --steps or KATA_STEPS.")
+            raise UsageError(
+                f"there is no steps folder {self.folder}. Check --steps or KATA_STEPS."
+            )
         found = (path.name.removeprefix(".old-") for path in self.folder.iterdir())
         return sorted({name for name in found if self.has(name)})
 
@@ -52,7 +54,7 @@ class Library:
     def about(self, name: str) -> About:
         if not self.has(name):
             elsewhere = " (for a kata of your own, name --steps)" * (self.folder == SHIPPED)
-            raise Refusal(f"{unknown('kata', name, self.names())}{elsewhere}")
+            raise UsageError(f"{unknown('kata', name, self.names())}{elsewhere}")
         return read_about(*self.read(name, "kata.toml"), name)
 
     def outline(self, name: str) -> list[Step]:
@@ -93,10 +95,10 @@ class Library:
     def given(self, about: About) -> Given | None:
         return read_given(*self.read(about.name, GIVEN_FILE), about) if about.given else None
 
-    def hold_runnable(self, name: str) -> None:
+    def require_runnable(self, name: str) -> None:
         """Refuse a kata that needs a package which is absent, or builds on one that does."""
         for about in self._lineage(self.about(name)):
-            hold_installed(about)
+            require_installed(about)
 
     def bases(self, about: About) -> list[Kata]:
         """The katas that this one builds on, the earliest first. They may be shipped ones."""
@@ -109,7 +111,9 @@ class Library:
         yield about
         while base := about.builds_on:
             if base in names:
-                raise Refusal(f"builds_on goes round in a circle: {' -> '.join([*names, base])}.")
+                raise UsageError(
+                    f"builds_on goes round in a circle: {' -> '.join([*names, base])}."
+                )
             names.append(base)
             about = self.holder(base).about(base)
             yield about
@@ -137,11 +141,11 @@ class Library:
         """One of a kata's files: its name for messages, and its text."""
         file, shown = self.home(name) / path, f"{self.folder.name}/{name}/{path}"
         if file.parent.is_symlink():
-            raise Refusal(f"{shown.rpartition('/')[0]} is a link. Put the folder itself there.")
+            raise UsageError(f"{shown.rpartition('/')[0]} is a link. Put the folder itself there.")
         if file.is_symlink() or not file.is_file():
-            raise Refusal(f"{shown} is a link, or not a file. Put a plain file there.")
+            raise UsageError(f"{shown} is a link, or not a file. Put a plain file there.")
         if file.stat().st_size > LARGEST_FILE:
-            raise Refusal(f"{shown} is larger than 1 MB. Split it, or leave the data out.")
+            raise UsageError(f"{shown} is larger than 1 MB. Split it, or leave the data out.")
         return shown, decode(file.read_bytes(), shown)
 
     def _step_file(self, tag: str) -> tuple[str, str]:
@@ -153,8 +157,8 @@ class Library:
         for file in sorted(self.home(name).glob("[0-9]*.md")):
             shown = f"{self.folder.name}/{name}/{file.name}"
             if not (match := STEP_FILE.fullmatch(file.name)):
-                raise Refusal(f"{shown}: name a step file as 04-two-pair.md is named.")
+                raise UsageError(f"{shown}: name a step file as 04-two-pair.md is named.")
             if int(match[1]) in tags:
-                raise Refusal(f"{shown} has the number of {tags[int(match[1])]}. Renumber one.")
+                raise UsageError(f"{shown} has the number of {tags[int(match[1])]}. Renumber one.")
             tags[int(match[1])] = f"{name}/{file.stem}"
         return [tags[number] for number in sorted(tags)]

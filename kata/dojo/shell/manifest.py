@@ -10,7 +10,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree, path_fault, to_bytes
 from kata.dojo.shell.disk import write_whole
 
@@ -26,9 +26,9 @@ def require_free(root: Path, paths: Iterable[str]) -> None:
     ours = _ours(root)
     for path in paths:
         if obstacle := _obstacle(root, path):
-            raise Refusal(f"{obstacle} is in the way of the site's {path}. {WAY_OUT}")
+            raise UsageError(f"{obstacle} is in the way of the site's {path}. {WAY_OUT}")
         if (root / path).exists() and path not in ours:
-            raise Refusal(
+            raise UsageError(
                 f"{root / path} was not written by `kata site`, or has been changed since. "
                 f"{WAY_OUT}"
             )
@@ -85,13 +85,13 @@ def _read_manifest(root: Path) -> Hashes:
     with suppress(ValueError, RecursionError):
         match None if _obstacle(root, MANIFEST) else json.loads(file.read_bytes()):
             case {"format": int(version)} if version > FORMAT:
-                raise Refusal(
+                raise UsageError(
                     f"{file} is in format {version}, and this kata-dojo reads up to {FORMAT}. "
                     "Upgrade it."
                 )
             case {"format": int(), "files": dict(files)} if _is_sound(files):
                 return files
-    raise Refusal(f"{file} is not a list of files that `kata site` wrote. {WAY_OUT}")
+    raise UsageError(f"{file} is not a list of files that `kata site` wrote. {WAY_OUT}")
 
 
 def _is_sound(files: Mapping[str, object]) -> bool:

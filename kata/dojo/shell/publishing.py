@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from kata.dojo.authoring.editing import require_plain_text
 from kata.dojo.authoring.inherited import require_passing
-from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.tree import Tree, changed, to_text, under
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.state import Role, State
@@ -23,7 +23,7 @@ from kata.dojo.shell.playing import verify
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.runner import Pool, PytestRunner
-from kata.dojo.shell.store.creating import hold_empty
+from kata.dojo.shell.store.creating import require_empty
 from kata.dojo.steps.formats import (
     GIVEN_FILE,
     is_kata_name,
@@ -56,7 +56,7 @@ class Prompts(NamedTuple):
     agrees: Callable[[FileChanges], bool]
 
 
-class FaultyMove(No):
+class FaultyMove(AnswerIsNo):
     """A move that does not verify."""
 
     def __init__(self, move: Move, fault: str) -> None:
@@ -82,9 +82,11 @@ def publish(
             return ["Nothing to record: the steps already say this."]
         _require_verified(_with_dependents(stage, names), user)
         if not user.agrees(change):
-            raise No("nothing was written.")
+            raise AnswerIsNo("nothing was written.")
         if change != _changes(library, stage, names, ours):
-            raise No(f"{library.folder} has changed meanwhile, so nothing was written. Try again.")
+            raise AnswerIsNo(
+                f"{library.folder} has changed meanwhile, so nothing was written. Try again."
+            )
         session.repository.remember(ours=ours)
         _write(library, stage, names, change)
         session.repository.remember(ours=[])
@@ -111,7 +113,7 @@ def _require_verified(katas: Sequence[Kata], user: Prompts) -> None:
 
 def require_writable(library: Library) -> None:
     if library.folder.resolve().is_relative_to(INSTALLED.resolve()):
-        raise Refusal(
+        raise UsageError(
             "the steps that came with the installed package are never written to. "
             "Name a steps folder of your own: kata --steps DIR ..., or set KATA_STEPS."
         )
@@ -165,7 +167,7 @@ def _code_beside(library: Library, kata: Kata, ours: Sequence[Tree]) -> FileChan
     before = {p: to_text((root / p).read_bytes()) for p in sorted(paths) if (root / p).exists()}
     for path, text in before.items():
         if text.replace("\r\n", "\n") not in (tree.get(path) for tree in (after, *ours)):
-            raise Refusal(
+            raise UsageError(
                 f"{root / path} is not as the steps left it, and record would overwrite it. "
                 "Move your change into the practice folder, and put the file back as it was."
             )
@@ -219,9 +221,9 @@ def _swap(source: Path, home: Path) -> None:
 def require_new(library: Library, name: str) -> None:
     require_writable(library)
     if not is_kata_name(name):
-        raise Refusal(f"{name!r} cannot name a Python package. Use lower case, as in fizz_buzz.")
+        raise UsageError(f"{name!r} cannot name a Python package. Use lower case, as in fizz_buzz.")
     if library.has(name) and library.outline(name):
-        raise Refusal(f"{name} has steps already. Go on from its last with `kata start --at`.")
+        raise UsageError(f"{name} has steps already. Go on from its last with `kata start --at`.")
 
 
 def begin(
@@ -238,7 +240,7 @@ def begin(
     """
     without = about._replace(given=False) if given else about
     tree = {**library.start(without), **(given.files if given else {})}
-    hold_empty(root)
+    require_empty(root)
     with PytestRunner() as runner:
         if given:
             require_passing(runner.run(tree))

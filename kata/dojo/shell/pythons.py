@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import to_text
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.disk import is_environment, repository_above
@@ -58,7 +58,7 @@ def python_for(root: Path, named: str | None = None) -> Python:
     if named:
         path = _program(named)
         if problem := _problem(path):
-            raise Refusal(f"{path} {problem}")
+            raise UsageError(f"{path} {problem}")
         return Python(path, "as --python said")
     if _is_a_katas_practice(root):
         return OWN
@@ -89,7 +89,7 @@ def install_command(python: str, *packages: str) -> str:
 
 def _is_a_katas_practice(root: Path) -> bool:
     """It needs the packages that come with the tool."""
-    with suppress(Refusal):
+    with suppress(UsageError):
         return (root / FILE).is_file() and read_state(_text(root / FILE)).is_a_kata
     return False
 
@@ -165,7 +165,7 @@ def _program(named: str) -> str:
     """Links are not followed: a link is what makes a Python an environment's."""
     if path := _inside(Path(named)) or shutil.which(named):
         return os.path.abspath(path)
-    raise Refusal(f"there is no Python at {named}. Give --python a program or an environment.")
+    raise UsageError(f"there is no Python at {named}. Give --python a program or an environment.")
 
 
 def _text(file: Path) -> str:

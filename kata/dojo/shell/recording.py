@@ -13,7 +13,7 @@ from kata.dojo.authoring.editing import (
     require_plain_text,
 )
 from kata.dojo.authoring.fold import Version, fold
-from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.project import KATA
 from kata.dojo.core.tree import Link, Opaque, Tree, changed, graft, under
@@ -44,14 +44,14 @@ def record(session: Session, user: Prompts, mend: bool = False) -> list[str]:
             *(_amend(session, user, mend) if edits else _append(session, user)),
             *_left_out(session),
         ]
-    except No as no:  # A file that was left out may be the cause.
-        raise No(" ".join([str(no), *_left_out(session)])) from None
+    except AnswerIsNo as no:  # A file that was left out may be the cause.
+        raise AnswerIsNo(" ".join([str(no), *_left_out(session)])) from None
 
 
 def _require_plain_files(session: Session) -> None:
     for path, text in under(session.work, *session.kata.about.folders).items():
         if isinstance(text, Link | Opaque):
-            raise Refusal(f"{path} is a link, or too large, and a step holds only plain files.")
+            raise UsageError(f"{path} is a link, or too large, and a step holds only plain files.")
     require_plain_text(recordable(session.kata, session.work).items())
 
 
@@ -113,7 +113,7 @@ def _versions(session: Session) -> list[Version]:
             Version(entry, recordable(kata, {**pinned, **session.repository.tree(entry.hash)}))
         )
     if versions[-1].tree != kata.tree:
-        raise Refusal(_not_at_the_end(session))
+        raise UsageError(_not_at_the_end(session))
     return list(reversed(versions[:-1]))
 
 
@@ -188,7 +188,7 @@ class Rebase:
         snapshot = self.repository.snapshot().tree
         files = self.git.tree(snapshot).items()
         if marked := [path for path, text in files if re.search("(?m)^(<{7}|>{7}) ", text)]:
-            raise No(
+            raise AnswerIsNo(
                 f"{', '.join(marked)} still has conflict markers. Resolve them, {HOW_TO_GO_ON}"
             )
         if self.repository.is_mid_merge():  # Otherwise the user has finished it with git.
@@ -229,11 +229,13 @@ class Rebase:
             self.git("rebase", *words)
         except GitFailed as failure:
             if not (files := self.git.items("diff", "--name-only", "-z", "--diff-filter=U")):
-                raise Refusal(f"the change could not be carried on: {failure.said}") from None
+                raise UsageError(f"the change could not be carried on: {failure.said}") from None
             self.repository.remember(rebase_conflict=True)
             move = self.git("log", "-1", "--format=%s", "REBASE_HEAD")
             resolve = f"Resolve {', '.join(files)}"
-            raise No(f"your change conflicts with {move}. {resolve}, {HOW_TO_GO_ON}") from None
+            raise AnswerIsNo(
+                f"your change conflicts with {move}. {resolve}, {HOW_TO_GO_ON}"
+            ) from None
 
 
 def by_move(made: Sequence[Entry]) -> dict[int, str]:
@@ -288,7 +290,7 @@ def _current_draft(session: Session, rebase: Rebase) -> Draft | None:
     if stale := [name for name in draft.trees if not draft.fits(_recorded(session, name))]:
         rebase.end()
         give_up(session.again())
-        raise No(
+        raise AnswerIsNo(
             f"the steps of {stale[0]} have changed since this record began, so it was given up. "
             "The folder is back at your change: run `kata record` again."
         )
@@ -319,27 +321,29 @@ def _require_current(session: Session, kata: Kata, edited: Move) -> None:
         recordable(kata, session.repository.tree(entry.hash)) for entry in session.situation.history
     )
     if edited.tree not in trees:
-        raise Refusal(
+        raise UsageError(
             f"{edited.label} has changed since this folder was made. "
             "Run `kata edit` again, and copy your change there."
         )
 
 
-def _advice(session: Session, faulty: FaultyMove, mend: bool) -> No:
+def _advice(session: Session, faulty: FaultyMove, mend: bool) -> AnswerIsNo:
     """What to do about a faulty move. With `mend`, the folder also goes to that move."""
     move, here = faulty.move, session.kata.moves[session.situation.position]
     if move.label == here.label:
         changes_a_test = any(map(KATA.is_test, changed(move.before, move.tree)))
         if move.kind is Kind.GREEN and changes_a_test:
-            return No(f"{faulty} `kata edit --move N` opens the move with the test.")
+            return AnswerIsNo(f"{faulty} `kata edit --move N` opens the move with the test.")
         return faulty
     if not mend:
-        return No(f"{faulty} Rework your change, or mend that move too: `kata record --mend`.")
+        return AnswerIsNo(
+            f"{faulty} Rework your change, or mend that move too: `kata record --mend`."
+        )
     session = session.again()
     tree = graft(session.work, move.tree, "kata/", "tests/", "pyproject.toml")
     state = partner.placed(session.state._replace(kata=move.tag.partition("/")[0]), move)
     session.commit(Commit(Entry("mend", move.label).settled(session.run(tree)), state, tree))
-    return No(
+    return AnswerIsNo(
         f"{move.label}: {faulty.fault}. The folder is now at that move. Mend it, {HOW_TO_GO_ON}"
     )
 
@@ -347,7 +351,7 @@ def _advice(session: Session, faulty: FaultyMove, mend: bool) -> No:
 def give_up(session: Session) -> None:
     """Drop the draft. If the folder has gone on to mend later moves, bring it back."""
     if not session.notes.get("draft"):
-        raise Refusal("no record is under way here, so there is nothing to abort.")
+        raise UsageError("no record is under way here, so there is nothing to abort.")
     if left := _first_mend(session, Draft(*session.notes["draft"])):
         tree = session.repository.tree(f"{left}~")
         session.commit(Commit(Entry("edit", "given up"), session.state, tree))

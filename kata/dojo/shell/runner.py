@@ -22,7 +22,7 @@ from pathlib import Path
 from queue import LifoQueue
 from typing import NamedTuple, Self
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.options import (
     USUAL,
     Confirming,
@@ -358,9 +358,9 @@ def _writable(options: Options) -> list[str]:
     try:
         paths = tomllib.loads(decode(file.read_bytes(), file.name)).get("writable", [])
     except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"{file.name} is not valid TOML: {error}.") from None
+        raise UsageError(f"{file.name} is not valid TOML: {error}.") from None
     if not (isinstance(paths, list) and all(isinstance(path, str) and path for path in paths)):
-        raise Refusal(f'{file.name}: writable must be a list of paths, such as ["../logs"].')
+        raise UsageError(f'{file.name}: writable must be a list of paths, such as ["../logs"].')
     return [os.path.realpath(Path(folder, os.path.expanduser(path))) for path in paths]
 
 

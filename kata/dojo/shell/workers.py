@@ -17,7 +17,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import BinaryIO, NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.options import Options, Tracing
 from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Event, Progress, Trouble, advanced
@@ -158,7 +158,7 @@ def _time_setting() -> float | None:
     with suppress(ValueError):
         if 0 < float(setting) < math.inf:
             return float(setting)
-    raise Refusal(f"KATA_TIME_LIMIT is {setting!r}. Set it to a number of seconds, such as 30.")
+    raise UsageError(f"KATA_TIME_LIMIT is {setting!r}. Set it to a number of seconds, such as 30.")
 
 
 class Ending(NamedTuple):

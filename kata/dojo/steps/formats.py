@@ -7,7 +7,7 @@ from itertools import pairwise
 from keyword import iskeyword
 from typing import Any, NamedTuple
 
-from kata.dojo.core.errors import Refusal, unknown
+from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.steps.diffs import BadDiff, apply, diff
@@ -41,12 +41,12 @@ def read_moves(
     """The moves that start from this tree, up to the first that cannot be read."""
     head, *rest = sections(file, text)
     if stray := head.last_block("diff"):
-        raise Refusal(f"{file}, line {head.number + 1 + stray.opens}: {_NEEDS_A_HEADING}")
+        raise UsageError(f"{file}, line {head.number + 1 + stray.opens}: {_NEEDS_A_HEADING}")
     if not rest:
-        raise Refusal(f"{file}, line {head.number}: this step has no move. {_NEEDS_A_HEADING}")
+        raise UsageError(f"{file}, line {head.number}: this step has no move. {_NEEDS_A_HEADING}")
     for index, section in enumerate(rest):
         if any(section.heading == earlier.heading for earlier in rest[:index]):
-            raise Refusal(f"{_place(file, section)}: two moves have this heading. Reword one.")
+            raise UsageError(f"{_place(file, section)}: two moves have this heading. Reword one.")
         move = _move(file, section, tag, tree, folders)
         tree = move.tree
         yield move
@@ -59,13 +59,13 @@ _NEEDS_A_HEADING = (
 
 def _move(file: str, section: Section, tag: str, before: Tree, folders: tuple[str, ...]) -> Move:
     if not (heading := HEADING.fullmatch(section.heading)):
-        raise Refusal(f"{_place(file, section)}: bad heading; {_NEEDS_A_HEADING}")
+        raise UsageError(f"{_place(file, section)}: bad heading; {_NEEDS_A_HEADING}")
     if not (block := section.last_block("diff")):
-        raise Refusal(f"{_place(file, section)}: this move has no ```diff block.")
+        raise UsageError(f"{_place(file, section)}: this move has no ```diff block.")
     try:
         tree = apply(section.lines[block.opens + 1 : block.closes], before, folders)
     except BadDiff as bad:
-        raise Refusal(f"{_place(file, section, block.opens + 2 + bad.index)}: {bad}.") from None
+        raise UsageError(f"{_place(file, section, block.opens + 2 + bad.index)}: {bad}.") from None
     around = (prose(section.lines[: block.opens]), prose(section.lines[block.closes + 1 :]))
     text = "\n\n".join(filter(None, around))
     return Move(tag, Kind(heading[1].lower()), heading[2], text, before, tree)
@@ -89,15 +89,15 @@ def render_given(given: Given) -> str:
 def read_given(file: str, text: str, about: About) -> Given:
     head, *rest = sections(file, text)
     if rest:
-        raise Refusal(f"{file}, line {rest[0].number}: given code has no moves, so no '##'.")
+        raise UsageError(f"{file}, line {rest[0].number}: given code has no moves, so no '##'.")
     if not (block := head.last_block("diff")):
-        raise Refusal(f"{file} has no ```diff block that adds the given files.")
+        raise UsageError(f"{file} has no ```diff block that adds the given files.")
     empty = scaffold(about, {})
     try:
         tree = apply(head.lines[block.opens + 1 : block.closes], empty, about.folders)
     except BadDiff as bad:
         line = head.number + block.opens + 2 + bad.index
-        raise Refusal(f"{file}, line {line}: {bad}.") from None
+        raise UsageError(f"{file}, line {line}: {bad}.") from None
     around = (prose(head.lines[: block.opens]), prose(head.lines[block.closes + 1 :]))
     return Given(
         title=head.heading.removeprefix("#").strip(),
@@ -144,7 +144,7 @@ def read_card(file: str, text: str, kata: str, name: str) -> Card:
             acceptance = prose(section.lines[block.opens + 1 : block.closes]) + "\n"
             intro = prose(head.lines).partition("\n\n")[0]
             return Card(kata, name, head.heading[1:].strip(), text, intro, acceptance)
-    raise Refusal(f"{file}: a card needs a '## Acceptance' section with a ```python block.")
+    raise UsageError(f"{file}: a card needs a '## Acceptance' section with a ```python block.")
 
 
 # The settings: kata.toml
@@ -176,19 +176,19 @@ def read_toml(
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"{file} is not valid TOML: {error}.") from None
+        raise UsageError(f"{file} is not valid TOML: {error}.") from None
     version = table.get("format", assumed)
     if type(version) is not int or version < 1:
-        raise Refusal(f"{file} needs the line 'format = {newest}'.")
+        raise UsageError(f"{file} needs the line 'format = {newest}'.")
     if version > newest:
-        raise Refusal(
+        raise UsageError(
             f"{file} is in format {version}, and this kata-dojo reads up to {newest}. Upgrade it."
         )
     for key, value in table.items():
         if key != "format" and key not in types:
-            raise Refusal(f"{file}: {unknown('setting', key, types)}")
+            raise UsageError(f"{file}: {unknown('setting', key, types)}")
         if not isinstance(value, types.get(key, int)):
-            raise Refusal(f"{file}: {key} cannot be {value!r}. See docs/formats.md.")
+            raise UsageError(f"{file}: {key} cannot be {value!r}. See docs/formats.md.")
     return table
 
 
@@ -203,7 +203,9 @@ def read_about(file: str, text: str, name: str) -> About:
 def _packages(file: str, needs: list[object]) -> tuple[str, ...]:
     for need in needs:
         if not (isinstance(need, str) and PACKAGE.fullmatch(need)):
-            raise Refusal(f'{file}: needs cannot hold {need!r}. Give bare names, as in ["numpy"].')
+            raise UsageError(
+                f'{file}: needs cannot hold {need!r}. Give bare names, as in ["numpy"].'
+            )
     return tuple(map(str, needs))
 
 
@@ -211,7 +213,7 @@ def _parts(file: str, tables: list[object]) -> tuple[Part, ...]:
     parts = tuple(_part(file, number, table) for number, table in enumerate(tables, 1))
     for one, later in pairwise(parts):
         if later.first <= one.first:
-            raise Refusal(f"{file}: part {later.number} must begin after part {one.number}.")
+            raise UsageError(f"{file}: part {later.number} must begin after part {one.number}.")
     return parts
 
 
@@ -221,7 +223,7 @@ def _part(file: str, number: int, table: object) -> Part:
             return Part(number, title, first)
         case {"title": str(title), "first": int(first), "closing": str(words), **rest} if not rest:
             return Part(number, title, first, words.strip())
-    raise Refusal(
+    raise UsageError(
         f"{file}: part {number} needs a title and, as first, a step's number. "
         "It may have closing words, and nothing else. See docs/formats.md."
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 
 FENCE = re.compile(r"(`{3,}|~{3,})([^`]*)")
 
@@ -49,9 +49,11 @@ def sections(file: str, text: str) -> list[Section]:
     top = next((index for index, line in enumerate(lines) if line.strip()), 0)
     if len(lines) in fenced:
         opens = list(blocks(lines))[-1].opens
-        raise Refusal(f"{file}, line {opens + 1}: this fenced block is never closed.")
+        raise UsageError(f"{file}, line {opens + 1}: this fenced block is never closed.")
     if not re.match(r"# +\S", lines[top]):
-        raise Refusal(f"{file}, line {top + 1}: the file must start with a title, as in '# Pairs'.")
+        raise UsageError(
+            f"{file}, line {top + 1}: the file must start with a title, as in '# Pairs'."
+        )
     heads = (i for i, line in enumerate(lines) if re.match("##(?!#)", line) and i not in fenced)
     return [
         Section(lines[start].strip(), start + 1, lines[start + 1 : end])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal, unknown
+from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree
 
@@ -176,14 +176,14 @@ def select(steps: Sequence[Step], target: str) -> Sequence[Step]:
     """The steps that a target names. A range may leave out either end."""
     kata, _, name = target.partition("/")
     if not steps:
-        raise Refusal(f"{kata} has no steps yet. `kata record` writes them.")
+        raise UsageError(f"{kata} has no steps yet. `kata record` writes them.")
     if name and ".." not in name:
         return [find(steps, name)]
     first, _, last = name.partition("..")
     start = steps.index(find(steps, first)) if first else 0
     end = steps.index(find(steps, last)) if last else len(steps) - 1
     if start > end:
-        raise Refusal(f"the range {target} runs backwards. Try {kata}/{last}..{first}.")
+        raise UsageError(f"the range {target} runs backwards. Try {kata}/{last}..{first}.")
     return steps[start : end + 1]
 
 
@@ -198,7 +198,7 @@ def find(steps: Sequence[Step], name: str) -> Step:
     ]
     found = exact or [step for step in steps if not name.isdigit() and name in step.slug]
     if len(found) > 1:
-        raise Refusal(f"{kata}/{name} could be {' or '.join(step.tag for step in found)}.")
+        raise UsageError(f"{kata}/{name} could be {' or '.join(step.tag for step in found)}.")
     if not found:
         raise unknown("step", f"{kata}/{name}", (step.tag for step in steps))
     return found[0]

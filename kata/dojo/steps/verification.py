@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kata.dojo.core.change import Change
 from kata.dojo.core.colour import footing_after, name_move
-from kata.dojo.core.moves import Footing, Kind, Naming, Slip
+from kata.dojo.core.moves import Checkpoint, Kind, Naming, Slip
 from kata.dojo.core.options import Runs
 from kata.dojo.core.verdict import Run
 from kata.dojo.steps.model import PLACEHOLDER, Move, Step
@@ -32,21 +32,23 @@ def verified(
     moves: Sequence[Move], played: Iterable[Run], runs: Runs, whole: bool = True
 ) -> Iterator[Verified]:
     """Each move with its run and any fault. Unless `whole`, the last step is cut short."""
-    footing = None
+    checkpoint = None
     for move, run, after in zip(moves, played, [*moves[1:], None], strict=False):
-        footing = footing or Footing(move.before, len(runs(move.before).passed))
-        change = Change(footing._replace(tree=move.before), move.tree, run)
+        checkpoint = checkpoint or Checkpoint(move.before, len(runs(move.before).passed))
+        change = Change(checkpoint._replace(tree=move.before), move.tree, run)
         naming = name_move(change, runs)
         ends_step = after.tag != move.tag if after else whole
         yield Verified(move, run, fault(move.kind, change, naming, ends_step))
-        footing = footing_after(naming, change)
-        footing = footing._replace(red=footing.red or run.red)  # A faulty red needs a green too.
+        checkpoint = footing_after(naming, change)
+        checkpoint = checkpoint._replace(
+            red=checkpoint.red or run.red
+        )  # A faulty red needs a green too.
 
 
 def fault(claimed: Kind, change: Change, naming: Naming, ends_step: bool) -> str | None:
     """Why the move is not of the kind that its heading claims, if it is not."""
     run = change.run
-    if change.footing.tree == change.tree:
+    if change.checkpoint.tree == change.tree:
         return "it changes nothing"
     if claimed is Kind.RED and not run.asks_for_code:
         return f"it should be red, but is {run.verdict}: {run.summary}"

@@ -25,7 +25,7 @@ from .selection import is_simple
 from .unpatched import Note, lies_in, os, time, to_json
 
 UNKNOWN, ANY_CODE, COMPILED, SERVER = ("*", ""), ("*.py", ""), ("*.so", ""), ("@", "connect")
-VARIABLE, EVERY_VARIABLE, LISTING, STATUS = "$", "*", "/", "?"
+VARIABLE, EVERY_VARIABLE, LISTING, EXISTS = "$", "*", "/", "?"
 
 STARTS = {"os.system", "os.exec", "os.posix_spawn", "os.spawn", "subprocess.Popen"}
 CHANGES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate"}
@@ -119,7 +119,7 @@ class Uses:
         def heard_stat(path: Any, **options: Any) -> Any:
             if self.is_listening and not _is_loading(sys._getframe(1)):
                 with suppress(TypeError, ValueError, OSError):
-                    self.on_file(path, STATUS)
+                    self.on_file(path, EXISTS)
             return os.stat(path, **options)
 
         replace_in_os("stat", heard_stat)

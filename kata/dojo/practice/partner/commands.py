@@ -1,6 +1,6 @@
 """`next`, `skip` and `compare`, for whichever partner the practice has."""
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.options import Runs
 from kata.dojo.practice.events import Comparison
 from kata.dojo.practice.partner import driving, navigating, recording, revealing
@@ -34,4 +34,4 @@ def compare(situation: Situation, _: Runs) -> Outcome:
 
 def _needs_a_recording(situation: Situation) -> None:
     if not situation.state.has_a_recording:
-        raise Refusal("there is no recorded answer here. Write a test, then run `kata check`.")
+        raise UsageError("there is no recorded answer here. Write a test, then run `kata check`.")

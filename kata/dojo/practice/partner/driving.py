@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from kata.dojo.core.checks import whole, written_tests
-from kata.dojo.core.errors import No
+from kata.dojo.core.errors import AnswerIsNo
 from kata.dojo.core.moves import NOTE, Kind
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import under
@@ -177,7 +177,7 @@ def skip(situation: Situation, run: Runs) -> Outcome:
     stays = is_waiting or bool(recording.open_refactorings(kata, at, situation.work))
     to = at if stays else recording.next_of(Kind.GREEN, kata, at)
     if to == at and not stays:
-        raise No("there is nothing left to skip. `kata retro` looks back.")
+        raise AnswerIsNo("there is nothing left to skip. `kata retro` looks back.")
     landing, move = land_tests(situation, at, to), kata.moves[to]
     tree = take_code(kata, move.tree, landing.tree)
     verdict = run(tree)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal, unknown
+from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.steps.history import DOJO_MAIL
 
 NO_MAIL = "@kata-dojo.invalid"
@@ -26,7 +26,7 @@ def person(text: str) -> Person:
     """
     match = re.fullmatch(r"([^<>]*?) *(?:<([^<> ]+)>)?", text.strip())
     if not (match and text.isprintable() and re.search(r"\w", match[1])):
-        raise Refusal(f'{text!r} is not a person. Write "Name <mail>", or just the name.')
+        raise UsageError(f'{text!r} is not a person. Write "Name <mail>", or just the name.')
     return Person(match[1], match[2] or re.sub(r"\W+", ".", match[1].lower()).strip(".") + NO_MAIL)
 
 
@@ -34,7 +34,7 @@ def distinct(people: Sequence[Person]) -> tuple[Person, ...]:
     names = [_plain(each.name) for each in people]
     for each in people:
         if names.count(_plain(each.name)) > 1:
-            raise Refusal(f"two people are called {each.name}. Give one a longer name.")
+            raise UsageError(f"two people are called {each.name}. Give one a longer name.")
     return tuple(people)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import as_sources, new_lines
 from kata.dojo.core.verdict import Progress
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.mutation.result import Result
-from kata.dojo.mutation.subject import EVERYTHING, Focus, Subject
+from kata.dojo.mutation.report import Result
+from kata.dojo.mutation.target import EVERYTHING, Focus, Target
 from kata.dojo.practice import challenge as challenging
 from kata.dojo.practice import review as reviewing
 from kata.dojo.practice import undo as undoing
@@ -18,17 +18,17 @@ from kata.dojo.practice.ledger import FAILING, Entry
 from kata.dojo.practice.partner.revealing import kept_out
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, read_state
-from kata.dojo.shell.mutating.survey import judged, mutants_of
-from kata.dojo.shell.mutating.targets import tree_subject
+from kata.dojo.shell.mutation import judged, mutants_of
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.store import points
+from kata.dojo.shell.targets import tree_target
 
 
 def undo(session: Session, number: int | None = None) -> Outcome:
     entry = undoing.chosen(points.kept(session.repository), number)
     tree = session.repository.tree(entry.hash)
     state = present = read_state(tree.get(FILE, ""))
-    with suppress(Refusal):  # Undo must work on a spoilt practice.toml too.
+    with suppress(UsageError):  # Undo must work on a spoilt practice.toml too.
         present = session.state
     session.state = present
     return session.do(partial(undoing.undo, point=undoing.Point(entry, tree, state)))
@@ -42,23 +42,23 @@ def review(session: Session, land: bool = False) -> Outcome:
 def challenge(session: Session) -> Outcome:
     def mutate() -> Mutants:
         reds = [entry for entry in session.situation.history if entry.facts.get("Phase") == FAILING]
-        subject = subject_of(session, since=reds[-1] if reds else None)
-        mutants = [each for each in mutants_of(subject) if not each.excuse]
-        return Mutants(subject.sources, len(mutants), results(subject, mutants))
+        target = target_of(session, since=reds[-1] if reds else None)
+        mutants = [each for each in mutants_of(target) if not each.excuse]
+        return Mutants(target.sources, len(mutants), results(target, mutants))
 
-    def results(subject: Subject, mutants: Sequence[Mutant]) -> Iterator[Result]:
-        for result in judged(subject, mutants, session.bench.aside):
+    def results(target: Target, mutants: Sequence[Mutant]) -> Iterator[Result]:
+        for result in judged(target, mutants, session.bench.aside):
             session.bench.onlooker(Progress())
             yield result
 
     return session.do(partial(challenging.challenge, mutate=mutate))
 
 
-def subject_of(session: Session, since: Entry | None = None) -> Subject:
+def target_of(session: Session, since: Entry | None = None) -> Target:
     """The lines that are new since then. Without it: all of a kata, or a project's since `init`."""
     work, project, focus = session.work, session.project, EVERYTHING
     if since := since or (None if project.is_kata else session.situation.history[0]):
         old, new = as_sources(session.repository.tree(since.hash)), as_sources(work)
         focus = Focus(lines={p: new_lines(old.get(p, ""), new[p]) for p in project.code(new)})
-    subject = tree_subject(session.library, "this practice", work, project, focus)
-    return subject._replace(hidden=kept_out(session.state.hidden, work, project))
+    target = tree_target(session.library, "this practice", work, project, focus)
+    return target._replace(hidden=kept_out(session.state.hidden, work, project))

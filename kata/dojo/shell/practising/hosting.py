@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.options import Options
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
@@ -33,17 +33,17 @@ NO_TESTS = "{} has no tests to reveal. Go to the exercise's folder, or leave out
 def init(bench: Bench, state: State, remote: str | None, python: str | None) -> Outcome:
     """In a repository, on a branch of our own. Anywhere else, in a new repository."""
     root = bench.root
-    _hold_to_be_a_project(root)
+    _require_to_be_a_project(root)
     chosen = bench.python
     seed = blank_page(root.name) if _is_blank(root) else {}
     if state.role is Role.REVEAL and not any(root.rglob("*test*.py")):
-        raise Refusal(NO_TESTS.format(root))
+        raise UsageError(NO_TESTS.format(root))
     if not _is_in_a_repository(root):
         with creating(root, Library(), remote) as repository:
             repository.remember(founded=True)
     repository = Repository(root)
     with repository.held():
-        _hold_free(repository)
+        _require_free(repository)
         if not repository.recall().get("founded"):
             state = _as_a_guest(repository, state)
             repository.remember(folder=repository.prefix, remote=remote)
@@ -51,13 +51,13 @@ def init(bench: Bench, state: State, remote: str | None, python: str | None) -> 
         return _begin(repository, bench, state, seed)
 
 
-def _hold_to_be_a_project(root: Path) -> None:
+def _require_to_be_a_project(root: Path) -> None:
     if root.is_file():
-        raise Refusal(f"{root} is a file. Name the project's folder.")
+        raise UsageError(f"{root} is a file. Name the project's folder.")
     if Path.home().resolve().is_relative_to(root):
-        raise Refusal(f"{root} is too much to commit. Name a project's folder: kata init DIR")
+        raise UsageError(f"{root} is too much to commit. Name a project's folder: kata init DIR")
     if ".git" in root.parts:
-        raise Refusal(f"{root} is git's own folder. Name the project's.")
+        raise UsageError(f"{root} is git's own folder. Name the project's.")
 
 
 def _is_blank(root: Path) -> bool:
@@ -73,24 +73,28 @@ def _is_in_a_repository(root: Path) -> bool:
     return not (is_empty(root) or is_ignored or top == Path.home().resolve())
 
 
-def _hold_free(repository: Repository) -> None:
+def _require_free(repository: Repository) -> None:
     """A practice.toml that was merged into another branch is of a practice that is over."""
     git, file = repository.git, repository.root / FILE
     repository.require_idle()
     if (git.branch() or "").startswith(OURS) and log.start_of(git):
-        raise Refusal(f"{git.branch()} is a practice already. Go on, or end it with `kata done`.")
+        raise UsageError(
+            f"{git.branch()} is a practice already. Go on, or end it with `kata done`."
+        )
     file = git.folder / FILE if (git.folder / FILE).exists() else file
     if file.exists() and not read_state(decode(file.read_bytes(), FILE)).home and log.start_of(git):
-        raise Refusal(f"{file.parent} is a practice already. Go on with `kata watch`.")
+        raise UsageError(f"{file.parent} is a practice already. Go on with `kata watch`.")
 
 
 def _as_a_guest(repository: Repository, state: State) -> State:
     git = repository.git
     if not (home := git.branch()):
-        raise Refusal("HEAD is detached. Make a branch to come back to: git checkout -b NAME")
+        raise UsageError("HEAD is detached. Make a branch to come back to: git checkout -b NAME")
     refs = git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
     if f"refs/heads/{OURS[:-1]}" in refs:
-        raise Refusal(f"git cannot have {OURS}{home} beside the branch {OURS[:-1]}. Rename that.")
+        raise UsageError(
+            f"git cannot have {OURS}{home} beside the branch {OURS[:-1]}. Rename that."
+        )
     names = (f"{OURS}{home}{f'-{number}' * (number > 1)}" for number in count(1))
     free = (name for name in names if not any(f"/{name}/" in f"{ref}/" for ref in refs))
     return state._replace(home=home, branch=next(free))
@@ -127,7 +131,7 @@ def _first_run(bench: Bench, state: State, work: Tree, tree: Tree) -> tuple[Stat
     if state.role is not Role.REVEAL:
         return state, run
     if not (hidden := all_tests(tree, project, [*run.passed, *run.failed])):
-        raise Refusal(NO_TESTS.format(bench.root))
+        raise UsageError(NO_TESTS.format(bench.root))
     run = bench.run(work, tree, Options(project, hidden=kept_out(hidden, tree, project)))
     return state._replace(hidden=hidden), run
 
@@ -136,7 +140,7 @@ def done(session: Session) -> Outcome:
     """Back to the first branch, with the practice's work staged and its message ready."""
     state, repository, git = session.state, session.repository, session.git
     if not state.home:
-        raise Refusal("this practice is a repository by itself, with no branch to go back to.")
+        raise UsageError("this practice is a repository by itself, with no branch to go back to.")
     session.require_its_branch()
     repository.require_unlocked(state.home)
     outcome, history = session.do(settle), log.since_the_start(git)
@@ -166,7 +170,7 @@ def _home(repository: Repository, branch: str, start: str) -> str | None:
     git, remote = repository.git, Remote.of(repository)
     elsewhere = f"branch refs/heads/{branch}" in git("worktree", "list", "--porcelain").split("\n")
     if elsewhere:
-        raise Refusal(f"{branch} is checked out in another worktree. Leave it there first.")
+        raise UsageError(f"{branch} is checked out in another worktree. Leave it there first.")
     theirs = remote.seen(branch) if remote else None
     return git.commit_of(f"refs/heads/{branch}") or theirs or git.commit_of(f"{start}^")
 
@@ -184,7 +188,7 @@ def _on_top_of(home: str | None, repository: Repository, branch: str) -> str:
             scratch.raw("apply", "--cached", "--whitespace=nowarn", stdin=patch)
     except GitFailed:
         clashes = sorted(git.differences(base, work) & git.differences(base, str(home)))
-        raise No(
+        raise AnswerIsNo(
             f"{branch} has moved on, in {', '.join(clashes[:3]) or 'the same places'} too. "
             f"Run `git merge {branch}` here, then `kata done` again."
         ) from None

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
-from kata.dojo.core.errors import No, Refusal
+from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.events import Arrived, HandedOver, News
 from kata.dojo.practice.people.handing import hand_over
 from kata.dojo.practice.situation import Outcome
@@ -15,7 +15,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.practising.starting import prepare_ide
 from kata.dojo.shell.store import log, points
-from kata.dojo.shell.store.creating import BRANCH, creating, hold_empty
+from kata.dojo.shell.store.creating import BRANCH, creating, require_empty
 from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.shell.store.remote import Lend, Remote, required, unusable
 from kata.dojo.shell.store.repository import NoPractice, Repository
@@ -39,7 +39,7 @@ def handoff(session: Session, lend: Lend = nullcontext) -> Outcome:
         is_diverted = branch != (branch := _branch(session, remote))
         if not (is_diverted and remote.push(branch)):
             _parting(session, remote, branch)
-            raise No(TOO_LATE)
+            raise AnswerIsNo(TOO_LATE)
     handed = HandedOver(remote.url, branch, is_diverted=branch == BESIDE != session.state.branch)
     return outcome._replace(events=[*outcome.events, handed])
 
@@ -64,7 +64,7 @@ def _taken_up(session: Session, since: str) -> State | None:
 def _require_no_secrets(remote: Remote, branch: str) -> None:
     """The tool commits none. Its first release did, and so may a `git commit` by hand."""
     if secrets := remote.secrets_to_be_pushed():
-        raise Refusal(
+        raise UsageError(
             f"an earlier commit holds {', '.join(secrets)}, so nothing was pushed. If that is no "
             f"secret, push once yourself: git push {remote.name} HEAD:{branch}"
         )
@@ -73,7 +73,7 @@ def _require_no_secrets(remote: Remote, branch: str) -> None:
 def _parting(session: Session, remote: Remote, branch: str) -> str:
     if parting := session.git.ask("merge-base", remote.ref(branch), "HEAD"):
         return parting
-    raise No(
+    raise AnswerIsNo(
         f"{remote.url} holds another practice, so nothing was pushed or taken. Join that in a new "
         "folder, or give this one another remote: git remote set-url origin URL"
     )
@@ -100,7 +100,7 @@ def catch_up(session: Session, lend: Lend = nullcontext) -> Outcome:
 
 def clone(url: str, root: Path, library: Library) -> Path:
     """Returns the practice's folder, which may lie below the top of the clone."""
-    hold_empty(root)
+    require_empty(root)
     with creating(root, library, url, _hashing(url)) as repository:
         remote = required(repository, nullcontext)
         remote.fetch()
@@ -131,7 +131,7 @@ def _found(remote: Remote, branches: list[str]) -> tuple[str, str, State]:
         if _has_a_practice(remote, branch, folder):
             text = remote.git("cat-file", "blob", f"{remote.ref(branch)}:{folder}{FILE}")
             return branch, folder, read_state(text)
-    raise Refusal(f"{remote.url} holds no practice yet. Your partner must run `kata handoff`.")
+    raise UsageError(f"{remote.url} holds no practice yet. Your partner must run `kata handoff`.")
 
 
 def visit(folder: Path) -> Path:
@@ -147,7 +147,7 @@ def visit(folder: Path) -> Path:
         branches = sorted(remote.practices(), key=lambda b: b.rstrip("-0123456789") != here)
         branch, place, state = _found(remote, branches)
         if not state.home:
-            raise Refusal(f"that practice is a repository by itself: kata join {remote.url} DIR")
+            raise UsageError(f"that practice is a repository by itself: kata join {remote.url} DIR")
         theirs, ours = remote.seen(branch), git.commit_of(f"refs/heads/{branch}")
         tip = ours if ours and not git.is_ancestor(ours, str(theirs)) else theirs
         remote.fetch_large_files(str(tip))

@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache, cached_property
 
-from kata.dojo.core.errors import Refusal
-from kata.dojo.core.moves import Footing
+from kata.dojo.core.errors import UsageError
+from kata.dojo.core.moves import Checkpoint
 from kata.dojo.core.options import USUAL, Options
 from kata.dojo.core.project import Project
 from kata.dojo.core.text import decode
@@ -65,18 +65,18 @@ class Session:
             self.work = self._tree(self.snapshot.tree)
         return state
 
-    def _missing(self) -> Refusal:
+    def _missing(self) -> UsageError:
         file = self.repository.prefix + FILE
         last_seen = self.git.ask("log", "-1", "--diff-filter=AM", "--format=%h", "--", file)
         if not (last_seen and log.start_of(self.git)):
             return NoPractice()
-        return Refusal(f"{FILE} is missing. Bring it back: git checkout {last_seen} -- {FILE}")
+        return UsageError(f"{FILE} is missing. Bring it back: git checkout {last_seen} -- {FILE}")
 
     @cached_property
     def project(self) -> Project:
         library = self.library.holder(self.state.kata)
         if library.has(self.state.kata):  # A practice can be checked without its steps.
-            library.hold_runnable(self.state.kata)
+            library.require_runnable(self.state.kata)
         return self.bench.project(self.state, self.work)
 
     def run(self, tree: Tree, options: Options = USUAL) -> Run:
@@ -97,12 +97,12 @@ class Session:
     def situation(self) -> Situation:
         state = self.state
         if not self.git.commit_of("HEAD"):
-            raise Refusal("this branch has no commit yet. Go back with `git checkout main`.")
+            raise UsageError("this branch has no commit yet. Go back with `git checkout main`.")
         history = log.since_the_start(self.git)
         situation = Situation(
             state,
             self.work,
-            self._footing(ledger.latest(history, "Phase")),
+            self._checkpoint(ledger.latest(history, "Phase")),
             datetime.now(UTC).replace(microsecond=0),
             history,
             is_checked=self._is_checked(history),
@@ -123,12 +123,12 @@ class Session:
             [*self.snapshot.left_out, Untracked(unnamed)] if unnamed else [*self.snapshot.left_out]
         )
 
-    def _footing(self, entry: ledger.Entry) -> Footing:
+    def _checkpoint(self, entry: ledger.Entry) -> Checkpoint:
         """Format 1 did not always name the tests that failed, so then they are run."""
         tree, red = self._tree(entry.git_tree), entry.tests("Red")
         if entry.facts.get("Phase") == ledger.FAILING and not red:
             red = self.run(tree).red
-        return Footing(tree, entry.number("Passed"), red, entry.tests("Parked"))
+        return Checkpoint(tree, entry.number("Passed"), red, entry.tests("Parked"))
 
     def _is_checked(self, history: Sequence[ledger.Entry]) -> bool:
         judged = ledger.latest(history, "Verdict")
@@ -145,7 +145,7 @@ class Session:
         try:
             cards = self.library.holder(self.state.kata).card_names(self.state.kata)
             return situation._replace(recorded=self.kata, cards=cards)
-        except Refusal as why:
+        except UsageError as why:
             return situation._replace(recorded=str(why))
 
     def commit(self, commit: Commit) -> list[Event]:
@@ -195,7 +195,9 @@ class Session:
     def require_its_branch(self) -> None:
         self.repository.require_idle()
         if (branch := self.state.branch) and self.git.branch() != branch:
-            raise Refusal(f"this practice commits only on {branch}. Run `git checkout {branch}`.")
+            raise UsageError(
+                f"this practice commits only on {branch}. Run `git checkout {branch}`."
+            )
 
 
 def _is_among(event: Event, events: Sequence[Event]) -> bool:
@@ -207,7 +209,7 @@ Command = Callable[[Session], Outcome]
 
 @contextmanager
 def opened(repository: Repository, bench: Bench, steps: str | None = None) -> Iterator[Session]:
-    with suppress(OSError, Refusal):  # Pytest loads while git does its part.
+    with suppress(OSError, UsageError):  # Pytest loads while git does its part.
         state = read_state(decode((repository.root / FILE).read_bytes(), FILE))
         if state.is_a_kata:
             bench.here.warm_up(None, Options(bench.project(state, {})))

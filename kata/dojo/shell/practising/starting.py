@@ -14,7 +14,7 @@ from kata.dojo.shell.disk import write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.committing import Draft
-from kata.dojo.shell.store.creating import creating, hold_empty
+from kata.dojo.shell.store.creating import creating, require_empty
 from kata.dojo.shell.store.repository import Repository, git_user
 
 README = """\
@@ -46,14 +46,14 @@ def start(
     remote: str | None = None,
 ) -> Run:
     """Make the folder, and say how its tests stand."""
-    library.hold_runnable(state.kata)
+    library.require_runnable(state.kata)
     files = {
         **tree,
         FILE: render_state(state),
         "README.md": README.format(kata=state.kata),
         ".gitattributes": GITATTRIBUTES,
     }
-    hold_empty(root)
+    require_empty(root)
     with creating(root, library, remote) as repository:
         run = runner.run(files)
         nothing = repository.git.tree_of("HEAD")

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from toolz import groupby
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.patches import Patch, read_patches
 from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.steps.history import LoggedCommit, tagged
@@ -29,7 +29,9 @@ class History(NamedTuple):
         try:
             is_bare = git("rev-parse", "--is-bare-repository") == "true"
         except GitFailed as failure:
-            raise Refusal(f"{folder} has no history to read. (git says: {failure.said})") from None
+            raise UsageError(
+                f"{folder} has no history to read. (git says: {failure.said})"
+            ) from None
         return cls(git, git("rev-parse", "--show-prefix"), is_bare)
 
     def commits(self, span: str | None = None, only_tagged: bool = False) -> list[LoggedCommit]:
@@ -55,15 +57,15 @@ class History(NamedTuple):
     def _ends(self, span: str | None) -> list[str]:
         first, dots, last = (span or "..").partition("..")
         if not dots or last.startswith("."):
-            raise Refusal(f"{span!r} is no range. Write A..B, A.. or ..B, as in HEAD~5..")
+            raise UsageError(f"{span!r} is no range. Write A..B, A.. or ..B, as in HEAD~5..")
         if not (last or self.git.commit_of("HEAD")):
-            raise Refusal(f"{self.git.folder} has no commit yet on the branch that it is on.")
+            raise UsageError(f"{self.git.folder} has no commit yet on the branch that it is on.")
         return [self._commit(last or "HEAD"), *([f"^{self._commit(first)}"] if first else [])]
 
     def _commit(self, name: str) -> str:
         if commit := self.git.commit_of(name):
             return commit
-        raise Refusal(f"{self.git.folder} has no commit, tag or branch {name!r}.")
+        raise UsageError(f"{self.git.folder} has no commit, tag or branch {name!r}.")
 
     def _tags(self) -> Mapping[str, list[str]]:
         """By commit. An annotated tag is listed twice, the second time with its commit."""
@@ -97,7 +99,7 @@ class Checkouts:
         self._git("checkout", "--quiet", "--force", "--detach", commit)
         folder = self._git.folder / self._prefix
         if folder.resolve() != folder or folder.is_file():
-            raise Refusal(
+            raise UsageError(
                 f"{self._prefix} was no folder in commit {commit[:9]}. Give a later --range."
             )
         folder.mkdir(parents=True, exist_ok=True)

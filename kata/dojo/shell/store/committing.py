@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import some
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import ledger
@@ -48,7 +48,7 @@ def commit(repository: Repository, snapshot: Snapshot, draft: Draft, retest: Ret
 def _apply(repository: Repository, draft: Draft, on_disk: str) -> None:
     repository.require_unlocked(draft.new_branch)
     if repository.git.commit_of("HEAD") != draft.parent:
-        raise Refusal("git has moved HEAD in the meantime, so nothing was committed. Try again.")
+        raise UsageError("git has moved HEAD in the meantime, so nothing was committed. Try again.")
     made = repository.commit(draft.tree, draft.message, draft.author, draft.parent)
     if draft.new_branch:
         points.keep_staged(repository, on_disk, made)
@@ -71,7 +71,7 @@ def _approved(
         )
         entry, edited = ledger.read_entry(message), sorted(git.differences(draft.tree, tree))
         if edited and "Verdict" in entry.facts and not entry.agrees_with(run := retest(tree)):
-            raise Refusal(
+            raise UsageError(
                 f"a hook changed {some(edited)}, and the tests' result with it ({run.summary}). "
                 "Nothing was committed. Look at that change, then try again."
             )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.practice.state import FILE
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.shell.store.git import Git
@@ -15,13 +15,17 @@ from kata.dojo.shell.store.repository import Repository
 BRANCH = "main"
 
 
-def hold_empty(root: Path) -> None:
+def require_empty(root: Path) -> None:
     if root.exists() and not root.is_dir():
-        raise Refusal(f"{root} is a file. Name a new or empty folder.")
+        raise UsageError(f"{root} is a file. Name a new or empty folder.")
     if (root / FILE).exists():
-        raise Refusal(f"{root} is a practice already. Go on with it there, or name a new folder.")
+        raise UsageError(
+            f"{root} is a practice already. Go on with it there, or name a new folder."
+        )
     if not is_empty(root):
-        raise Refusal(f"{root} has files in it, and they stay as they are. Name an empty folder.")
+        raise UsageError(
+            f"{root} has files in it, and they stay as they are. Name an empty folder."
+        )
 
 
 def is_empty(root: Path) -> bool:

@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
 from kata.dojo.worker import processes
@@ -49,7 +49,7 @@ NO_QUESTIONS = {
 MODES: Mapping[str, type[str]] = {"100644": str, "100755": Script, "120000": Link}
 
 
-class GitFailed(Refusal):
+class GitFailed(UsageError):
     """Git said no, and `said` is how, on one line."""
 
     def __init__(self, command: str, output: str) -> None:
@@ -57,7 +57,7 @@ class GitFailed(Refusal):
         super().__init__(f"git {command} failed: {self.said}")
 
 
-class NoGit(Refusal):
+class NoGit(UsageError):
     """There is none, or it is too old."""
 
 

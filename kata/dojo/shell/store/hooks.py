@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import to_text
 from kata.dojo.practice.ledger import read_entry
 from kata.dojo.practice.people.persons import Person
@@ -64,7 +64,7 @@ def before_commit(
 
 
 def after_commit(repository: Repository) -> None:
-    with suppress(Refusal):  # It has no say, as in `git commit`.
+    with suppress(UsageError):  # It has no say, as in `git commit`.
         _run(repository.git, "post-commit")
 
 
@@ -77,4 +77,4 @@ def _run(git: Git, name: str, *arguments: str) -> None:
             git.with_env(KATA_HOOK=hook.as_posix())("kata-hook", *arguments)
     except GitFailed as failure:
         lines = [f"the {name} hook refused the commit.", failure.output, WAY_ROUND]
-        raise Refusal("\n".join(filter(None, lines))) from None
+        raise UsageError("\n".join(filter(None, lines))) from None

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 
 PATIENCE = 1.5  # Seconds. An editor's `git status` holds a lock for far less.
 
@@ -26,7 +26,7 @@ def require_free(locks: list[Path]) -> None:
     deadline = time.monotonic() + PATIENCE
     while held := next(filter(Path.exists, locks), None):
         if time.monotonic() > deadline:
-            raise Refusal(
+            raise UsageError(
                 f"another git holds {held}. Let it finish, then try again. "
                 "If no git is running, remove that file."
             )

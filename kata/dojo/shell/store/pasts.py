@@ -9,7 +9,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.patches import Patch, read_patches
 from kata.dojo.core.project import project_of
 from kata.dojo.practice.ledger import Entry
@@ -57,7 +57,7 @@ def _attempt(patience: float, address: str, name: str) -> list[Past] | str:
         raise
     except GitFailed as failure:
         return without_password(f"{address}: it cannot be read. (git says: {failure.said})")
-    except (Refusal, OSError) as why:
+    except (UsageError, OSError) as why:
         return without_password(f"{address}: {why}")
 
 
@@ -74,17 +74,17 @@ def _fetch(git: Git, url: str, patience: float) -> None:
     try:
         git.unattended(patience, "fetch", "--quiet", "--no-tags", "--", url, *wanted)
     except TimeoutError:
-        raise Refusal(f"it did not answer within {patience:g} seconds.") from None
+        raise UsageError(f"it did not answer within {patience:g} seconds.") from None
     except GitFailed as failure:
         if LOCKED.search(failure.said):
-            raise Refusal("it wants a password. Clone it, and name the folder.") from None
+            raise UsageError("it wants a password. Clone it, and name the folder.") from None
         raise
 
 
 def _in_folder(folder: Path, name: str) -> list[Past]:
     """The practice in hand; failing that, as after `kata done`, those on its branches."""
     if not folder.is_dir():
-        raise Refusal("there is no such folder.")
+        raise UsageError("there is no such folder.")
     git = Git(folder)
     is_bare = git("rev-parse", "--is-bare-repository") == "true"
     if not is_bare and (past := _past(git, "HEAD", name)):
@@ -97,7 +97,7 @@ def _on_branches(git: Git, name: str) -> list[Past]:
     found = [(each, _past(git, f"refs/heads/{each}", name)) for each in branches.split()]
     pasts = {branch: past for branch, past in found if past}
     if not pasts:
-        raise Refusal("it holds no practice, on main or on a dojo/ branch.")
+        raise UsageError("it holds no practice, on main or on a dojo/ branch.")
     if len(pasts) == 1:
         return list(pasts.values())
     return [past._replace(name=f"{name} {branch}") for branch, past in pasts.items()]

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import to_text
 from kata.dojo.practice.private import is_secret
 from kata.dojo.practice.state import FILE, OURS, read_state
@@ -153,7 +153,7 @@ class Remote(NamedTuple):
 
 def _home(repository: Repository) -> str:
     """The branch from which the practice began, if it began from one."""
-    with suppress(OSError, Refusal):
+    with suppress(OSError, UsageError):
         return read_state(to_text((repository.root / FILE).read_bytes())).home
     return ""
 
@@ -179,12 +179,14 @@ def required(repository: Repository, lend: Lend = nullcontext) -> Remote:
     if remote := Remote.of(repository, lend):
         return remote
     if names := repository.git("remote").split():
-        raise Refusal(
+        raise UsageError(
             f"git's settings do not say which remote to use: {' or '.join(names)}. "
             f"Choose one: git config branch.{repository.git.branch()}.pushRemote NAME"
         )
-    raise Refusal("this practice has no remote. Add one with `git remote add origin URL`.")
+    raise UsageError("this practice has no remote. Add one with `git remote add origin URL`.")
 
 
-def unusable(url: str, failure: GitFailed) -> Refusal:
-    return Refusal(f"the remote {url} cannot be used. No work is lost. (git says: {failure.said})")
+def unusable(url: str, failure: GitFailed) -> UsageError:
+    return UsageError(
+        f"the remote {url} cannot be used. No work is lost. (git says: {failure.said})"
+    )

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.people.persons import Person, person
@@ -31,7 +31,7 @@ UNFINISHED = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", 
 MARKER = "^(<{7,}|>{7,}) "  # Of a conflict.
 
 
-class NoPractice(Refusal):
+class NoPractice(UsageError):
     def __init__(self) -> None:
         super().__init__(
             "this is not a practice folder. Make it one with `kata init`, "
@@ -82,7 +82,7 @@ class Repository:
             if root in (None, named):
                 return cls(named)
         if root:
-            raise Refusal(f"{root} has lost its history. `kata init` begins a new one there.")
+            raise UsageError(f"{root} has lost its history. `kata init` begins a new one there.")
         raise NoPractice
 
     @contextmanager
@@ -128,10 +128,14 @@ class Repository:
         """Git has no unfinished business here."""
         self.require_unlocked(*branches)
         if self.is_mid_merge():
-            raise Refusal("git is in the middle of a merge or a rebase here. Finish or abort it.")
+            raise UsageError(
+                "git is in the middle of a merge or a rebase here. Finish or abort it."
+            )
         rows = self.git.items("ls-files", "-z", "--unmerged")
         if unmerged := sorted({row.partition("\t")[2] for row in rows}):
-            raise Refusal(f"git has a conflict in {some(unmerged)}. Resolve it, then `git add` it.")
+            raise UsageError(
+                f"git has a conflict in {some(unmerged)}. Resolve it, then `git add` it."
+            )
 
     def require_no_markers(self, tree: str) -> None:
         """A marker that is committed already is somebody's text, and no conflict."""
@@ -143,14 +147,14 @@ class Repository:
         head = self.git.tree_of("HEAD")
         paths = sorted(self.git.differences(head, tree, f"-G{MARKER}"))
         if marked := [path for path in paths if markers(tree, path) > markers(head, path)]:
-            raise Refusal(
+            raise UsageError(
                 f"there are conflict markers in {some(marked)}, so nothing was committed. "
                 "Resolve the conflict. If they are meant to be there, use `git commit` once."
             )
 
     def require_no_loss(self, snapshot: str, target: str) -> None:
         if blocked := sorted(self.snapshots.blocked(snapshot, target)):
-            raise Refusal(
+            raise UsageError(
                 f"this would overwrite what you have in {some(blocked)}, which no commit holds. "
                 "Move that away, or commit or stash it, then try again."
             )
@@ -247,5 +251,5 @@ def git_user(folder: Path) -> Person | None:
     name, mail = map(git.config(r"^user\.").get, ("user.name", "user.email"))
     try:
         return person(f"{name} <{mail}>" if mail else name) if name else None
-    except Refusal:
+    except UsageError:
         return None

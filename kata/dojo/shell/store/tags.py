@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from kata.dojo.core.errors import Refusal
+from kata.dojo.core.errors import UsageError
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.steps.history import DOJO_MAIL, fast_import, to_commits
@@ -25,7 +25,7 @@ def write_tags(library: Library, repository: Git) -> Tagging:
     try:
         repository("rev-parse", "--git-dir")
     except GitFailed as failure:
-        raise Refusal(
+        raise UsageError(
             f"tags need a git repository. Run this inside one, or run `git init` first. "
             f"(git says: {failure.said})"
         ) from None

@@ -1,1 +1,0 @@
-"""Judging mutants: their runs, and the cache of what is known."""

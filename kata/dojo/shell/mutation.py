@@ -1,0 +1,207 @@
+"""A mutation run: make the mutants, judge them, and suggest tests for the survivors."""
+
+import gc
+import sys
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from kata.dojo.core.errors import UsageError, unknown
+from kata.dojo.core.finding import Finding
+from kata.dojo.core.options import Options, Runner, Runs
+from kata.dojo.core.verdict import Run
+from kata.dojo.mutation.baseline import Flaky, baseline, both_ways
+from kata.dojo.mutation.excuses import excused
+from kata.dojo.mutation.judging import Judge
+from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.mutation.report import Report, Result, Status
+from kata.dojo.mutation.target import Target
+from kata.dojo.search.candidates import Evaluator
+from kata.dojo.search.engine import separates
+from kata.dojo.search.mutants import ProjectSeeds, collect_seeds, killing_test
+from kata.dojo.shell.cache import Cache, result_cache
+from kata.dojo.shell.installed import installed
+from kata.dojo.shell.pythons import install_command
+from kata.dojo.shell.runner import Pool, PytestRunner
+
+# Passes the results on as they come, told how many there will be and whose they are.
+Watch = Callable[[Iterable[Result], int, str], Iterable[Result]]
+
+
+class Interrupted(KeyboardInterrupt):
+    def __init__(self, report: Report) -> None:
+        self.report = report  # As far as it got.
+
+
+def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Result]:
+    return results
+
+
+def run_mutation(target: Target, runner: Runner, watch: Watch = unwatched) -> Report:
+    is_new = any(_cached_mutants(*file).get(file[0]) is None for file in target.sources.items())
+    begun = both_ways(target, runner) if is_new else None  # They run while the mutants are made.
+    mutants = mutants_of(target)
+    results: dict[Mutant, Result] = {}
+    notes: list[str] = []
+
+    def report() -> Report:
+        in_order = [results[mutant] for mutant in mutants if mutant in results]
+        return Report(
+            target.name,
+            target.written,
+            in_order,
+            remaining=len(mutants) - len(results),
+            notes=notes,
+            is_of_changes=target.focus.lines is not None,
+        )
+
+    coming = judged(target, mutants, runner, notes.append, begun)
+    try:
+        for result in watch(coming, len(mutants), f"Mutating {target.name}"):
+            results[result.mutant] = result
+    except KeyboardInterrupt:
+        raise Interrupted(report()) from None
+    return report()
+
+
+def judged(
+    target: Target,
+    mutants: Sequence[Mutant],
+    runner: Runner,
+    tell: Callable[[str], object] = bool,
+    begun: Iterator[Run] | None = None,
+) -> Iterator[Result]:
+    """The mutants' results as they come, known ones first. Stop asking, and the work stops."""
+
+    def is_installed() -> bool:
+        project = target.project
+        return bool(project.folder and installed(project, target.sources, target.tree))
+
+    yield from (Result(each, Status.EXCUSED, reason=each.excuse) for each in mutants if each.excuse)
+    if waiting := [mutant for mutant in mutants if not mutant.excuse]:
+        known = result_cache(target)
+        try:
+            first = baseline(target, runner, known, is_installed, begun)
+            if first.clash:
+                tell(f"One mutant at a time, since {first.clash}.")
+            yield from Judge(target, first, known, runner).results(waiting)
+        except Flaky:
+            known.forget()
+            raise
+
+
+def run_mutation_by_step(
+    targets: Sequence[Target], runner: Runner, watch: Watch = unwatched
+) -> Report:
+    """The last target's report, with the figures of them all."""
+    mutants_of(targets[-1])  # A stale excuse is better refused before the long work than after.
+    steps = []
+    for target in targets:
+        report = run_mutation(target, runner, watch)
+        steps.append((target.name, report.tally))
+    return report._replace(steps=steps)
+
+
+def mutants_of(target: Target) -> list[Mutant]:
+    """In the order of the text, and with their excuses."""
+    made = (each for file in target.sources.items() for each in _made(*file))
+    wanted = [mutant for mutant in made if target.settings.allows(mutant, target.tree)]
+    _require_some(target, wanted)
+    here = [each for each in target.excuses if target.focus.has_file(each.file)]
+    return [
+        mutant
+        for mutant in excused(wanted, here, target.tree)
+        if target.focus.has(mutant, target.tree)
+    ]
+
+
+def _require_some(target: Target, mutants: Sequence[Mutant]) -> None:
+    """It is no error that nothing has changed. It is one to ask for what is not there."""
+    if target.focus.lines is not None:
+        return
+    if not (mutants or target.may_be_empty):
+        places = " or ".join(target.focus.paths or target.settings.roots) or "any folder"
+        raise UsageError(
+            f"{target.name} has nothing to mutate in {places}. "
+            "Name a file of code, or set source_paths under [tool.mutmut] in pyproject.toml."
+        )
+    for name in target.focus.functions:
+        if not any(mutant.is_in(name) for mutant in mutants):
+            raise unknown("function with a mutant called", name, {m.function for m in mutants})
+
+
+def _cached_mutants(path: str, source: str) -> Cache:
+    return Cache("mutants", path, source)
+
+
+def _made(path: str, source: str) -> list[Mutant]:
+    known = _cached_mutants(path, source)
+    if known.get(path) is None:
+        gc.disable()  # Libcst makes a host of objects and no garbage.
+        try:
+            known.put(path, _generate(path, source))
+        finally:
+            gc.enable()
+    return [Mutant(*fields) for fields in known.get(path)]
+
+
+def _generate(path: str, source: str) -> list[Mutant]:
+    try:
+        from kata.dojo.mutation.generate import generate
+    except ImportError as error:
+        raise UsageError(
+            f"making mutants needs mutmut 3.10 and libcst, and here: {error}. "
+            f"Install them with: {install_command(sys.executable, 'mutmut==3.10.*')}"
+        ) from None
+    latest = Cache("latest mutants", path)
+    was, had = latest.get(path) or ("", [])
+    made = generate(path, source, was, [Mutant(*fields) for fields in had])
+    latest.clear()
+    latest.put(path, (source, made))
+    return made
+
+
+OTHER_HASH_SEEDS = (1, 2)  # They expose a test that depends on the order of a set.
+
+
+def with_suggestions(
+    report: Report, target: Target, runner: PytestRunner | Pool, watch: Watch = unwatched
+) -> Report:
+    """The report, with a suggestion for each survivor."""
+    if not (survivors := report.having(Status.SURVIVED)):
+        return report
+    options = Options(target.project, hidden=target.hidden)
+    mutants = [survivor.mutant for survivor in survivors]
+    try:
+        runner.warm_up(target.tree, options)
+        collected = collect_seeds(runner.run, target.tree, options, mutants)
+        coming = runner.map(partial(_searched, collected), survivors)
+        found = list(watch(coming, len(survivors), "Looking for tests"))
+        rechecks = runner.map(partial(_rejected, target, found), OTHER_HASH_SEEDS)
+        rejected = ChainMap(*rechecks)
+    except KeyboardInterrupt:
+        raise Interrupted(report) from None
+    searched = {each.mutant: rejected.get(each, each) for each in found}
+    return report._replace(results=[searched.get(each.mutant, each) for each in report.results])
+
+
+def _searched(collected: ProjectSeeds, run: Runs, survivor: Result) -> Result:
+    return survivor._replace(suggestion=killing_test(run, collected, survivor.mutant))
+
+
+def _rejected(
+    target: Target, found: Sequence[Result], run: Runs, seed: int
+) -> dict[Result, Result]:
+    """Each survivor whose test does not hold under this hash seed, and itself without the test."""
+    options, tree = Options(target.project, hash_seed=seed), target.tree
+    rejected = {}
+    for survivor in found:
+        if (finding := survivor.suggestion) and finding.example:
+            evaluator = Evaluator(run, options)
+            if not separates(
+                finding.example, [tree], survivor.mutant.applied(tree), evaluator, options
+            ):
+                rejected[survivor] = survivor._replace(
+                    suggestion=Finding(None, finding.tried, evaluator.failure)
+                )
+    return rejected
