@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from kata.cli.views.events import words
+from kata.cli.views.messages import words
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.loop import Words, check

@@ -1,37 +1,83 @@
-"""The `kata` command: its menu, and how every command ends."""
+"""The `kata` command: its menu, how it finds each command, and how every command ends."""
 
 import gc
 import io
 import os
 import sys
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from kata.cli.lazy import LazyGroup, Menu
 from kata.cli.output import warn
-from kata.dojo.core.errors import UsageError
+from kata.dojo.core.errors import UsageError, unknown
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+# Heading -> command -> (the module that defines it, its line in --help).
+Menu = Mapping[str, Mapping[str, tuple[str, str]]]
+
+
+class LazyGroup(click.Group):
+    """The command `name` is the attribute `name_command` of its module."""
+
+    def __init__(self, *args: Any, menu: Menu, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.menu = menu
+        self.entries = {name: entry for group in menu.values() for name, entry in group.items()}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.entries)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.entries:
+            if ctx.resilient_parsing:  # The shell is completing a half-typed line.
+                return None
+            raise unknown("command", cmd_name, self.entries)
+        module, _ = self.entries[cmd_name]
+        command: click.Command = getattr(
+            import_module(module, "kata.cli.commands"), f"{cmd_name}_command"
+        )
+        return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        named = ((name, line) for name, (_, line) in self.entries.items())
+        commands = [
+            CompletionItem(name, help=line) for name, line in named if name.startswith(incomplete)
+        ]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, group in self.menu.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:9}", line) for name, (_, line) in group.items()])
+
 
 MENU: Menu = {
     "Begin": {
         "replay": (".replay", "Watch a kata, or any repository, grow with real runs."),
         "start": (".start", "Make a folder in which to practise a kata."),
-        "init": (".own", "Make a practice of your own project, or of a blank page."),
-        "watch": (".watch", "Give a verdict on every save, with a key for each command."),
+        "init": (".start", "Make a practice of your own project, or of a blank page."),
+        "watch": ("..watch.loop", "Give a verdict on every save, with a key for each command."),
         "mutate": (".mutate", "Find the mistakes that the tests would miss."),
         "list": (".listing", "List the katas, their steps and their feature cards."),
     },
     "Practise": {
-        "next": (".partner", "Let the partner make the next move."),
-        "check": (".practise", "Run the tests, name the move and commit it."),
-        "hint": (".partner", "Give one more hint."),
-        "compare": (".partner", "Show your code beside the recorded code."),
-        "skip": (".partner", "Take the recorded answer."),
-        "review": (".review", "Look for a wrong answer, and for impure lines."),
-        "challenge": (".practise", "Find a mutant of your newest lines that survives."),
-        "undo": (".practise", "Take back the last command."),
-        "pytest": (".practise", "Run plain pytest in the practice's Python."),
+        "next": (".practice", "Let the partner make the next move."),
+        "check": (".practice", "Run the tests, name the move and commit it."),
+        "hint": (".practice", "Give one more hint."),
+        "compare": (".practice", "Show your code beside the recorded code."),
+        "skip": (".practice", "Take the recorded answer."),
+        "review": (".practice", "Look for a wrong answer, and for impure lines."),
+        "challenge": (".practice", "Find a mutant of your newest lines that survives."),
+        "undo": (".practice", "Take back the last command."),
+        "pytest": (".practice", "Run plain pytest in the practice's Python."),
         "retro": (".retro", "Look back on a practice, or on a whole room's."),
-        "done": (".own", "Hand the work back to your project's own branch."),
+        "done": (".start", "Hand the work back to your project's own branch."),
     },
     "Pair": {
         "people": (".pair", "See or change who takes part and who drives."),
@@ -39,10 +85,10 @@ MENU: Menu = {
         "join": (".pair", "Clone a practice, or take its latest hand-over."),
     },
     "Read": {
-        "run": ("..solve", "Run a finished kata on your own input."),
-        "tags": (".read", "Write every step into this repository as a git tag."),
-        "verify": (".read", "Run every move and hold it to its colour."),
-        "site": (".site", "Write the replay as static web pages."),
+        "run": ("..run", "Run a finished kata on your own input."),
+        "tags": (".publish", "Write every step into this repository as a git tag."),
+        "verify": (".publish", "Run every move and hold it to its colour."),
+        "site": (".publish", "Write the replay as static web pages."),
     },
     "Write a kata": {
         "new": (".author", "Start a kata, empty or from given code."),

@@ -2,14 +2,15 @@
 
 import pytest
 
-from kata.cli.solve import common, cube
+from kata.cli import run
+from kata.cli.run import cube
 from kata.dojo.core.errors import UsageError
 from tests.commands import kata
 
 
 def read(tmp_path, text, **limits):
     (tmp_path / "in").write_text(text)
-    return common.read(str(tmp_path / "in"), **limits)
+    return run.read(str(tmp_path / "in"), **limits)
 
 
 def test_a_line_may_have_a_million_characters_and_no_more(tmp_path):
@@ -30,9 +31,9 @@ def test_a_program_may_take_fewer_megabytes(tmp_path):
 
 
 def test_a_programs_own_limit_counts_neither_comments_nor_empty_lines():
-    assert len(common.card_lines("# Two.\nAs\n\nKd\n", most=2)) == 2
+    assert len(run.card_lines("# Two.\nAs\n\nKd\n", most=2)) == 2
     with pytest.raises(UsageError, match=r"line 5: .* at most 2 lines"):
-        common.card_lines("# Three.\nAs\n\nKd\nQh\n", most=2)
+        run.card_lines("# Three.\nAs\n\nKd\nQh\n", most=2)
 
 
 def test_a_distance_counts_for_no_more_than_the_boards_longest_side():

@@ -62,12 +62,12 @@ def fuzz(name):
     import atheris
 
     with atheris.instrument_imports(include=["kata"]):
-        import kata.cli.solve.bowling
-        import kata.cli.solve.camel
-        import kata.cli.solve.cube
-        import kata.cli.solve.poker
-        import kata.cli.solve.till
-        import kata.cli.solve.wild  # noqa: F401
+        import kata.cli.run.bowling
+        import kata.cli.run.camel
+        import kata.cli.run.cube
+        import kata.cli.run.poker
+        import kata.cli.run.till
+        import kata.cli.run.wild  # noqa: F401
         from kata.dojo.core.errors import UsageError
 
         parse, seed = parsers()[name]

@@ -1,16 +1,18 @@
 """`kata new`, `edit`, `record` and `journal`: writing a kata."""
 
 import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import click
+from rich.console import RenderableType
+from toolz import groupby
 
 from kata.cli import completion
+from kata.cli.commands.practice import practice
+from kata.cli.commands.start import seated
 from kata.cli.output import say
-from kata.cli.replies import practice
-from kata.cli.seating import seated
-from kata.cli.views import screen as views
-from kata.cli.views.given import left_behind
+from kata.cli.views.screen import Screen, coloured_diff, plain, progress, prose, verdict_line
 from kata.dojo.authoring.inherited import inherited, unfit
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
@@ -83,13 +85,20 @@ def new_command(
         else f"In `{folder}`, write tests in `{about.tests}` and code in `{about.code}`. "
         "Run `kata check` after each red, green and refactoring, then `kata record`."
     )
-    views.Screen().show(views.verdict_line(run) if given else "", views.words(advice))
+    Screen().show(verdict_line(run) if given else "", prose(advice))
 
 
 def _given(library: Library, about: About, source: Path) -> Given:
     found = read_as_found(source, apart_from=library.folder.resolve())
-    views.Screen().show(*left_behind(unfit(about, found)))
+    Screen().show(*_left_out(unfit(about, found)))
     return inherited(about, found, source.name)
+
+
+def _left_out(reasons: Mapping[str, str], most: int = 5) -> Iterator[RenderableType]:
+    """A line for each reason why a file is no part of the given code."""
+    for why, paths in groupby(reasons.__getitem__, reasons).items():
+        more = f" and {len(paths) - most:,} more" if len(paths) > most else ""
+        yield plain(f"Left out ({why}): {', '.join(paths[:most])}{more}.")
 
 
 @click.command("edit")
@@ -116,7 +125,7 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
     with PytestRunner() as runner:
         run = start(folder.absolute(), library, move.tree, state, runner)
     advice = f"`{folder}` is at {move.label}. Make your change there, then run `kata record`."
-    views.Screen().show(views.verdict_line(run), views.words(advice))
+    Screen().show(verdict_line(run), prose(advice))
 
 
 @click.command("record")
@@ -132,12 +141,12 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
     Example:
       kata record --yes
     """
-    screen = views.Screen()
+    screen = Screen()
 
     def agrees(change: FileChanges) -> bool:
         if yes:
             return True
-        screen.show(views.changes(*change))
+        screen.show(coloured_diff(*change))
         if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
             raise UsageError("nothing was written: there is no terminal to ask in. Add --yes.")
         return click.confirm("Write this?")
@@ -152,7 +161,7 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
             give_up(session)
             say("Given up. The folder is back at your change, and the steps are as they were.")
         else:
-            screen.show(*map(views.words, record(session, Prompts(views.progress, agrees), mend)))
+            screen.show(*map(prose, record(session, Prompts(progress, agrees), mend)))
 
 
 @click.command("journal")

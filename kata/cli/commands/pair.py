@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from kata.cli.replies import answer, decide, practice
-from kata.cli.views import screen as views
+from kata.cli.commands.practice import answer, decide, practice
+from kata.cli.views.screen import Screen, prose
 from kata.dojo.core.errors import UsageError
 from kata.dojo.practice import mutant
 from kata.dojo.practice.events import Event, Tested
@@ -77,7 +77,7 @@ def join_command(
     if chosen:
         Repository(root).remember(python=chosen)
     if news is None:
-        views.Screen().show(views.words(f"The practice is in `{root}`. Run `kata watch` there."))
+        Screen().show(prose(f"The practice is in `{root}`. Run `kata watch` there."))
     answer(partial(_arrive, name=name, news=news), root)
 
 

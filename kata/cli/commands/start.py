@@ -1,25 +1,79 @@
-"""`kata start`."""
+"""`kata start`, `init` and `done`: how a practice begins and ends."""
 
+import os
 import shlex
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
 from kata.cli import completion
-from kata.cli.seating import seated
-from kata.cli.views import screen as views
-from kata.cli.views.events import whose_turn
-from kata.cli.views.given import introduction
+from kata.cli.commands.practice import practice, tell
+from kata.cli.views.messages import whose_turn
+from kata.cli.views.screen import Screen, indented, introduction, plain, prose, verdict_line
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree
+from kata.dojo.practice.events import Tested
 from kata.dojo.practice.partner.recording import for_learners, placed
-from kata.dojo.practice.situation import CARD_FILE
-from kata.dojo.practice.state import Role, State
+from kata.dojo.practice.people import turns
+from kata.dojo.practice.people.persons import Person, distinct, lookup, person
+from kata.dojo.practice.rules import RULES
+from kata.dojo.practice.situation import CARD_FILE, Outcome
+from kata.dojo.practice.state import FILE, LONGEST_TURN, Role, State, known_rules
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.bench import Bench
+from kata.dojo.shell.practising.hosting import done, init
 from kata.dojo.shell.practising.starting import start
+from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import PytestRunner
+from kata.dojo.shell.store.remote import address
+from kata.dojo.shell.store.repository import Repository, git_user
 from kata.dojo.steps.model import find, select
+
+option = click.option
+
+
+def seated(command: Callable[..., None]) -> Callable[..., None]:
+    """The command is given `seating`, a state that says all that the flags do, and `remote`."""
+
+    @option(
+        "--with", "names", metavar='"NAME <MAIL>"', multiple=True, help="Repeat for each person."
+    )
+    @option("--remote", metavar="URL", help="A git remote for `handoff` and `join`.")
+    @option("--turn", type=float, metavar="MINUTES", help="Rotate by the clock, not by ping-pong.")
+    @option("--tcr", is_flag=True, help="Let `check` revert code that fails.")
+    @option("--rule", "rules", multiple=True, help=f"A constraint, repeatable: {', '.join(RULES)}.")
+    @wraps(command)
+    def with_seating(
+        *others: Any,
+        names: tuple[str, ...],
+        remote: str | None,
+        turn: float | None,
+        tcr: bool,
+        rules: tuple[str, ...],
+        **more: Any,
+    ) -> None:
+        if turn is not None and not 0 < turn <= LONGEST_TURN:
+            most = f"more than 0 and up to {LONGEST_TURN}"
+            raise UsageError(f"--turn takes minutes, {most}, not {turn:g}.")
+        people = _people(names)
+        state = State(people=people, turn_minutes=turn or 0, tcr=tcr, rules=known_rules(rules))
+        state = turns.hand_to(state, next(iter(people), None), datetime.now(UTC))
+        command(*others, seating=state, remote=remote and address(remote), **more)
+
+    return with_seating
+
+
+def _people(names: tuple[str, ...]) -> tuple[Person, ...]:
+    """Whoever names just one other person means "that person and me"."""
+    people = distinct([person(name) for name in names])
+    me = git_user(Path.cwd()) if len(people) == 1 else None
+    is_new = me and not (lookup(people, me.name) or lookup(people, me.mail))
+    return (me, *people) if me and is_new else people
+
 
 FIRST_MOVES = {
     Role.DRIVER: "kata next     # the first test lands; make it pass",
@@ -83,13 +137,13 @@ def start_command(
     code = "The code is" if given else "Your code goes"
     commands = [f"cd {shlex.quote(str(folder))}", first_move]
     commands += ["kata watch    # a verdict on every save, and a key for each command"]
-    views.Screen().show(
+    Screen().show(
         *(introduction(given) if given else ()),
-        views.words(f"Your practice is in `{folder}`. {code} in `kata/{name}/` there."),
-        views.verdict_line(run) if state.step else "",
-        views.indented(views.plain("\n".join(commands), "cyan")),
-        views.words("`kata handoff` sends it to the others." if remote else ""),
-        views.plain(whose_turn(state, datetime.now(UTC)), "bold"),
+        prose(f"Your practice is in `{folder}`. {code} in `kata/{name}/` there."),
+        verdict_line(run) if state.step else "",
+        indented(plain("\n".join(commands), "cyan")),
+        prose("`kata handoff` sends it to the others." if remote else ""),
+        plain(whose_turn(state, datetime.now(UTC)), "bold"),
     )
 
 
@@ -116,3 +170,50 @@ def _opening(library: Library, state: State, at: str, feature: str | None) -> tu
         raise UsageError("a feature card has no recorded code to answer with. Leave out --role.")
     card = library.card(state.kata, feature.removeprefix(f"{state.kata}/"))
     return {**last.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)
+
+
+@click.command("init")
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+@click.option("--reveal", is_flag=True, help="The tests that are there come one at a time.")
+@click.option("--python", metavar="PATH", help="The Python for the tests, on this machine.")
+@seated
+def init_command(
+    folder: Path, reveal: bool, python: str | None, seating: State, remote: str | None
+) -> None:
+    """Make a practice of any folder, or of a new one.
+
+    In a repository it makes the branch dojo/BRANCH, brings uncommitted work along, and commits
+    only there. `kata done` hands the work back.
+
+    \b
+    Examples:
+      kata init --with "Ada <ada@example.org>" --with Bo
+      kata init game-of-life --rule no-loops
+      kata init --reveal
+    """
+    root = folder.resolve()
+    if python and (root / FILE).exists() and not (reveal or remote or seating != State()):
+        chosen = python_for(root, python)
+        Repository.around(root).remember(python=chosen.path)
+        return tell(Outcome([Tested(*chosen)]), seating)
+    state = seating._replace(role=Role.REVEAL if reveal else Role.OWN)
+    with Bench(root, python=python) as bench:
+        tell(init(bench, state, remote, python), state)
+    commands = [
+        *[f"cd {shlex.quote(str(folder))}"] * (not os.path.samefile(root, ".")),
+        *["kata next     # reveals the tests, up to the first that fails"] * reveal,
+        "kata watch    # a verdict on every save, and a key for each command",
+    ]
+    return Screen().show(indented(plain("\n".join(commands), "cyan")))
+
+
+@click.command("done")
+def done_command() -> None:
+    """End a practice that `init` began in a repository.
+
+    You are back on the first branch, with the work staged and a message ready for `git commit`.
+    The practice's branch stays.
+    """
+    with practice() as session:
+        outcome = done(session)
+    tell(outcome, State())

@@ -1,12 +1,16 @@
-"""How dialogue, diffs and verdicts look in a terminal. Users' text is never read as markup."""
+"""How prose, diffs and test runs look in a terminal. Users' text is never read as markup."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
 from textwrap import shorten
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from rich.console import Console, Group, RenderableType
+from rich import box
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 
 from kata.dojo.core.text import counted, harmless
@@ -14,6 +18,7 @@ from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Caution, Failure, Run, Trouble
 from kata.dojo.steps.diffs import NOWHERE, diff
 from kata.dojo.steps.markdown import blocks
+from kata.dojo.steps.model import Given, written
 
 T = TypeVar("T")
 
@@ -79,7 +84,7 @@ def inline(text: str, style: str = "") -> Text:
     )
 
 
-def words(markdown: str) -> RenderableType:
+def prose(markdown: str) -> RenderableType:
     """Dialogue and other prose, wrapped afresh to fit the screen."""
     return Group(*_paragraphs(markdown.split("\n"))) if markdown else ""
 
@@ -103,11 +108,16 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return joined
 
 
+def introduction(given: Given) -> Iterator[RenderableType]:
+    yield inline(given.title, "bold underline")
+    yield prose(written(given.words))
+
+
 def indented(part: RenderableType) -> RenderableType:
     return Padding(part, (0, 0, 0, 2), expand=False)
 
 
-def changes(before: Tree, after: Tree) -> RenderableType:
+def coloured_diff(before: Tree, after: Tree) -> RenderableType:
     """The coloured diff, under a heading for each file."""
     files = (_file_changes(path, before, after) for path in changed(before, after))
     return Group(*(line for file in files for line in file))
@@ -130,11 +140,11 @@ def verdict_line(run: Run) -> Text:
     return Text.assemble(badge(run.verdict), " ", plain(run.summary))
 
 
-def outcome(run: Run) -> RenderableType:
-    return Group(*filter(None, [verdict_line(run), details(run)]))
+def run_in_full(run: Run) -> RenderableType:
+    return Group(*filter(None, [verdict_line(run), run_details(run)]))
 
 
-def details(run: Run) -> RenderableType:
+def run_details(run: Run) -> RenderableType:
     """The first failure and what it printed; with none, what the code printed. Then warnings."""
     lines = list(failure_lines(run.failures[0])) if run.failures else []
     printed = run.failures[0].output if run.failed else run.output
@@ -191,3 +201,33 @@ def progress(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         yield from bar.track(items, total, description=harmless(doing))
+
+
+class SideBySide(NamedTuple):
+    mine: Tree
+    recorded: Tree
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for path in changed(self.mine, self.recorded):
+            table = Table(box=box.MINIMAL, expand=True, show_edge=False, pad_edge=False)
+            table.add_column(plain(f"yours: {path}"), ratio=1, overflow="fold")
+            table.add_column("recorded", ratio=1, overflow="fold")
+            for row in _rows(*(tree.get(path, "").splitlines() for tree in self)):
+                table.add_row(*row)
+            yield table
+
+
+def _rows(mine: list[str], recorded: list[str]) -> Iterator[tuple[Text, Text]]:
+    """The lines that differ, marked as well as coloured, with a few around them."""
+    for count, group in enumerate(SequenceMatcher(None, mine, recorded).get_grouped_opcodes(3)):
+        if count:
+            yield Text("…", "dim"), Text("…", "dim")
+        for change, my_start, my_end, start, end in group:
+            same = change == "equal"
+            left = _marked(mine[my_start:my_end], *((" ", "dim") if same else ("<", "yellow")))
+            right = _marked(recorded[start:end], *((" ", "dim") if same else (">", "cyan")))
+            yield from zip_longest(left, right, fillvalue=Text())
+
+
+def _marked(lines: list[str], mark: str, style: str) -> list[Text]:
+    return [plain(f"{mark} {line}", style) for line in lines]

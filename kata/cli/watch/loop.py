@@ -1,13 +1,32 @@
-"""The one loop: it waits for a key or a save, does what the model asks, and shows the model."""
+"""`kata watch`: the loop that waits for a key or a save, and the terminal that it draws in."""
 
+import signal
+import sys
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 
-from kata.cli.watch.model import Answered, Happening, Judged, Model, Saved, update
-from kata.cli.watch.terminal import Pipe
+import click
+from rich.control import Control
+from rich.segment import ControlType
+from rich.text import Text
+
+from kata.cli.views.messages import whose_turn
+from kata.cli.views.screen import Screen
+from kata.cli.watch.model import (
+    Answered,
+    Happening,
+    Judged,
+    Model,
+    Pressed,
+    Saved,
+    news,
+    update,
+    view,
+)
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Progress
@@ -18,11 +37,89 @@ from kata.dojo.practice.partner.hints import hint
 from kata.dojo.practice.people.seating import regroup
 from kata.dojo.practice.situation import Decision
 from kata.dojo.practice.state import FILE, State, read_state
+from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.practising import commands, pairing
 from kata.dojo.shell.practising.sentry import Sentry
-from kata.dojo.shell.practising.session import Command, Session, opened
+from kata.dojo.shell.practising.session import Command, Session, bench_for, opened
 from kata.dojo.shell.practising.watching import Lookout, keep_save
 from kata.dojo.shell.store.remote import Lend, Remote
+from kata.dojo.shell.store.repository import Repository
+
+
+class Pipe(ExitStack):
+    def __init__(self) -> None:
+        super().__init__()
+        self.screen = Screen()
+
+    def pressed(self, seconds: float) -> list[Pressed]:
+        time.sleep(seconds)
+        return []
+
+    def show(self, before: Model, after: Model) -> None:
+        self.screen.show(*news(before, after))
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        yield
+
+
+class Terminal(Pipe):
+    def __enter__(self) -> "Terminal":
+        self._hidden = 0
+        self._drawn_from: object = None
+        self._keyboard = self.enter_context(Keyboard())
+        self.callback(self._use_the_other_screen, False)
+        self._use_the_other_screen(True)
+        if sys.platform != "win32":
+            self.callback(signal.signal, signal.SIGTSTP, signal.signal(signal.SIGTSTP, self._stop))
+        return self
+
+    def _use_the_other_screen(self, on: bool) -> None:
+        with self.screen:
+            self.screen.show_cursor(not on)
+            self.screen.set_alt_screen(on)
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Nothing that is typed meanwhile is a key, nor the rest of a password after a refusal."""
+        self.close()
+        pause = 0.5
+        try:
+            yield
+            pause = 0
+        finally:
+            self.__enter__()
+            self._keyboard.forget(pause)
+
+    def _stop(self, number: int, _: object) -> None:
+        """Ctrl-Z. It goes on from here after `fg`."""
+        self.close()
+        signal.raise_signal(number)
+        self.__enter__()
+
+    def pressed(self, seconds: float) -> list[Pressed]:
+        return [Pressed(key, self._hidden) for key in self._keyboard.pressed(seconds)]
+
+    def show(self, before: Model, after: Model) -> None:
+        if after.turn != before.turn:
+            self.screen.bell()
+        facts = (
+            after._replace(now=datetime.min, is_stale=False),
+            whose_turn(after.state, after.now),
+            self.screen.size,
+        )
+        if facts != self._drawn_from:
+            rows, self._hidden = view(after, self.screen)
+            self._drawn_from = facts
+            self._draw(rows)
+
+    def _draw(self, rows: list[Text]) -> None:
+        with self.screen:  # One write, so nothing flickers.
+            for number, row in enumerate(rows[: self.screen.height]):
+                erase = Control((ControlType.ERASE_IN_LINE, 2))
+                self.screen.control(Control.move_to(0, number), erase)
+                self.screen.print(row, end="", no_wrap=True, overflow="ellipsis")
+
 
 PATIENCE = 1  # Seconds for which a run may go unseen, or keep a key waiting.
 PAUSE = 0.03  # Seconds between looks at the folder during a run, and between counts on screen.
@@ -143,3 +240,20 @@ class Loop:
             told = str(why)
         has_written = bool(self.look())
         self.happen(Answered(told, self.state(), has_written))
+
+
+@click.command("watch")
+@click.pass_obj
+def watch_command(steps: str | None) -> None:
+    """Give a verdict on every save, on one screen, with a key for each command.
+
+    A save is kept where `kata undo` reaches it, but makes no move: only a key does that.
+    Piped, it prints a verdict for each save until it is interrupted.
+    """
+    repository = Repository.around(Path.cwd())
+    display = Terminal() if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else Pipe()
+    with bench_for(repository) as bench:
+        with opened(repository, bench, steps) as session:
+            loop = Loop(session, steps, display)
+        with display:
+            loop.run()

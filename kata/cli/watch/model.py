@@ -1,10 +1,24 @@
-"""What `watch` knows, and how each happening changes that. Nothing here has an effect."""
+"""What `watch` knows, how each input changes that, and how it looks. Nothing here has an effect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from kata.dojo.core.verdict import Progress, Run
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from kata.cli.views.messages import rendered, whose_turn
+from kata.cli.views.screen import (
+    WIDEST,
+    Screen,
+    badge,
+    plain,
+    prose,
+    run_details,
+    run_in_full,
+    verdict_line,
+)
+from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.practice.events import Event, Mistake
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.state import Role, State
@@ -112,3 +126,83 @@ def _pressed(model: Model, key: str, hidden: int) -> Model:
     if key == "s" and model.told != SURE:
         return model._replace(told=SURE, scroll=0)
     return model._replace(orders=(*model.orders, model.keys[key]), told=())
+
+
+class Frame(NamedTuple):
+    rows: list[Text]
+    hidden: int  # Lines of the body that do not fit.
+
+
+def view(model: Model, screen: Screen) -> Frame:
+    width = min(screen.width, WIDEST)
+    top = [_title(model, width), Text("─" * width, "dim"), _verdict(model), Text()]
+    bottom = _key_rows(model.keys | {"q": "quit"}, width)
+    room = max(screen.height - len(top) - len(bottom) - 1, 1)
+    body = [row for part in _body(model) if part for row in (*screen.lines(part), Text())]
+    hidden = max(len(body) - 1 - room, 0)
+    shown = [*body[model.scroll :], *[Text()] * room][:room]
+    more = " more: ↓ ↑ or space " if hidden else ""
+    return Frame([*top, *shown, Text(f"──{more}".ljust(width, "─"), "dim"), *bottom], hidden)
+
+
+def news(before: Model, after: Model) -> Iterator[RenderableType]:
+    """What a pipe is told."""
+    if (failure := _first_failure(after)) and not _first_failure(before):
+        yield Group(_verdict(after), _failure(failure))
+    if after.run and after.run is not before.run:
+        yield from (run_in_full(after.run), *rendered(after.asides))
+    if after.turn != before.turn or (after.run and not before.run):
+        yield plain(whose_turn(after.state, after.now).partition(" · ")[0])
+
+
+def _title(model: Model, width: int) -> Text:
+    state = model.state
+    place = f"{state.kata}: {state.feature}" if state.feature else state.step or state.kata
+    left = f"{len(state.hidden):,} tests to reveal" if state.hidden else ""
+    title = plain(" · ".join(filter(None, [place, state.branch, left])), "dim")
+    turn = plain(whose_turn(state, model.now), "bold")
+    title.truncate(max(width - turn.cell_len - 1, 1), overflow="ellipsis", pad=True)
+    return Text(" ").join([title, turn])
+
+
+def _verdict(model: Model) -> Text:
+    """Red shows as soon as it is known. Green waits for the whole suite."""
+    progress = model.progress
+    count = f" {progress.started:,} of {progress.total:,}" if progress and progress.total else ""
+    if _first_failure(model):
+        return Text.assemble(badge("red"), " a test failed; running the rest", (count, "dim"))
+    if model.orders or progress or not model.run:
+        return Text(f"{[*model.orders, 'running'][0]}{count} …", "dim")
+    return verdict_line(model.run)
+
+
+def _first_failure(model: Model) -> Failure | None:
+    return model.progress.failure if model.progress and not model.orders else None
+
+
+def _failure(failure: Failure) -> RenderableType:
+    return run_details(Run(failures=(failure,)))
+
+
+def _body(model: Model) -> Iterator[RenderableType]:
+    """A failure comes before the words that brought it, so that it is always on screen."""
+    told = [] if isinstance(model.told, str) else model.told
+    if failure := _first_failure(model):
+        yield _failure(failure)
+    elif isinstance(model.told, str):
+        yield prose(model.told)
+    elif model.run and (not told or any(isinstance(each, Run) for each in told)):
+        yield "" if model.progress else run_details(model.run)
+    yield from rendered([each for each in told or model.asides if not isinstance(each, Run)])
+
+
+def _key_rows(keys: Mapping[str, str], width: int) -> list[Text]:
+    rows = [Text()]
+    for key, name in keys.items():
+        item = Text.assemble((key, "bold"), (f" {name}  ", "dim"))
+        if rows[-1].cell_len + item.cell_len - 2 > width:
+            rows.append(Text())
+        rows[-1].append_text(item)
+    for row in rows:
+        row.rstrip()
+    return rows

@@ -1,4 +1,4 @@
-from kata.cli.views.retro import look_back
+from kata.cli.commands.retro import look_back
 from tests.rooms import sums
 
 

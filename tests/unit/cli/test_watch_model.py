@@ -6,8 +6,7 @@ from functools import reduce
 import pytest
 
 from kata.cli.views.screen import Screen
-from kata.cli.watch.model import Answered, Judged, Model, Pressed, Saved, update
-from kata.cli.watch.view import view
+from kata.cli.watch.model import Answered, Judged, Model, Pressed, Saved, update, view
 from kata.dojo.core.finding import Example
 from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.practice.events import Hint, Mistake

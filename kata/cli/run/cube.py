@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from kata.cli.output import say, warn
-from kata.cli.solve.common import JSON_OPTION, PART_OPTION, read, say_answers
+from kata.cli.run import JSON_OPTION, PART_OPTION, read, say_answers
 from kata.cube import Pose, flat, fold, folded, parse, password, trail, walk
 from kata.cube.path import moves
 from kata.dojo.core.errors import UsageError

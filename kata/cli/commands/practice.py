@@ -1,17 +1,20 @@
-"""`kata check`, `undo`, `challenge` and `pytest`: the loop."""
+"""The commands that you use in a practice: `check`, `next`, `hint`, `review`, `undo` and others."""
 
 import os
 import subprocess
 import sys
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
 from kata.cli.output import say, say_json
-from kata.cli.replies import answer, decide, practice
-from kata.cli.views.events import words
+from kata.cli.views.messages import impurity_message, rendered, whose_turn, words
+from kata.cli.views.screen import Screen, plain
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
@@ -19,18 +22,23 @@ from kata.dojo.practice.events import (
     Committed,
     Examples,
     LeftOut,
+    Mistake,
     MutantWaits,
     News,
     NotOverwritten,
     Untracked,
 )
 from kata.dojo.practice.loop import Words, check
+from kata.dojo.practice.partner.commands import compare, next_move, skip
+from kata.dojo.practice.partner.hints import hint
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.rules import Breach
-from kata.dojo.practice.situation import Outcome
+from kata.dojo.practice.situation import Decision, Outcome
+from kata.dojo.practice.state import State
 from kata.dojo.practice.undo import describe
 from kata.dojo.search.purity import Impurities
-from kata.dojo.shell.practising.commands import challenge, undo
+from kata.dojo.shell.practising.commands import challenge, review, undo
+from kata.dojo.shell.practising.session import Command, Session, bench_for, opened
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.store import points
 from kata.dojo.shell.store.repository import NoPractice, Repository
@@ -61,11 +69,11 @@ def check_command(message: str, step: str, intro: str, as_json: bool) -> None:
     with practice() as session:
         outcome = session.do(decision)
     driver = turns.driver(session.state, session.situation.now)
-    say_json(_as_json(outcome, driver and driver.name))
+    say_json(_check_as_json(outcome, driver and driver.name))
     click.get_current_context().exit(0 if outcome.yes else 1)
 
 
-def _as_json(outcome: Outcome, driver: str | None) -> dict[str, object]:
+def _check_as_json(outcome: Outcome, driver: str | None) -> dict[str, object]:
     figures, move, remarks, acceptance = {}, None, [], None
     for event in outcome.events:
         match event:
@@ -127,3 +135,100 @@ def pytest_command(arguments: tuple[str, ...]) -> None:
     command = [project.python or sys.executable, "-m", "pytest", *project.arguments, *arguments]
     done = subprocess.run(command, env=os.environ | {"PYTHONPATH": searched})
     click.get_current_context().exit(done.returncode)
+
+
+@click.command("next")
+def next_command() -> None:
+    """Let the recorded partner make the next move.
+
+    If you drive, the next recorded test lands on your own code. If you navigate, the partner
+    answers with the earliest recorded code that passes all your tests. After
+    `init --reveal`, the exercise's tests are revealed up to the next that fails.
+    """
+    decide(next_move)
+
+
+@click.command("hint")
+def hint_command() -> None:
+    """Give one more hint: on red, towards green; on green, what to tidy."""
+    decide(hint)
+
+
+@click.command("compare")
+def compare_command() -> None:
+    """Show your code beside the recorded code that passes the same tests."""
+    decide(compare)
+
+
+@click.command("skip")
+def skip_command() -> None:
+    """Take the recorded answer in place of your code. `kata undo` brings yours back."""
+    decide(skip)
+
+
+@click.command("review")
+@click.option("--land", is_flag=True, help="Make the counter-example your next red move.")
+@click.option("--json", "as_json", is_flag=True, help="Print what was found as JSON.")
+def review_command(land: bool, as_json: bool) -> None:
+    """On green, look for an input on which your code is wrong, and for impure lines.
+
+    Your tests' inputs are varied, and your answers compared with the finished kata's. A line is
+    impure if it changes an argument or a global, prints or writes, or gives two results for the
+    same arguments. With no recorded kata there are only impurities. Exits 1 if it finds anything,
+    or if it cannot finish.
+
+    \b
+    Examples:
+      kata review
+      kata review --land
+    """
+    if not as_json:
+        answer(partial(review, land=land))
+    with practice() as session:
+        outcome = review(session, land)
+    say_json(_review_as_json(outcome))
+    click.get_current_context().exit(0 if outcome.yes else 1)
+
+
+def _review_as_json(outcome: Outcome) -> dict[str, object]:
+    table: dict[str, object] = {"counterexample": None, "tried": 0, "impurities": []}
+    failures = []
+    for event in outcome.events:
+        match event:
+            case Run():
+                table |= event.figures()
+            case Mistake(example, tried, failure):
+                failures.append(failure)
+                table |= {"counterexample": example and example._asdict(), "tried": tried}
+            case Impurities(found, failure):
+                failures.append(failure)
+                table["impurities"] = [
+                    each.place._asdict() | {"kind": each.kind, "message": impurity_message(each)}
+                    for each in found
+                ]
+    return table | {"incomplete": list(filter(None, failures))}
+
+
+@contextmanager
+def practice(folder: Path | None = None) -> Iterator[Session]:
+    """This practice folder, or else the one that the user is in."""
+    repository = Repository.around(folder.resolve() if folder else Path.cwd())
+    steps = click.get_current_context().obj
+    with bench_for(repository) as bench, opened(repository, bench, steps) as session:
+        yield session
+
+
+def decide(decision: Decision) -> NoReturn:
+    answer(lambda session: session.do(decision))
+
+
+def answer(command: Command, folder: Path | None = None) -> NoReturn:
+    with practice(folder) as session:
+        outcome = command(session)
+    tell(outcome, session.state)
+    click.get_current_context().exit(0 if outcome.yes else 1)
+
+
+def tell(outcome: Outcome, state: State) -> None:
+    turn = whose_turn(state, datetime.now(UTC))
+    Screen().show(*rendered(outcome.events), plain(turn, "bold"))

@@ -6,7 +6,7 @@ import click
 
 from kata.camel import PART_1, PART_2, Play, Rules, hand_type, parse, ranked, solve
 from kata.cli.output import say, warn
-from kata.cli.solve.common import (
+from kata.cli.run import (
     JSON_OPTION,
     MOST_EXPLAINED,
     PART_OPTION,

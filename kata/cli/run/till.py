@@ -7,7 +7,7 @@ from reprlib import repr as quoted
 import click
 
 from kata.cli.output import say, say_json, warn
-from kata.cli.solve.common import card_lines, each, read
+from kata.cli.run import card_lines, each, read
 from kata.till import receipt
 from kata.till.offers import best_deal, with_coupon, with_offers
 from kata.till.receipts import pounds, row

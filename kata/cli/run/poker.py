@@ -8,7 +8,7 @@ import click
 from toolz import partition_all
 
 from kata.cli.output import say, warn
-from kata.cli.solve.common import MOST_EXPLAINED, MOST_LINES, card_lines, each, read
+from kata.cli.run import MOST_EXPLAINED, MOST_LINES, card_lines, each, read
 from kata.poker import best, player, report, strength, winners
 from kata.poker.cards import CARD, distinct, show, words
 from kata.poker.hands import Hand, group, parse, promote_flush, promote_straight, rank, sort

@@ -1,13 +1,14 @@
-"""`kata site`: the replay as static pages."""
+"""`kata verify`, `tags` and `site`: check the recorded katas, and publish them."""
 
 import shlex
 from pathlib import Path
 
 import click
 
+from kata.cli import completion
 from kata.cli.output import say, warn
 from kata.cli.views.screen import progress
-from kata.dojo.core.errors import UsageError
+from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.text import counted
 from kata.dojo.pages.site import Chapter, paths, site
 from kata.dojo.shell.library import SHIPPED, Library
@@ -15,8 +16,85 @@ from kata.dojo.shell.manifest import require_free, write_site
 from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.playing import verify
 from kata.dojo.shell.runner import Pool
+from kata.dojo.shell.store.git import Git
+from kata.dojo.shell.store.tags import write_tags
 from kata.dojo.shell.targets import step_targets
-from kata.dojo.steps.model import Kata
+from kata.dojo.steps.model import PLACEHOLDER, Kata, Move, kata_name, select
+from kata.dojo.steps.verification import unwritten
+
+
+@click.command("tags")
+@click.pass_obj
+def tags_command(steps: str | None) -> None:
+    """Write every step into this repository as a git tag.
+
+    No branch, index or file is touched, and a tag of your own is never moved.
+
+    \b
+    Example:
+      kata tags && git tag --list 'poker/*'
+    """
+    written, current, foreign = write_tags(Library(steps), Git(Path.cwd()))
+    for tag in foreign:
+        warn(f"kata: left your own tag {tag} alone. Delete it to get the step's tag instead.")
+    say(f"{counted(len(written), 'tag')} written, {len(current)} already current.")
+
+
+@click.command("verify")
+@click.argument("kata", required=False, shell_complete=completion.targets)
+@click.pass_obj
+def verify_command(steps: str | None, kata: str | None) -> None:
+    """Run every move of KATA, or of all katas, and hold it to its colour.
+
+    \b
+    Example:
+      kata verify poker
+    """
+    library = Library(steps)
+    targets = [kata] if kata else [about.name for about in library.abouts()]
+    if not targets:
+        raise UsageError(f"there is no kata in {library.folder} to verify.")
+    with Pool() as pool:
+        faults = sum(_verify(library, target, pool) for target in targets)
+    if faults:
+        raise AnswerIsNo(f"{counted(faults, 'move')} off colour.")
+
+
+def _verify(library: Library, target: str, pool: Pool) -> int:
+    """Report on one kata, and count its faults. A broken move often spoils the diffs after it."""
+    name = kata_name(target)
+    library.require_runnable(name)
+    moves, unreadable = _readable(library, name)
+    if target != name:
+        tags = {step.tag for step in select(library.outline(name), target)}
+        moves = [move for move in moves if move.tag in tags]
+    checked = progress(verify(moves, pool, whole=not unreadable), len(moves), f"Verifying {target}")
+    faults = [f"{move.label}: {fault}." for move, _, fault in checked if fault]
+    if unreadable and not faults:
+        raise unreadable
+    if faults:
+        say("\n".join([*faults, str(unreadable)] if unreadable else faults))
+        return len(faults)
+    if (given := library.kata(name).given) and PLACEHOLDER.search(given.words):
+        warn(f"warning: {name}/given.md has a place marked 'to write'.")
+    for step in library.kata(name).steps:
+        if places := unwritten(step):
+            warn(f"warning: {step.tag} has {counted(places, 'place')} marked 'to write'.")
+    for file in library.strays(name):
+        warn(f"warning: {name}/{file} is not a step, since its name starts with no number.")
+    steps = counted(len({move.tag for move in moves}), "step")
+    say(f"{target}: {steps}, {counted(len(moves), 'move')}, each true to its colour.")
+    return 0
+
+
+def _readable(library: Library, name: str) -> tuple[list[Move], UsageError | None]:
+    moves: list[Move] = []
+    try:
+        for move in library.moves(name):
+            moves.append(move)
+    except UsageError as refusal:
+        return moves, refusal
+    return moves, None
 
 
 @click.command("site")

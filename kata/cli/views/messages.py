@@ -1,23 +1,29 @@
-"""The words for what a practice command has to tell, in Markdown."""
+"""What the practice commands say: a message in Markdown for each event."""
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from textwrap import shorten
 
-from kata.cli.views import review
-from kata.cli.views.partner import of_the_partner
-from kata.dojo.core.moves import Remark, Slip
+from rich.console import Group, RenderableType
+from toolz import groupby
+
+from kata.cli.views.screen import SideBySide, coloured_diff, diff_line, plain, prose, run_in_full
+from kata.dojo.core.finding import Finding
+from kata.dojo.core.moves import Kind, Remark, Slip
 from kata.dojo.core.text import counted, minutes, some
-from kata.dojo.core.tree import LARGEST
+from kata.dojo.core.tree import LARGEST, as_sources
+from kata.dojo.core.verdict import Run
+from kata.dojo.mutation.report import about_its_test
 from kata.dojo.practice import events as told
-from kata.dojo.practice.events import Event, News
+from kata.dojo.practice.events import Comparison, Diff, Event, Mistake, MutantWaits, News
 from kata.dojo.practice.people import turns
 from kata.dojo.practice.room import without_password
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import State
 from kata.dojo.practice.undo import describe
-from kata.dojo.search.purity import Impurities
+from kata.dojo.search.purity import Impurities, Impurity, ImpurityKind
 from kata.dojo.steps.markdown import fenced
 
 NEWS = {
@@ -78,7 +84,7 @@ MANY = 20  # Files in one folder.
 def words(event: Event) -> str:
     """Nothing for a run or a diff, which are shown and not told."""
     return (
-        _of_a_move(event) or _of_a_review(event) or of_the_partner(event) or _of_the_company(event)
+        _of_a_move(event) or _of_a_review(event) or _of_the_partner(event) or _of_the_company(event)
     )
 
 
@@ -137,16 +143,16 @@ def _by_folder(paths: Sequence[str]) -> str:
 def _of_a_review(event: Event) -> str:
     match event:
         case told.Mistake():
-            return review.mistake(event)
+            return _mistake(event)
         case Impurities():
-            return review.impurities(event)
+            return _impurities(event)
         case told.MutantHint(None):
             return (
                 "**Hint 1 of 2.** Find an input on which the two lines differ, and follow the "
                 "difference out to what the caller gets. An edge is a good place to look."
             )
         case told.MutantHint(finding) if finding:
-            return f"**Hint 2 of 2.** {review.suggestion(finding)}"
+            return f"**Hint 2 of 2.** {_suggestion(finding)}"
     return ""
 
 
@@ -202,3 +208,176 @@ def whose_turn(state: State, now: datetime) -> str:
     driver, left = turns.driver(state, now), turns.seconds_left(state, now)
     clock = "" if left is None else f"{minutes(left)} left"
     return " · ".join(filter(None, [driver and f"{driver.name} drives", clock]))
+
+
+def _of_the_partner(event: Event) -> str:
+    match event:
+        case told.StepOpens(step, part):
+            opening = f"**{step.tag}: {step.title}.** {step.opening}"
+            return f"**{part.name}**\n\n{opening}" if part else opening
+        case told.PartEnds(part):
+            return f"**End of part {part.number}.** {part.closing} `kata next` goes on."
+        case told.KataEnds(kata, cards):
+            ending = f"That was the last recorded test of {kata}. `kata retro` looks back."
+            offers = (
+                f"For a feature of your own: `kata start {kata} DIR --feature {c}`"
+                for c in cards[:1]
+            )
+            return " ".join([ending, *offers])
+        case told.RecordedTest(move, as_recorded=True):
+            label = "Pinned" if move.kind is Kind.PIN else "The next test"
+            return f"**{label}: {move.heading}**\n{move.dialogue}"
+        case told.RecordedTest(move):
+            there = "it passed at once" if move.kind is Kind.PIN else "it failed in another way"
+            aside = f"\n\nIn the recording {there}, to these words:\n\n{move.dialogue}"
+            return f"**The next test: {move.heading}**{aside if move.dialogue else ''}"
+        case told.PassedAtOnce(headings):
+            return f"Your code passed these at once: {'; '.join(headings)}."
+        case told.TimeToTidy(move):
+            return f"Green is the time to tidy. The recording does so now: {move.heading}."
+        case told.Refactoring(moves):
+            route = "\n".join(f"- {move.heading}" for move in moves)
+            return (
+                "**A stop to refactor.** Keep the tests green, and do what fits your design. "
+                f"The recording takes this way:\n\n{route}\n\n`kata hint` helps, `kata compare` "
+                "shows where it ends, and `kata skip` takes that. Then `kata next` goes on."
+            )
+        case told.TestsTidied(moves):
+            headings = "; ".join(move.heading for move in moves)
+            return f"The partner has refactored the tests: {headings}."
+        case told.RecordedAnswer(move):
+            return f"**The recorded answer: {move.heading}**\n{move.dialogue}"
+        case told.SetAside(path, place):
+            return f"The recorded `{path}` has replaced yours, which is now `{place}`."
+        case told.NewNames(names):
+            return f"The tests now import {some(names)}."
+        case told.OwnFailure(path):
+            return f"What fails is your own `{path}`, and the recording knows nothing of that."
+        case told.StillParked(test):
+            return f"`{test}` is parked. Bring it back, and make it pass."
+        case told.Leap(lines, smaller):
+            tests = "\n".join(f"- {move.heading}" for move in smaller[:5])
+            return (
+                f"**That is a leap:** my least answer is {lines} new lines. These smaller tests "
+                f"lie on the way:\n\n{tests}\n\nWrite the first, or run `kata next` again to leap."
+            )
+        case told.NoAnswer():
+            return _no_answer(event)
+        case told.Hint(text, number, total, test, is_repeat):
+            about = f" For `{test.rpartition('::')[2]}`:" if test else ""
+            label = "That was the last hint." if is_repeat else f"Hint {number} of {total}."
+            return f"**{label}**{about} {text}"
+        case told.Comparison(mine, recorded, move):
+            place = move.label if move else "the start"
+            if mine == recorded:
+                return f"Your code is the same as the recorded code at {place}."
+            return f"Your code, and the recorded code at {place}:"
+        case told.Revealed(tests, left, passed):
+            last = tests[-1].rpartition("::")[2]
+            before = f" Before it, {counted(passed, 'test')} passed at once." if passed else ""
+            return f"**Revealed:** `{last}`.{before} {left:,} to go."
+    return ""
+
+
+def _no_answer(event: told.NoAnswer) -> str:
+    known = f"I know {', '.join(f'`{name}`' for name in event.names)}."
+    if event.wrong:
+        return f"I do not know `{event.wrong}`. {known} Use those, or write the code yourself."
+    if not (failure := event.failure):
+        return "No recorded code passes these tests. The keyboard is yours."
+    test = f"`{failure.test.rpartition('::')[2]}` fails on the finished kata too"
+    if failure.error == "AssertionError":
+        return f"{test}. Is it right? If so, no recorded code passes. The keyboard is yours."
+    return f"{test}, with `{shorten(failure.gist, 120)}`. {known} The keyboard is yours."
+
+
+DESCRIPTIONS = {
+    ImpurityKind.ARGUMENT: "changes its argument `{}`",
+    ImpurityKind.GLOBAL: "changes the global `{}`",
+    ImpurityKind.OUTPUT: "{}",
+    ImpurityKind.UNREPEATABLE: "gave two results for the same arguments",
+}
+ADVICE = {
+    ImpurityKind.ARGUMENT: "Build a new value and return it. Leave the caller's value as it is.",
+    ImpurityKind.GLOBAL: "Pass the state in and return the new one. To keep results, use `@cache`.",
+    ImpurityKind.OUTPUT: "Return the text or the data, and let the caller print or write it.",
+    ImpurityKind.UNREPEATABLE: "Take the time, the random value or the state as an argument.",
+}
+MOST_PLACES = 4  # For one kind of impurity.
+
+
+def _mistake(event: Mistake) -> str:
+    if event.failure:
+        return f"**The search for a counter-example did not finish:** {event.failure}."
+    if not event.example:
+        return (
+            f"**No counter-example** in {counted(event.tried, 'input')} like those of your tests. "
+            "That is no proof that there is none."
+        )
+    path, test = event.example
+    onward = (
+        f"It is now `{path}`." if event.is_landed else "`kata review --land` makes it your red."
+    )
+    verdict = "**A counter-example.** Your code fails this test, and the finished kata passes it."
+    return f"{verdict} {onward}\n\n{_source(test)}"
+
+
+def _suggestion(finding: Finding) -> str:
+    shown = [_source(finding.example.test)] if finding.example else []
+    return "\n\n".join([about_its_test(finding), *shown])
+
+
+def _source(test: str) -> str:
+    return fenced("python", test.replace("\n\n\n", "\n\n").splitlines())
+
+
+def _impurities(result: Impurities) -> str:
+    """The advice is given once for each kind."""
+    paragraphs = list(map(_of_a_kind, groupby(lambda each: each.kind, result.found).values()))
+    if result.failure:
+        paragraphs.append(
+            "**The check for impurities did not finish.** It runs the tests again, in a copy "
+            f"and with tracing on. The result there: {result.failure}."
+        )
+    return "\n\n".join(paragraphs) or "**No impurity** was seen while the tests ran."
+
+
+def _of_a_kind(found: Sequence[Impurity]) -> str:
+    alike = list(groupby(lambda each: (each.place.path, _described(each)), found).values())
+    lines = [_list_item(first, len(rest)) for first, *rest in alike[:MOST_PLACES]]
+    if len(alike) > MOST_PLACES:
+        lines.append(f"- and {len(alike) - MOST_PLACES:,} more, which `kata review --json` lists")
+    return "\n".join([f"**Impure.** {ADVICE[found[0].kind]}", "", *lines])
+
+
+def _list_item(impurity: Impurity, repeats: int) -> str:
+    item = f"- `{impurity.place}`: {_described(impurity)}"
+    return f"{item}, here and on {counted(repeats, 'more line')}" if repeats else item
+
+
+def _described(impurity: Impurity) -> str:
+    subject = "the module" if impurity.function == "<module>" else f"`{impurity.function}`"
+    return f"{subject} {DESCRIPTIONS[impurity.kind].format(impurity.what)}"
+
+
+def impurity_message(impurity: Impurity) -> str:
+    return f"{_described(impurity)}. {ADVICE[impurity.kind]}"
+
+
+def rendered(events: Iterable[Event]) -> list[RenderableType]:
+    return [part for event in events for part in _parts(event) if part]
+
+
+def _parts(event: Event) -> Iterator[RenderableType]:
+    yield prose(words(event))
+    match event:
+        case Run():
+            yield run_in_full(event)
+        case Diff(before, after) if before != after:
+            yield coloured_diff(as_sources(before), as_sources(after))
+        case Comparison(mine, recorded) if mine != recorded:
+            yield SideBySide(mine, recorded)
+        case MutantWaits(challenge):
+            old, new = challenge.old.split("\n"), challenge.new.split("\n")
+            lines = [*(f"-{line}" for line in old), *(f"+{line}" for line in new)]
+            yield Group(plain(f"line {challenge.line}:", "dim"), *map(diff_line, lines))

@@ -1,4 +1,4 @@
-"""What the programs under `kata run` share: reading input, and printing a puzzle's two answers."""
+"""`kata run`: the finished katas as programs, a module for each, and the input that they share."""
 
 import re
 import sys
@@ -8,9 +8,33 @@ from typing import NamedTuple, TypeVar
 
 import click
 
+from kata.cli.main import LazyGroup, Menu
 from kata.cli.output import say, say_json
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import decode
+
+MENU: Menu = {
+    "Programs": {
+        "poker": ("kata.cli.run.poker", "Rank five-card hands and mark the winners."),
+        "holdem": ("kata.cli.run.poker", "The same for Texas Hold'em: the best five of seven."),
+        "wild": ("kata.cli.run.wild", "Rank hands with jokers and wild cards."),
+        "camel": ("kata.cli.run.camel", "Add up the winnings at Camel Cards."),
+        "bowling": ("kata.cli.run.bowling", "Print the score sheets of ten-pin bowling."),
+        "cube": ("kata.cli.run.cube", "Walk a board, flat and folded into a cube."),
+        "till": ("kata.cli.run.till", "Print a shop's receipt for a basket."),
+    },
+}
+
+
+@click.group("run", cls=LazyGroup, menu=MENU)
+def run_command() -> None:
+    """Run a finished kata on FILE, or on standard input.
+
+    \b
+    Example:
+      echo "As Ks Qs Js Ts" | kata run poker --explain
+    """
+
 
 T = TypeVar("T")
 

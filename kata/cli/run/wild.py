@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from kata.cli.output import say, say_json, warn
-from kata.cli.solve.common import card_lines, each, read
+from kata.cli.run import card_lines, each, read
 from kata.dojo.core.errors import UsageError
 from kata.poker.cards import FACES, SUITS, Card
 from kata.poker.rankings import Ranking

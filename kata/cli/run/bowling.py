@@ -10,7 +10,7 @@ from kata.bowling.frames import Rolls, frames, is_spare, is_strike
 from kata.bowling.scoring import is_settled, reach, worth
 from kata.bowling.sheets import Sheet
 from kata.cli.output import say, say_json, warn
-from kata.cli.solve.common import card_lines, read
+from kata.cli.run import card_lines, read
 
 MOST_GAMES = 100_000
 

@@ -1,1 +1,0 @@
-"""What `kata replay` can show, and the tour of it in a terminal."""
