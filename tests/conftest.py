@@ -9,7 +9,7 @@ from hypothesis import settings
 from toolz import memoize
 
 from kata.dojo.shell.runner import PytestRunner
-from tests.practice import BENCHES, Practice
+from tests.practice import RUNNERS, Practice
 from tests.sample import write_steps
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -60,6 +60,6 @@ def practice(tmp_path, runner):
 
 
 @pytest.fixture(autouse=True)
-def _benches():
-    with BENCHES:
+def _runners():
+    with RUNNERS:
         yield

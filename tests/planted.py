@@ -1,6 +1,6 @@
 """Mistakes that get past the recorded tests, for `kata review` to find."""
 
-from kata.dojo.practice.partner.recording import for_learners
+from kata.dojo.practice.recording import for_learners
 from kata.dojo.search.learners import counter_example, within_domain
 from kata.dojo.shell.library import Library
 from tests.commands import ROOT

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from kata.cli.views.messages import words
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.loop import Words, check
-from kata.dojo.practice.partner.recording import for_learners, placed
-from kata.dojo.practice.people.persons import person
+from kata.dojo.practice.check import Words, check
+from kata.dojo.practice.recording import for_learners, placed
 from kata.dojo.practice.situation import Outcome
-from kata.dojo.practice.state import Role, State, read_state
+from kata.dojo.practice.state import Role, State, person, read_state
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.session import bench_for, opened
+from kata.dojo.shell.practising.session import opened, runners_for
 from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.publishing import Prompts
 from kata.dojo.shell.recording import record
@@ -22,14 +21,14 @@ from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.model import find
 from tests.commands import git
 
-BENCHES = ExitStack()  # Closed after each test.
+RUNNERS = ExitStack()  # Closed after each test.
 ADA, BO, CY = (person(f"{name} <{name.lower()}@example.org>") for name in ("Ada", "Bo", "Cy"))
 
 
 class Checked(NamedTuple):
     run: Run
     move: str | None
-    slips: list
+    concerns: list
     outcome: Outcome
 
 
@@ -48,12 +47,12 @@ class Practice:
         return self
 
     @cached_property
-    def bench(self):
-        return BENCHES.enter_context(bench_for(Repository(self.root)))
+    def runners(self):
+        return RUNNERS.enter_context(runners_for(Repository(self.root)))
 
     def run(self, command, *arguments, **options):
         """A command of the shell's, which is given the session."""
-        with opened(Repository.around(self.root), self.bench) as session:
+        with opened(Repository.around(self.root), self.runners) as session:
             return command(session, *arguments, **options)
 
     def do(self, decision, **options):
@@ -68,9 +67,9 @@ class Practice:
 
     def check(self, *words, **more):
         outcome = self.do(check, words=Words(*words, **more))
-        slips = [event.slip for event in outcome.events if isinstance(event, Remark)]
+        concerns = [event.concern for event in outcome.events if isinstance(event, Remark)]
         return Checked(
-            outcome.events[0], outcome.commit and outcome.commit.entry.subject, slips, outcome
+            outcome.events[0], outcome.commit and outcome.commit.entry.subject, concerns, outcome
         )
 
     def edit(self, steps, move):

@@ -3,7 +3,7 @@
 import random
 from itertools import cycle
 
-from kata.dojo.practice.ledger import Entry, message
+from kata.dojo.practice.history import Entry, message
 from tests.commands import git
 
 CODE, TESTS = "kata/sums/sums.py", "tests/sums/test_sums.py"

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from kata.dojo.core.project import KATA as A_KATA
 from kata.dojo.mutation.report import Status
 from kata.dojo.mutation.target import EVERYTHING
-from kata.dojo.practice.partner.recording import for_learners
+from kata.dojo.practice.recording import for_learners
 from kata.dojo.shell import system, targets
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library

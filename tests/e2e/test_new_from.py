@@ -3,7 +3,7 @@
 import pytest
 
 from kata.dojo.core.errors import AnswerIsNo
-from kata.dojo.core.moves import Slip
+from kata.dojo.core.moves import Concern
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from tests.commands import kata, posix_only, read_folder
@@ -31,7 +31,7 @@ def test_untested_code_is_pinned_before_it_is_refactored_whichever_came_first(ol
     (old / "elsewhere").symlink_to(old.parent)
     assert "(a link): elsewhere" in new(old, practice.root).stdout
     tidied = practice.write("kata/fares/bus.py", CODE.replace("< 16", "<= 15")).check()
-    assert tidied.slips == [Slip.UNTESTED]
+    assert tidied.concerns == [Concern.UNTESTED]
     with pytest.raises(AnswerIsNo, match="Write a test"):
         practice.record()
     test = TEST.format(1).replace("bus", "kata.fares.bus")

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kata.dojo.shell.store.git import Git
+from kata.dojo.shell.git import Git
 from tests.commands import KATA, NOT_UTF_8, git, kata, posix_only
 from tests.sample import FIZZ_KATA, LOUD_KATA
 

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.shell.store import pasts
+from kata.dojo.practice.history import Entry
+from kata.dojo.shell.store.reading import read_room
 from tests.commands import git, kata
 from tests.rooms import BEGAN, sums, write_practice
 from tests.terminal import Terminal
@@ -109,6 +109,6 @@ def test_a_remote_that_does_not_answer_is_passed_over_in_the_stated_time(tmp_pat
     ada = write_practice(tmp_path / "ada", sums(1))
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/bo.git"
-        found, unread = pasts.read_room([url, str(ada)], patience=0.3)
+        found, unread = read_room([url, str(ada)], patience=0.3)
     assert [past.name for past in found] == ["ada"]
     assert unread == [f"{url}: it did not answer within 0.3 seconds."]

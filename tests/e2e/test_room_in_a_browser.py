@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.history import Entry
 from tests.browser import PHONE, browser, scrolls_sideways, visit  # noqa: F401
 from tests.commands import kata
 from tests.rooms import BEGAN, CODE, sums, write_practice, write_room

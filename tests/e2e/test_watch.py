@@ -7,8 +7,8 @@ import threading
 from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from kata.dojo.shell.store import points
-from kata.dojo.shell.store.git import Git
+from kata.dojo.shell.git import Git
+from kata.dojo.shell.store.committing import undo_points
 from kata.dojo.shell.store.repository import Repository
 from tests.commands import KATA, eventually, kata
 from tests.practice import ADA, BO
@@ -17,7 +17,7 @@ from tests.terminal import Terminal
 
 
 def saved_code(practice):
-    kept = points.kept(Repository(practice.root))
+    kept = undo_points(Repository(practice.root))
     return [Git(practice.root).tree(point.hash)[CODE] for point in kept]
 
 

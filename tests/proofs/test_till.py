@@ -80,7 +80,7 @@ def test_as_the_dialogue_says_all_is_covered_and_yet_mistakes_get_past(tmp_path,
     coverage = (sys.executable, "-m", "coverage")
     run(*coverage, "run", "--branch", "--source=kata", "-m", "pytest", cwd=tmp_path)
     assert run(*coverage, "report", "--format=total", cwd=tmp_path).stdout == "100\n"
-    slips = {"d += 0.40": "d = 0.40", "t > 3": "t >= 3", "t > 0": "t > 1", "// 10": "// 11"}
-    for old, new in (slips | {"w += p": "w = p", "m += 1": "m = 1"}).items():
+    concerns = {"d += 0.40": "d = 0.40", "t > 3": "t >= 3", "t > 0": "t > 1", "// 10": "// 11"}
+    for old, new in (concerns | {"w += p": "w = p", "m += 1": "m = 1"}).items():
         slip = {SOURCE: covered[SOURCE].replace(old, new)}
         assert [runner.run({**tree, **slip}).green for tree in (covered, held)] == [True, False]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from kata.dojo.core.tree import Script, under
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.git import Git
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.journal import journal
 from tests import projects
 from tests.commands import KATA, git, kata, run

@@ -16,7 +16,7 @@ from kata.cli.views.screen import Screen, coloured_diff, plain, progress, prose,
 from kata.dojo.authoring.inherited import inherited, unfit
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
-from kata.dojo.practice.partner.recording import placed
+from kata.dojo.practice.recording import placed
 from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.disk import read_as_found, write_whole
 from kata.dojo.shell.library import Library

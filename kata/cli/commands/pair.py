@@ -10,11 +10,11 @@ import click
 from kata.cli.commands.practice import answer, decide, practice
 from kata.cli.views.screen import Screen, prose
 from kata.dojo.core.errors import UsageError
-from kata.dojo.practice import mutant
+from kata.dojo.practice.check import waiting_mutant
 from kata.dojo.practice.events import Event, Tested
-from kata.dojo.practice.people.persons import person
-from kata.dojo.practice.people.seating import introduce, regroup
+from kata.dojo.practice.pairing import introduce, regroup
 from kata.dojo.practice.situation import Outcome
+from kata.dojo.practice.state import person
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising import pairing
 from kata.dojo.shell.practising.session import Session
@@ -96,5 +96,5 @@ def _arrive(session: Session, name: str | None, news: Sequence[Event] | None) ->
     welcome = session.do(partial(introduce, name=name)).events if name else []
     run = session.run(session.work)
     is_worth_naming = (news is None or run.lacks_a_package) and not session.state.is_a_kata
-    python = [Tested(*session.bench.python)] if is_worth_naming else []
-    return Outcome([*(news or []), *welcome, *python, run, *mutant.waiting(session.situation)])
+    python = [Tested(*session.runners.python)] if is_worth_naming else []
+    return Outcome([*(news or []), *welcome, *python, run, *waiting_mutant(session.situation)])

@@ -18,6 +18,8 @@ from kata.cli.views.screen import Screen, plain
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
+from kata.dojo.practice import turns
+from kata.dojo.practice.check import Words, check
 from kata.dojo.practice.events import (
     Committed,
     Examples,
@@ -28,19 +30,17 @@ from kata.dojo.practice.events import (
     NotOverwritten,
     Untracked,
 )
-from kata.dojo.practice.loop import Words, check
-from kata.dojo.practice.partner.commands import compare, next_move, skip
-from kata.dojo.practice.partner.hints import hint
-from kata.dojo.practice.people import turns
+from kata.dojo.practice.hints import hint
+from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.rules import Breach
+from kata.dojo.practice.session import describe
 from kata.dojo.practice.situation import Decision, Outcome
 from kata.dojo.practice.state import State
-from kata.dojo.practice.undo import describe
 from kata.dojo.search.purity import Impurities
 from kata.dojo.shell.practising.commands import challenge, review, undo
-from kata.dojo.shell.practising.session import Command, Session, bench_for, opened
+from kata.dojo.shell.practising.session import Command, Session, opened, runners_for
 from kata.dojo.shell.pythons import python_for
-from kata.dojo.shell.store import points
+from kata.dojo.shell.store.committing import undo_points
 from kata.dojo.shell.store.repository import NoPractice, Repository
 
 REMARKS = (News.MID_MERGE, News.REVERTED, News.MUTANT_DEAD, News.MUTANT_GONE)
@@ -107,7 +107,7 @@ def undo_command(point: int | None, listing: bool) -> None:
         answer(lambda session: undo(session, point))
     rows = [
         f"{number:4}  {datetime.fromtimestamp(kept.time):%a %H:%M:%S}  {describe(kept)}"
-        for number, kept in enumerate(points.kept(Repository.around(Path.cwd())), 1)
+        for number, kept in enumerate(undo_points(Repository.around(Path.cwd())), 1)
     ]
     say("\n".join(rows) or "There is no point to go back to yet.")
 
@@ -214,7 +214,7 @@ def practice(folder: Path | None = None) -> Iterator[Session]:
     """This practice folder, or else the one that the user is in."""
     repository = Repository.around(folder.resolve() if folder else Path.cwd())
     steps = click.get_current_context().obj
-    with bench_for(repository) as bench, opened(repository, bench, steps) as session:
+    with runners_for(repository) as runners, opened(repository, runners, steps) as session:
         yield session
 
 

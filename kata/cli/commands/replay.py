@@ -29,12 +29,11 @@ from kata.cli.views.screen import (
 )
 from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.options import USUAL, OldCommit, Options
-from kata.dojo.core.patches import LINE_CHANGES, Patch
 from kata.dojo.core.project import project_of
 from kata.dojo.core.text import counted
-from kata.dojo.core.tree import Tree
+from kata.dojo.core.tree import LINE_CHANGES, Patch, Tree
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.partner.revealing import kept_out
+from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import files_in
@@ -43,7 +42,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.shell.playing import play
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import Pool, PytestRunner
-from kata.dojo.shell.store.commits import Checkouts, History
+from kata.dojo.shell.store.reading import Checkouts, History
 from kata.dojo.steps.formats import is_kata_name
 from kata.dojo.steps.history import LoggedCommit
 from kata.dojo.steps.model import Given, Kata, Step, kata_name, select

@@ -17,15 +17,14 @@ from kata.dojo.core.moves import Kind
 from kata.dojo.core.text import counted, minutes
 from kata.dojo.mutation.report import Tally
 from kata.dojo.practice import retro
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.retro import Moment, Share
-from kata.dojo.practice.room import account
+from kata.dojo.practice.history import Entry
+from kata.dojo.practice.retro import Moment, Share, account
 from kata.dojo.shell.disk import require_free_for_a_page, write_whole
 from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.practising.commands import target_of
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.runner import Pool
-from kata.dojo.shell.store.pasts import read_room
+from kata.dojo.shell.store.reading import read_room
 
 
 @click.command("retro")

@@ -16,17 +16,25 @@ from kata.cli.views.messages import whose_turn
 from kata.cli.views.screen import Screen, indented, introduction, plain, prose, verdict_line
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree
+from kata.dojo.practice import turns
 from kata.dojo.practice.events import Tested
-from kata.dojo.practice.partner.recording import for_learners, placed
-from kata.dojo.practice.people import turns
-from kata.dojo.practice.people.persons import Person, distinct, lookup, person
+from kata.dojo.practice.recording import for_learners, placed
 from kata.dojo.practice.rules import RULES
 from kata.dojo.practice.situation import CARD_FILE, Outcome
-from kata.dojo.practice.state import FILE, LONGEST_TURN, Role, State, known_rules
+from kata.dojo.practice.state import (
+    FILE,
+    LONGEST_TURN,
+    Person,
+    Role,
+    State,
+    distinct,
+    known_rules,
+    lookup,
+    person,
+)
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.bench import Bench
-from kata.dojo.shell.practising.hosting import done, init
-from kata.dojo.shell.practising.starting import start
+from kata.dojo.shell.practising.runners import Runners
+from kata.dojo.shell.practising.starting import done, init, start
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.remote import address
@@ -197,8 +205,8 @@ def init_command(
         Repository.around(root).remember(python=chosen.path)
         return tell(Outcome([Tested(*chosen)]), seating)
     state = seating._replace(role=Role.REVEAL if reveal else Role.OWN)
-    with Bench(root, python=python) as bench:
-        tell(init(bench, state, remote, python), state)
+    with Runners(root, python=python) as runners:
+        tell(init(runners, state, remote, python), state)
     commands = [
         *[f"cd {shlex.quote(str(folder))}"] * (not os.path.samefile(root, ".")),
         *["kata next     # reveals the tests, up to the first that fails"] * reveal,

@@ -10,19 +10,20 @@ from rich.console import Group, RenderableType
 from toolz import groupby
 
 from kata.cli.views.screen import SideBySide, coloured_diff, diff_line, plain, prose, run_in_full
+from kata.dojo.core.checks import Flaw
 from kata.dojo.core.finding import Finding
-from kata.dojo.core.moves import Kind, Remark, Slip
+from kata.dojo.core.moves import Concern, Kind, Remark
 from kata.dojo.core.text import counted, minutes, some
 from kata.dojo.core.tree import LARGEST, as_sources
 from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.report import about_its_test
 from kata.dojo.practice import events as told
+from kata.dojo.practice import turns
 from kata.dojo.practice.events import Comparison, Diff, Event, Mistake, MutantWaits, News
-from kata.dojo.practice.people import turns
-from kata.dojo.practice.room import without_password
+from kata.dojo.practice.retro import without_password
 from kata.dojo.practice.rules import Breach
+from kata.dojo.practice.session import describe
 from kata.dojo.practice.state import State
-from kata.dojo.practice.undo import describe
 from kata.dojo.search.purity import Impurities, Impurity, ImpurityKind
 from kata.dojo.steps.markdown import fenced
 
@@ -57,24 +58,24 @@ NEWS = {
 }
 
 SLIPS = {
-    Slip.UNASKED: "Code was added with no failing test. That is fine for a tidy-up; "
+    Concern.UNASKED: "Code was added with no failing test. That is fine for a tidy-up; "
     "new behaviour wants a red.",
-    Slip.UNTESTED: "No test ran, so nothing says that the code still does what it did. "
+    Concern.UNTESTED: "No test ran, so nothing says that the code still does what it did. "
     "Pin it with a test first.",
-    Slip.UNSEEN: "The test and its code came together, so there was no failing test. "
+    Concern.UNSEEN: "The test and its code came together, so there was no failing test. "
     "Write the test first, and see it fail.",
-    Slip.RETUNED: "The code changed together with what its tests expect. That is no refactoring: "
-    "change the test first, and see it fail.",
-    Slip.BENT: "A test was changed to get green. Was the test wrong, or is the code?",
-    Slip.BROKE: "{} fails too, and this move did not ask for that.",
-    Slip.PARKED: "{} is parked: it was red, and is now skipped, gone, renamed or unable "
+    Concern.RETUNED: "The code changed together with what its tests expect. That is no "
+    "refactoring: change the test first, and see it fail.",
+    Concern.BENT: "A test was changed to get green. Was the test wrong, or is the code?",
+    Concern.BROKE: "{} fails too, and this move did not ask for that.",
+    Concern.PARKED: "{} is parked: it was red, and is now skipped, gone, renamed or unable "
     "to fail. That is no green move.",
-    Slip.UNRUN: "{} is never run: pytest does not collect it. Look at its file's name and folder, "
-    "and at its class.",
-    Slip.SKIPPED: "{} is skipped, so it pins nothing.",
-    Slip.SHADOWED: "{} is defined twice, and only the last one runs. Rename one.",
-    Slip.ALWAYS_TRUE: "{} cannot fail: what it asserts is always true, as a tuple is.",
-    Slip.UNASSERTED: "{} cannot fail: it asserts nothing. Pytest ignores what a test returns.",
+    Concern.UNRUN: "{} is never run: pytest does not collect it. Look at its file's name and "
+    "folder, and at its class.",
+    Concern.SKIPPED: "{} is skipped, so it pins nothing.",
+    Flaw.SHADOWED: "{} is defined twice, and only the last one runs. Rename one.",
+    Flaw.ALWAYS_TRUE: "{} cannot fail: what it asserts is always true, as a tuple is.",
+    Flaw.UNASSERTED: "{} cannot fail: it asserts nothing. Pytest ignores what a test returns.",
 }
 
 TAKE_IN = "`git add` takes a file in."

@@ -15,7 +15,7 @@ from rich.text import Text
 
 from kata.dojo.core.text import counted, harmless
 from kata.dojo.core.tree import Tree, changed
-from kata.dojo.core.verdict import Caution, Failure, Run, Trouble
+from kata.dojo.core.verdict import Failure, PytestWarning, Run, Trouble
 from kata.dojo.steps.diffs import NOWHERE, diff
 from kata.dojo.steps.markdown import blocks
 from kata.dojo.steps.model import Given, written
@@ -150,7 +150,7 @@ def run_details(run: Run) -> RenderableType:
     printed = run.failures[0].output if run.failed else run.output
     if printed.strip() and run.trouble is not Trouble.FLOOD:
         lines += [Text("printed:", "dim"), plain(_clipped(printed), "dim")]
-    lines += _cautions(run.cautions)
+    lines += _cautions(run.warnings)
     if run.trouble is Trouble.TIME:
         lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
     if run.trouble is Trouble.OBJECTION:
@@ -160,14 +160,14 @@ def run_details(run: Run) -> RenderableType:
     return indented(Group(*lines)) if lines else ""
 
 
-def _cautions(cautions: Sequence[Caution], most: int = 2) -> Iterator[Text]:
+def _cautions(warnings: Sequence[PytestWarning], most: int = 2) -> Iterator[Text]:
     """Each message once. Pytest's own come first, since they are about the tests."""
-    kinds = {(each.category, each.message): each for each in cautions}.values()
+    kinds = {(each.category, each.message): each for each in warnings}.values()
     shown = sorted(kinds, key=lambda each: not each.category.startswith("Pytest"))[:most]
     for category, message, place in shown:
         gist = f"{category}: {shorten(message, 140, placeholder=' …')}"
         yield plain(f"{place}: {gist}" if place else gist, "yellow")
-    if more := len(cautions) - len(shown):
+    if more := len(warnings) - len(shown):
         yield Text(f"and {counted(more, 'more warning')}", "yellow")
 
 

@@ -30,18 +30,17 @@ from kata.cli.watch.model import (
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Progress
+from kata.dojo.practice.check import check
 from kata.dojo.practice.events import Event
-from kata.dojo.practice.loop import check
-from kata.dojo.practice.partner.commands import compare, next_move, skip
-from kata.dojo.practice.partner.hints import hint
-from kata.dojo.practice.people.seating import regroup
+from kata.dojo.practice.hints import hint
+from kata.dojo.practice.pairing import regroup
+from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.situation import Decision
 from kata.dojo.practice.state import FILE, State, read_state
 from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.practising import commands, pairing
-from kata.dojo.shell.practising.sentry import Sentry
-from kata.dojo.shell.practising.session import Command, Session, bench_for, opened
-from kata.dojo.shell.practising.watching import Lookout, keep_save
+from kata.dojo.shell.practising.session import Command, Session, opened, runners_for
+from kata.dojo.shell.practising.watching import FolderWatcher, WatchRunner, keep_save
 from kata.dojo.shell.store.remote import Lend, Remote
 from kata.dojo.shell.store.repository import Repository
 
@@ -150,10 +149,10 @@ def _commands(lend: Lend) -> Mapping[str, Command]:
 
 class Loop:
     def __init__(self, session: Session, steps: str | None, display: Pipe) -> None:
-        self.repository, self.bench, self.steps = session.repository, session.bench, steps
-        self.display, self.sentry = display, Sentry(session)
-        self.lookout = Lookout(self.repository.root, session.work)
-        self.files, self.is_an_echo = self.lookout.look(), False
+        self.repository, self.runners, self.steps = session.repository, session.runners, steps
+        self.display, self.runner = display, WatchRunner(session)
+        self.watcher = FolderWatcher(self.repository.root, session.work)
+        self.files, self.is_an_echo = self.watcher.look(), False
         self.model = Model(session.state, datetime.now(UTC), bool(Remote.of(self.repository)))
         self.began = self.looked = time.monotonic()
 
@@ -166,7 +165,7 @@ class Loop:
             elif self.model.is_stale:
                 self.judge()
             else:
-                self.happen(*self.display.pressed(self.lookout.pause))
+                self.happen(*self.display.pressed(self.watcher.pause))
                 if self.look():
                     self.is_an_echo = False
                     self.happen(Saved(self.state()))
@@ -178,7 +177,7 @@ class Loop:
         self.display.show(before, self.model)
 
     def look(self) -> list[str]:
-        before, self.files = self.files, self.lookout.look()
+        before, self.files = self.files, self.watcher.look()
         return changed(before, self.files) if before != self.files else []
 
     def state(self) -> State:
@@ -189,7 +188,7 @@ class Loop:
     def judge(self) -> None:
         files, is_whole = self.files, False
         with suppress(Moot):
-            self.happen(Judged(*self.sentry.judge(files, self.model.state, self.follow_a_save)))
+            self.happen(Judged(*self.runner.judge(files, self.model.state, self.follow_a_save)))
             is_whole = True
         with suppress(UsageError):  # The next command will say what is wrong with git.
             if is_whole or time.monotonic() - self.began > PATIENCE:
@@ -223,7 +222,7 @@ class Loop:
 
     def follow(self, progress: Progress) -> bool:
         """Is it time for a look round? If so, the keys have been read and the screen drawn."""
-        if time.monotonic() - self.looked < max(PAUSE, self.lookout.pause):
+        if time.monotonic() - self.looked < max(PAUSE, self.watcher.pause):
             return False
         is_slow = time.monotonic() - self.began > PATIENCE
         self.happen(datetime.now(UTC), *self.display.pressed(0), *[progress] * is_slow)
@@ -231,10 +230,10 @@ class Loop:
         return True
 
     def obey(self, name: str) -> None:
-        self.bench.onlooker = self.follow_a_command
+        self.runners.onlooker = self.follow_a_command
         told: list[Event] | str
         try:
-            with opened(self.repository, self.bench, self.steps) as session:
+            with opened(self.repository, self.runners, self.steps) as session:
                 told = list(_commands(self.display.lent)[name](session).events)
         except (UsageError, Moot) as why:
             told = str(why)
@@ -252,8 +251,8 @@ def watch_command(steps: str | None) -> None:
     """
     repository = Repository.around(Path.cwd())
     display = Terminal() if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else Pipe()
-    with bench_for(repository) as bench:
-        with opened(repository, bench, steps) as session:
+    with runners_for(repository) as runners:
+        with opened(repository, runners, steps) as session:
             loop = Loop(session, steps, display)
         with display:
             loop.run()

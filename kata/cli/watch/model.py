@@ -19,8 +19,8 @@ from kata.cli.views.screen import (
     verdict_line,
 )
 from kata.dojo.core.verdict import Failure, Progress, Run
+from kata.dojo.practice import turns
 from kata.dojo.practice.events import Event, Mistake
-from kata.dojo.practice.people import turns
 from kata.dojo.practice.state import Role, State
 
 COMMANDS = {

@@ -5,14 +5,21 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from kata.dojo.core.change import Change
-from kata.dojo.core.colour import footing_after, name_move
 from kata.dojo.core.errors import AnswerIsNo
-from kata.dojo.core.moves import NOTE, Checkpoint, Kind, Naming, Slip
+from kata.dojo.core.moves import (
+    NOTE,
+    Change,
+    Checkpoint,
+    Concern,
+    Kind,
+    Naming,
+    checkpoint_after,
+    name_move,
+)
 from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA
 from kata.dojo.core.tree import Tree
-from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.history import Entry
 from kata.dojo.steps.model import Move
 
 
@@ -101,12 +108,14 @@ def _named(trees: Sequence[Tree], run: Runs) -> Iterator[Naming]:
     for tree in trees[1:]:
         change = Change(checkpoint, tree, run(tree))
         yield (naming := name_move(change, run))
-        checkpoint = footing_after(naming, change)
+        checkpoint = checkpoint_after(naming, change)
 
 
 def _is_red(before: Tree, tree: Tree, run: Runs) -> bool:
     [naming] = _named([before, tree], run)
-    return naming.kind == Kind.RED and Slip.BROKE not in (each.slip for each in naming.remarks)
+    return naming.kind == Kind.RED and Concern.BROKE not in (
+        each.concern for each in naming.remarks
+    )
 
 
 def _move(naming: Naming, before: Tree, tree: Tree) -> Move:

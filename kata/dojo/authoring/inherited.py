@@ -9,11 +9,11 @@ from toolz import groupby
 
 from kata.dojo.authoring.editing import LARGEST_TEXT, require_plain_text
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.private import is_litter, is_secret
 from kata.dojo.core.project import KATA, SETTINGS
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Link, Opaque, Tree, to_bytes, under
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.private import is_litter, is_secret
 from kata.dojo.steps.formats import GIVEN_FILE, render_given
 from kata.dojo.steps.model import LARGEST_FILE, About, Given
 

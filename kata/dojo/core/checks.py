@@ -1,15 +1,139 @@
-"""What a project's tests check, read from their source, and which of them cannot fail."""
+"""Tests, read from their source: what they define, what they check, and which cannot fail."""
 
 import ast
 import re
+import warnings
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from kata.dojo.core.definitions import statements
-from kata.dojo.core.moves import Slip
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.tree import Tree
+from kata.dojo.core.testid import file_of, function_of, name_in_file
+from kata.dojo.core.tree import Tree, as_source, as_sources, changed, to_bytes
+
+
+class Definition(NamedTuple):
+    shape: str  # The same for the same code, however it is laid out.
+    uses: frozenset[str]
+
+
+@lru_cache(maxsize=512)
+def statements(source: str) -> list[ast.stmt]:
+    """Empty if it is not Python. It may be a newer Python than the one that runs the tool."""
+    source = as_source(source)
+    module = _parsed(source) or _parsed(in_known_syntax(source))
+    return module.body if module else []
+
+
+@lru_cache(maxsize=512)
+def in_known_syntax(source: str) -> str:
+    """The source, with what this Python cannot parse rewritten on the same lines."""
+    if _parsed(source):
+        return source
+    try:
+        from kata.dojo.core.syntax import backported  # It is slow to import, and seldom needed.
+    except ImportError:  # Some systems have no libcst.
+        return source
+    return backported(source)
+
+
+def _parsed(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(to_bytes(source))
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+@lru_cache(maxsize=64)
+def definitions(source: str) -> dict[str, Definition]:
+    found: dict[str, Definition] = {}
+    for name, node in _defined_in(statements(source)):
+        shape, uses = found.get(name, Definition("", frozenset()))
+        found[name] = Definition(shape + ast.dump(node), uses.union(_names_in(node)))
+    return found
+
+
+def _defined_in(body: list[ast.stmt]) -> Iterator[tuple[str, ast.AST]]:
+    return (pair for statement in body for pair in _defined_by(statement))
+
+
+def _defined_by(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
+    match statement:
+        case ast.ClassDef(name=name, body=body):
+            yield name, statement
+            yield from ((f"{name}::{member}", node) for member, node in _defined_in(body))
+        case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+            yield name, statement
+        case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+            yield from ((alias.asname or alias.name, alias) for alias in aliases)
+        case _:
+            stored = (n for n in ast.walk(statement) if isinstance(n, ast.Name))
+            yield from ((n.id, statement) for n in stored if isinstance(n.ctx, ast.Store))
+
+
+def _names_in(node: ast.AST) -> Iterator[str]:
+    for part in ast.walk(node):
+        if isinstance(part, ast.Name | ast.arg):
+            yield part.id if isinstance(part, ast.Name) else part.arg
+
+
+def touched(before: str, after: str) -> set[str]:
+    """The names whose definition changed, and those that depend on one.
+
+    >>> sorted(touched("N = 1\\ndef a(): N\\ndef b(): 0", "N = 2\\ndef a(): N\\ndef b(): 0"))
+    ['N', 'a']
+    """
+    old, new = definitions(before), definitions(after)
+    names = {name for name in new if old.get(name) != new[name]}
+    while more := {name for name in new if new[name].uses & names} - names:
+        names |= more
+    return names
+
+
+def is_touched(test: str, before: Tree, after: Tree, project: Project = KATA) -> bool:
+    """Was this test, or file of tests, added or changed? A change to shared test code counts."""
+    path, name = file_of(test), name_in_file(test)
+    edited = changed(*(as_sources(project.tests(tree)) for tree in (before, after)))
+    if any(p in before and p in after and not project.collects(p) for p in edited):
+        return True
+    names = touched(before.get(path, ""), after.get(path, ""))
+    if not project.is_test(path):  # It is a doctest.
+        return _examples(before.get(path, "")) != _examples(after.get(path, ""))
+    return re.split(r"::|\[", name)[0] in names if name else bool(names)
+
+
+def _examples(text: str) -> list[str]:
+    return re.findall(r">>> .*\n.*", as_source(text))
+
+
+def imported_names(tree: Tree) -> list[str]:
+    """What the tests import from the katas.
+
+    >>> imported_names({"tests/test_it.py": "import os\\nfrom kata.poker import hand"})
+    ['kata.poker.hand']
+    """
+    names = (
+        f"{statement.module}.{alias.name}"
+        for path, source in sorted(KATA.tests(tree).items())
+        if path.endswith(".py")
+        for statement in statements(source)
+        if isinstance(statement, ast.ImportFrom) and f"{statement.module}.".startswith("kata.")
+        for alias in statement.names
+    )
+    return list(dict.fromkeys(names))
+
+
+def attributes_used(tree: Tree) -> list[str]:
+    """
+    >>> attributes_used({"tests/test_it.py": "assert hand('2c').ranking"})
+    ['ranking']
+    """
+    sources = (source for path, source in sorted(tree.items()) if path.endswith(".py"))
+    nodes = (node for source in sources for each in statements(source) for node in ast.walk(each))
+    return list(dict.fromkeys(node.attr for node in nodes if isinstance(node, ast.Attribute)))
+
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -19,20 +143,28 @@ SERVING = re.compile(r"(?i)_|set_?up|tear_?down|pytest_")
 TRUTHY = (ast.GeneratorExp, ast.Lambda, ast.JoinedStr)
 
 
+class Flaw(StrEnum):
+    """Why a test may never fail."""
+
+    SHADOWED = "is defined twice"
+    ALWAYS_TRUE = "asserts what is always true"
+    UNASSERTED = "asserts nothing"
+
+
 class Check(NamedTuple):
     """A function in a file of tests: a test, or something that helps one."""
 
     id: str  # As pytest would have it.
     is_test: bool  # By its name, or since it asserts and nothing uses it.
     assertions: int  # Those that could fail.
-    flaw: Slip | None
+    flaw: Flaw | None
     is_marked: bool  # To be skipped, or to fail.
     is_lent: bool  # A method of a class that is there to be inherited from.
     expected: frozenset[str]  # The literals in it.
 
     @property
     def name(self) -> str:
-        return self.id.rpartition("::")[2]
+        return function_of(self.id)
 
     @property
     def is_plain(self) -> bool:
@@ -41,7 +173,7 @@ class Check(NamedTuple):
 
     @property
     def can_fail(self) -> bool:
-        return not self.flaw or (self.flaw is not Slip.SHADOWED and self.assertions > 0)
+        return not self.flaw or (self.flaw is not Flaw.SHADOWED and self.assertions > 0)
 
 
 def checks(tree: Tree, project: Project = KATA) -> dict[str, Check]:
@@ -60,15 +192,6 @@ def new_tests(before: Tree, after: Tree, project: Project = KATA) -> list[str]:
     return [test.name for test in written_tests(after, project).values() if test.name not in old]
 
 
-def whole(test: str) -> str:
-    """
-    >>> whole("tests/test_it.py::test_pair[2c 2d]")
-    'tests/test_it.py::test_pair'
-    """
-    path, colons, name = test.partition("::")
-    return path + colons + name.partition("[")[0]
-
-
 @lru_cache(maxsize=512)
 def _in(path: str, source: str, project: Project) -> list[Check]:
     bases = re.findall(r"\w+", " ".join(re.findall(r"(?m)^ *class \w+\((.*)", source)))
@@ -78,7 +201,7 @@ def _in(path: str, source: str, project: Project) -> list[Check]:
         assertions = sum(map(_could_fail, nodes))
         is_stray = assertions and project.collects(path) and _is_unused(function.name, source)
         is_test = bool(function.name.startswith("test") or is_stray) and "fixture" not in marks
-        flaw = Slip.SHADOWED if is_shadowed else _flaw(function, nodes, assertions)
+        flaw = Flaw.SHADOWED if is_shadowed else _flaw(function, nodes, assertions)
         literals = frozenset(repr(node.value) for node in nodes if isinstance(node, ast.Constant))
         owner = id.split("::")[-2]
         is_lent = owner != path and (owner in bases or not project.collects(path))
@@ -134,14 +257,14 @@ def _is_always_true(claim: ast.expr) -> bool:
     return isinstance(claim, TRUTHY)
 
 
-def _flaw(function: Function, nodes: Sequence[ast.AST], assertions: int) -> Slip | None:
+def _flaw(function: Function, nodes: Sequence[ast.AST], assertions: int) -> Flaw | None:
     """A test that only calls the code is sound: it fails if the code raises."""
     if any(isinstance(node, ast.Assert) and _is_always_true(node.test) for node in nodes):
-        return Slip.ALWAYS_TRUE
+        return Flaw.ALWAYS_TRUE
     is_empty = all(map(_does_nothing, function.body))
     is_cut_short = any(map(_could_fail, ast.walk(function)))
     if not assertions and (is_empty or is_cut_short or any(map(_is_thrown_away, function.body))):
-        return Slip.UNASSERTED
+        return Flaw.UNASSERTED
     return None
 
 

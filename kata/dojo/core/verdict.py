@@ -88,7 +88,7 @@ class Failure(NamedTuple):
         return f"{self.error}: {first_line}" if first_line else self.error
 
 
-class Caution(NamedTuple):
+class PytestWarning(NamedTuple):
     """A warning that pytest would show."""
 
     category: str
@@ -133,7 +133,7 @@ class Run(NamedTuple):
     output: str = ""  # What the code printed.
     seconds: float = 0.0
     skipped: tuple[str, ...] = ()  # Those that are expected to fail count too.
-    cautions: tuple[Caution, ...] = ()
+    warnings: tuple[PytestWarning, ...] = ()
     attempts: tuple[Attempt, ...] = ()  # What its confinement refused.
     # Each of the rest is for one kind of run.
     called: tuple[tuple[str, Calls], ...] = ()  # Watching: each test that was profiled.
@@ -234,7 +234,7 @@ def run_of(events: Sequence[Event], stopped: Trouble | None = None, exit_code: i
             for test, to, took in _all(events, "called")
         ),
         skipped=tuple(dict.fromkeys(_all(events, "skipped"))),
-        cautions=tuple(Caution(c, m, _place(at)) for c, m, at in _all(events, "warned")),
+        warnings=tuple(PytestWarning(c, m, _place(at)) for c, m, at in _all(events, "warned")),
         probed=tuple(_all(events, "probed")),
     )
     if outsiders := _all(events, "outsider"):

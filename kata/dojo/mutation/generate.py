@@ -11,7 +11,7 @@ import libcst as cst
 from libcst.metadata import CodePosition, MetadataWrapper, PositionProvider
 from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
-from kata.dojo.core.definitions import in_known_syntax, statements
+from kata.dojo.core.checks import in_known_syntax, statements
 from kata.dojo.core.errors import UsageError
 from kata.dojo.mutation.excuses import by_pragma
 from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, named, shared_ends

@@ -7,7 +7,7 @@ from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
-from kata.dojo.core.definitions import in_known_syntax, statements
+from kata.dojo.core.checks import in_known_syntax, statements
 from kata.dojo.core.options import Swap
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant

@@ -15,9 +15,8 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
 
-from kata.dojo.core.patches import LineChange
 from kata.dojo.core.text import counted, harmless
-from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.tree import LineChange, Tree, changed
 from kata.dojo.steps.diffs import CONTEXT, lines_of
 
 TEMPLATES = PackageLoader("kata.dojo.pages")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.patches import Patch, PatchLine, size
 from kata.dojo.core.text import minutes
+from kata.dojo.core.tree import Patch, PatchLine, size
 from kata.dojo.pages.render import CodeLine, FileDiff, highlighted, indent_of, listing, render
-from kata.dojo.practice.room import Account, Stride
+from kata.dojo.practice.retro import Account, Stride
 
 LONGEST_BAR = 15 * 60  # A move that took longer was a break, and must not squeeze all the others.
 MOST_TICKS = 8

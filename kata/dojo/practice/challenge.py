@@ -8,11 +8,10 @@ from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Result
-from kata.dojo.practice import review
+from kata.dojo.practice import review, turns
+from kata.dojo.practice.check import move
 from kata.dojo.practice.events import Mistake, MutantWaits, News, NoSurvivor
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.loop import move
-from kata.dojo.practice.people import turns
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import Challenge
 

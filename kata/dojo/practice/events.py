@@ -8,7 +8,7 @@ from kata.dojo.core.finding import Example, Finding
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Failure, Run
-from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import Challenge, State
 from kata.dojo.search.purity import Impurities

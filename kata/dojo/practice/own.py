@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.people.persons import Person
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.retro import unfolded
+from kata.dojo.practice.state import Person
 
 PYPROJECT = """\
 [tool.pytest.ini_options]

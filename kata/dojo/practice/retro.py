@@ -1,14 +1,19 @@
-"""Looking back on a practice: its history as a timeline, cycles and turns."""
+"""`retro`: a practice's history as a timeline, and as figures that a room can compare."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby as runs
 from itertools import pairwise
+from statistics import median, quantiles
 from typing import NamedTuple
 
 from toolz import groupby
 
 from kata.dojo.core.moves import Kind
-from kata.dojo.practice.ledger import FAILING, PASSING, Entry
+from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.tree import Patch, Tree, size
+from kata.dojo.practice.history import FAILING, PASSING, Entry
+from kata.dojo.practice.state import FILE, PARTNER
 
 BOOKKEEPING = ("start", "people", "handoff", "note", "challenge", "record", "edit", "mend")
 
@@ -86,3 +91,129 @@ def refactorings(moments: Sequence[Moment]) -> int:
 def breaches(history: Sequence[Entry]) -> int:
     """How often a --rule was broken."""
     return sum(entry.number("Breaches") for entry in history)
+
+
+NOT_TYPED = ("skip", "undo", "revert")  # Their changes are the tool's work.
+
+
+class PracticeLog(NamedTuple):
+    """A practice, as its commits tell it."""
+
+    name: str
+    history: Sequence[Entry]
+    patches: Mapping[str, Sequence[Patch]]  # By the commit's hash.
+    tree: Tree  # At the last commit.
+    project: Project = KATA
+
+
+class Stride(NamedTuple):
+    """A move: when it was made, what is known of it, and what it changed."""
+
+    moment: Moment
+    entry: Entry
+    patches: Sequence[Patch]
+
+
+class Spread(NamedTuple):
+    """Some measurements, the least first."""
+
+    values: Sequence[int]
+
+    @property
+    def median(self) -> float:
+        return median(self.values)
+
+    @property
+    def middle_half(self) -> tuple[float, float]:
+        """The narrower it is, the steadier they are.
+
+        >>> Spread([10, 20, 30, 40, 900]).middle_half
+        (20.0, 40.0)
+        """
+        low, _, high = quantiles(self.values, method="inclusive")
+        return low, high
+
+
+class Account(NamedTuple):
+    """All that the review says of one practice."""
+
+    name: str
+    strides: Sequence[Stride]
+    sizes: Spread  # Lines of code, for each move in which someone wrote any.
+    cycles: Spread  # Seconds.
+    refactorings: int
+    shares: Mapping[str, Share]
+    hints: int
+    breaches: int
+    code: Tree  # The files that it changed, as they ended.
+    tests: Tree
+
+
+def account(log: PracticeLog) -> Account:
+    history = list(unfolded(log.history))
+    moments = timeline(history)
+    strides = list(_strides(log, moments, history))
+    touched = {patch.path for stride in strides for patch in stride.patches}
+    ending = {path: log.tree[path] for path in sorted(touched & log.tree.keys())}
+    return Account(
+        log.name,
+        strides,
+        Spread(sorted(filter(None, (_lines_typed(each, log.project) for each in strides)))),
+        Spread(sorted(cycles(history))),
+        refactorings(moments),
+        shares([moment for moment in moments if moment.author != PARTNER.name]),
+        hints_used(history, unreported=0),
+        breaches(history),
+        log.project.code(ending),
+        log.project.tests(ending),
+    )
+
+
+def _strides(
+    log: PracticeLog, moments: Sequence[Moment], history: Sequence[Entry]
+) -> Iterator[Stride]:
+    changes = [patches for entry in log.history for patches in _changes(log, entry)]
+    commits = list(zip(history, changes, strict=True))[1:]
+    moves = [(entry, patches) for entry, patches in commits if entry.kind not in BOOKKEEPING]
+    return (Stride(moment, *move) for moment, move in zip(moments, moves, strict=True))
+
+
+def _changes(log: PracticeLog, entry: Entry) -> list[list[Patch]]:
+    """A commit that took in an unchecked move is two: one wrote the tests, the other the code."""
+    patches = [patch for patch in log.patches.get(entry.hash, ()) if patch.path != FILE]
+    if "Includes" not in entry.facts:
+        return [patches]
+    tests = [patch for patch in patches if log.project.is_test(patch.path)]
+    rest = [patch for patch in patches if not log.project.is_test(patch.path)]
+    wrote_tests = entry.facts["Includes"].startswith((Kind.RED, Kind.PIN))
+    return [tests, rest] if wrote_tests else [rest, tests]
+
+
+def _lines_typed(stride: Stride, project: Project) -> int:
+    if stride.entry.kind in NOT_TYPED or stride.entry.author == PARTNER.name:
+        return 0
+    return size(patch for patch in stride.patches if project.is_code(patch.path))
+
+
+def without_password(address: str) -> str:
+    """
+    >>> without_password("https://ada:secret@example.org/dojo.git")
+    'https://example.org/dojo.git'
+    """
+    return re.sub(r"(?<=://)[^/\s]*@", "", address)
+
+
+def short_names(addresses: Sequence[str]) -> list[str]:
+    """The end of each address, and as much more as tells it from the others.
+
+    >>> short_names(["/room/ada/dojo/", "/room/bo/dojo", "git@example.org:cy/bowling.git"])
+    ['ada/dojo', 'bo/dojo', 'bowling']
+    """
+    paths = [re.findall(r"[^/\\]+", re.sub(r"/?\.git/?$", "", each)) for each in addresses]
+    return ["/".join(_telling_end(path, paths)) for path in paths]
+
+
+def _telling_end(path: list[str], paths: Sequence[list[str]]) -> list[str]:
+    ends = (path[-length:] for length in range(1, len(path)))
+    others = [other for other in paths if other != path]
+    return next((end for end in ends if end not in (each[-len(end) :] for each in others)), path)

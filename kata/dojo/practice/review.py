@@ -9,17 +9,16 @@ import ast
 from collections.abc import Mapping, Set
 from functools import partial
 
-from kata.dojo.core.definitions import statements
+from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Example, Finding
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Maps, Options, Runs
 from kata.dojo.core.tree import Tree, as_source, as_sources, changed, graft, new_lines
 from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.practice import recording, turns
 from kata.dojo.practice.events import Committed, Event, KataEnds, Mistake, News
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.partner import recording
-from kata.dojo.practice.people import turns
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.rules import CHANGERS, EFFECTS
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 from kata.dojo.search.purity import Impurities, Impurity, impurities

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kata.dojo.core.definitions import statements
+from kata.dojo.core.checks import statements
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree, as_source, changed, new_lines
 from kata.dojo.core.verdict import Place

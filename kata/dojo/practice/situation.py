@@ -4,21 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from kata.dojo.core.change import Change
-from kata.dojo.core.colour import name_move
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.moves import Checkpoint, Kind
+from kata.dojo.core.moves import Change, Checkpoint, Kind, name_move
 from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, Project
 from kata.dojo.core.tree import Tree, as_source
 from kata.dojo.core.verdict import Run
+from kata.dojo.practice import recording, turns
 from kata.dojo.practice.events import Event, LeftOut, Untracked
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.partner import recording
-from kata.dojo.practice.people import turns
-from kata.dojo.practice.people.persons import NOBODY, Person, lookup
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.rules import Breach, breaches
-from kata.dojo.practice.state import State
+from kata.dojo.practice.state import NOBODY, Person, State, lookup
 from kata.dojo.steps.formats import Card, read_card
 from kata.dojo.steps.model import Kata
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from toolz import concat, unique
 
-from kata.dojo.core.definitions import statements
+from kata.dojo.core.checks import statements
 from kata.dojo.search.candidates import HOLE, Candidate, Check, Groups, Name, Slot, Template
 from kata.dojo.search.corpus import Corpus, is_a_number, is_atom, joined, parts, pieces, with_item
 from kata.dojo.search.source import bound, constants, nodes, used

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from toolz import groupby, interleave, take, unique
 
-from kata.dojo.core.definitions import statements
+from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import Project

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from toolz import unique
 
-from kata.dojo.core.definitions import statements
+from kata.dojo.core.checks import statements
 from kata.dojo.core.tree import Tree
 from kata.dojo.search.candidates import (
     HOLE,

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from typing import Any
 
-from kata.dojo.core.definitions import statements
+from kata.dojo.core.checks import statements
 from kata.dojo.core.tree import Tree, as_source, folders_above
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

@@ -9,9 +9,9 @@ from itertools import product
 from pathlib import Path
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.private import is_private
 from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
-from kata.dojo.practice.private import is_private
-from kata.dojo.shell.store.git import Git, GitFailed, NoGit
+from kata.dojo.shell.git import Git, GitFailed, NoGit
 
 CLUTTER = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta/history")  # Pytest goes by the same two.

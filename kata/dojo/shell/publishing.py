@@ -21,9 +21,8 @@ from kata.dojo.shell.disk import write_tree, write_whole
 from kata.dojo.shell.library import INSTALLED, Library
 from kata.dojo.shell.playing import verify
 from kata.dojo.shell.practising.session import Session
-from kata.dojo.shell.practising.starting import start
+from kata.dojo.shell.practising.starting import require_empty, start
 from kata.dojo.shell.runner import Pool, PytestRunner
-from kata.dojo.shell.store.creating import require_empty
 from kata.dojo.steps.formats import (
     GIVEN_FILE,
     is_kata_name,

@@ -17,18 +17,17 @@ from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.project import KATA
 from kata.dojo.core.tree import Link, Opaque, Tree, changed, graft, under
-from kata.dojo.practice.acceptance import examples
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.partner import recording as partner
+from kata.dojo.practice import recording as partner
+from kata.dojo.practice.check import examples
+from kata.dojo.practice.history import Entry
+from kata.dojo.practice.session import SAVE
 from kata.dojo.practice.situation import Commit
 from kata.dojo.practice.state import Role
-from kata.dojo.practice.undo import SAVE
+from kata.dojo.shell.git import GitFailed, version
 from kata.dojo.shell.practising.session import Session
 from kata.dojo.shell.publishing import FaultyMove, Prompts, publish, require_writable
-from kata.dojo.shell.store import points
-from kata.dojo.shell.store.git import GitFailed, version
-from kata.dojo.shell.store.log import entries
-from kata.dojo.shell.store.repository import Repository
+from kata.dojo.shell.store.committing import keep_point
+from kata.dojo.shell.store.repository import Repository, entries
 from kata.dojo.steps.formats import Card
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME, CommitToWrite, fast_import
 from kata.dojo.steps.model import Kata, Move, judges_learners
@@ -77,7 +76,7 @@ def _left_out(session: Session) -> Iterator[str]:
 
 def _append(session: Session, user: Prompts) -> list[str]:
     kata, card = session.kata, session.situation.card
-    judge = cache(lambda files: session.bench.aside.run(dict(files)))
+    judge = cache(lambda files: session.runners.aside.run(dict(files)))
     sketches = fold(kata.tree, _versions(session), lambda tree, *_: judge(frozenset(tree.items())))
     standing = card and examples(card, session.work, session.run)
     solved = card if standing and standing.solved else None
@@ -192,7 +191,7 @@ class Rebase:
                 f"{', '.join(marked)} still has conflict markers. Resolve them, {HOW_TO_GO_ON}"
             )
         if self.repository.is_mid_merge():  # Otherwise the user has finished it with git.
-            points.keep(self.repository, snapshot, SAVE, "a conflict resolved")
+            keep_point(self.repository, snapshot, SAVE, "a conflict resolved")
             self.git("read-tree", "--reset", snapshot)
             self.git.ask("update-index", "-q", "--refresh")
             self._rebase("--continue")
@@ -209,7 +208,7 @@ class Rebase:
         """Put the folder back at the changed move. `kata undo` can still reach what it held."""
         if (onto := self.onto) and self.has_moved_the_folder:
             snapshot = self.repository.snapshot().tree
-            points.keep(self.repository, snapshot, SAVE, "a later move, during a record")
+            keep_point(self.repository, snapshot, SAVE, "a later move, during a record")
             if self.git.ask("rebase", "--abort") is None:
                 self.git.ask("rebase", "--quit")
             self.git("read-tree", snapshot)  # So that files which only later moves have go too.

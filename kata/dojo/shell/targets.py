@@ -20,13 +20,13 @@ from kata.dojo.mutation.target import (
     read_settings,
     target_of,
 )
-from kata.dojo.practice.partner.revealing import kept_out
+from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.state import Role, State, read_state
 from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import files_in, repository_above
+from kata.dojo.shell.git import Git
 from kata.dojo.shell.installed import installed, off_the_path
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.store.git import Git
 from kata.dojo.steps.model import kata_name, select
 
 MARKS = (*SETTINGS, "setup.py", PRACTICE, ".git")  # Each shows that a folder is a project.

@@ -3,15 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from kata.dojo.core.change import Change
-from kata.dojo.core.colour import footing_after, name_move
-from kata.dojo.core.moves import Checkpoint, Kind, Naming, Slip
+from kata.dojo.core.moves import (
+    Change,
+    Checkpoint,
+    Concern,
+    Kind,
+    Naming,
+    checkpoint_after,
+    name_move,
+)
 from kata.dojo.core.options import Runs
 from kata.dojo.core.verdict import Run
 from kata.dojo.steps.model import PLACEHOLDER, Move, Step
 
-# A practice may make these slips. A recording sets an example, so it may not.
-BAD_EXAMPLES = {Slip.UNSEEN, Slip.RETUNED, Slip.BROKE}
+# A practice may make these concerns. A recording sets an example, so it may not.
+BAD_EXAMPLES = {Concern.UNSEEN, Concern.RETUNED, Concern.BROKE}
 # Why a move is not of the kind that it claims.
 CLAIMS = {
     Kind.RED: "it adds or changes no test that fails",
@@ -39,7 +45,7 @@ def verified(
         naming = name_move(change, runs)
         ends_step = after.tag != move.tag if after else whole
         yield Verified(move, run, fault(move.kind, change, naming, ends_step))
-        checkpoint = footing_after(naming, change)
+        checkpoint = checkpoint_after(naming, change)
         checkpoint = checkpoint._replace(
             red=checkpoint.red or run.red
         )  # A faulty red needs a green too.
@@ -60,8 +66,8 @@ def fault(claimed: Kind, change: Change, naming: Naming, ends_step: bool) -> str
     if naming.kind != claimed:
         reasons = "".join(f"; {remark}" for remark in naming.remarks[:1])
         return f"{CLAIMS[claimed]}, and `kata check` would call it {naming.kind}{reasons}"
-    slips = (str(remark) for remark in naming.remarks if remark.slip in BAD_EXAMPLES)
-    return next(slips, "a step must end green" if claimed is Kind.RED and ends_step else None)
+    concerns = (str(remark) for remark in naming.remarks if remark.concern in BAD_EXAMPLES)
+    return next(concerns, "a step must end green" if claimed is Kind.RED and ends_step else None)
 
 
 def unwritten(step: Step) -> int:

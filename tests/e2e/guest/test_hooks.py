@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from kata.dojo.shell.store.git import version
+from kata.dojo.shell.git import version
 from tests.commands import KATA, posix_only
 from tests.projects import ADULT, CODE, FAIR, FLAT, TESTS
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from kata.dojo.practice import ledger
-from kata.dojo.practice.partner import recording as partner
+from kata.dojo.practice import recording as partner
+from kata.dojo.practice.history import read_entry
 from kata.dojo.practice.state import read_state
 from kata.dojo.shell.library import Library
 
@@ -24,7 +24,7 @@ def test_a_practice_of_format_1_opens():
     state = read_state((FORMAT_1 / "practice.toml").read_text())
     assert all(state[: state._fields.index("rules")]), "every setting is read"
     assert partner.position(Library(FORMAT_1 / "steps").kata("fizz"), state, {}) == 2
-    entry = ledger.read_entry(COMMIT_1)
+    entry = read_entry(COMMIT_1)
     assert (entry.subject, entry.number("Passed"), entry.facts["Phase"]) == (
         "red: two",
         1,

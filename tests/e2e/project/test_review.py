@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.practice.partner.recording import for_learners
+from kata.dojo.practice.recording import for_learners
 from kata.dojo.search.purity import impurities
 from kata.dojo.shell.library import Library
 from tests.planted import BUGS, learners, reviewed

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from kata.dojo.core.definitions import imported_names
+from kata.dojo.core.checks import imported_names
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
 from kata.dojo.practice.events import Refactoring, StepOpens
-from kata.dojo.practice.partner.commands import compare, next_move
-from kata.dojo.practice.partner.hints import hint
-from kata.dojo.practice.partner.recording import for_learners
+from kata.dojo.practice.hints import hint
+from kata.dojo.practice.partner import compare, next_move
+from kata.dojo.practice.recording import for_learners
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import SHIPPED, Library

@@ -5,7 +5,7 @@ import pytest
 from kata.dojo.authoring.editing import extended
 from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.core.errors import AnswerIsNo
-from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.history import Entry
 from kata.dojo.steps.verification import unwritten
 from tests.sample import CLUMSY, CODE, FAKE, FIZZ, FIZZ_KATA, FOUR, ONE, TESTS, THREE, TIDY, TWO
 

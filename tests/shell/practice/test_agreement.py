@@ -11,8 +11,8 @@ from kata.dojo.authoring.fold import Version, fold
 from kata.dojo.core.errors import AnswerIsNo
 from kata.dojo.core.moves import Checkpoint, Kind, Remark
 from kata.dojo.core.tree import Link, Script
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.loop import check
+from kata.dojo.practice.check import check
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.disk import write_tree
@@ -109,8 +109,8 @@ def test_check_record_and_verify_name_a_change_alike(run_once, seed):
     tree, state = odd_change(random.Random(seed)), State("fizz", Role.AUTHOR)
     outcome = check(Situation(state, tree, Checkpoint(BEFORE, passed=2), None), run_once)
     named = outcome.commit.entry.kind
-    slips = {each.slip for each in outcome.events if isinstance(each, Remark)}
+    concerns = {each.concern for each in outcome.events if isinstance(each, Remark)}
     steps = {Kind.REFACTOR: [named], Kind.PIN: [named], Kind.GREEN: [Kind.RED, named]}
     assert recorded_as(tree, run_once) == steps.get(named, [])
-    is_sound = named in list(Kind) and slips.isdisjoint(BAD_EXAMPLES)
+    is_sound = named in list(Kind) and concerns.isdisjoint(BAD_EXAMPLES)
     assert [kind for kind in Kind if verifies_as(kind, tree, run_once)] == [named] * is_sound

@@ -1,4 +1,4 @@
-from kata.dojo.practice.partner.commands import next_move
+from kata.dojo.practice.partner import next_move
 from kata.dojo.shell.practising.commands import challenge
 from tests.practice import ADA, BO, said
 from tests.sample import CODE, FIZZ, TESTS, THREE, TIDY

@@ -10,7 +10,7 @@ def test_each_move_is_named_from_what_changed_and_the_verdict(practice, steps):
     practice.start(steps, role=Role.AUTHOR)
     edits = [(TESTS, ONE), (CODE, FAKE), (TESTS, TWO), (CODE, FAKE + "# hm\n"), (CODE, CLUMSY)]
     edits += [(CODE, "def say("), (CODE, TIDY), (TESTS, FOUR), ("notes.txt", "lunch")]
-    remarks = [practice.write(*edit).check().slips for edit in edits]
+    remarks = [practice.write(*edit).check().concerns for edit in edits]
     assert practice.log()[1:] == [
         "red: one is one",
         "green: one is one",

@@ -4,8 +4,8 @@ import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice import retro
-from kata.dojo.practice.partner.commands import compare, next_move, skip
-from kata.dojo.practice.partner.hints import hint
+from kata.dojo.practice.hints import hint
+from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.practising.commands import undo
 from tests.practice import said, verdict

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
-from kata.dojo.practice.people.seating import introduce
+from kata.dojo.practice.pairing import introduce
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.commands import undo
 from kata.dojo.shell.practising.pairing import catch_up, clone, handoff

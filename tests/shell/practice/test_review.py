@@ -6,8 +6,8 @@ from kata.dojo.core.options import USUAL, Probe
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice import review as reviewing
 from kata.dojo.practice.events import Mistake
-from kata.dojo.practice.partner.commands import next_move
-from kata.dojo.practice.partner.hints import hint
+from kata.dojo.practice.hints import hint
+from kata.dojo.practice.partner import next_move
 from kata.dojo.search import learners
 from kata.dojo.search.purity import Impurities
 from kata.dojo.shell.practising.commands import challenge, review

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
-from kata.dojo.practice.partner.commands import next_move, skip
+from kata.dojo.practice.partner import next_move, skip
 from kata.dojo.shell.practising.commands import undo
 from tests.commands import KATA, kata, posix_only
 from tests.practice import said

@@ -3,7 +3,7 @@
 import pytest
 
 from kata.dojo.core.moves import Kind
-from kata.dojo.practice.partner.commands import next_move, skip
+from kata.dojo.practice.partner import next_move, skip
 from kata.dojo.shell.library import SHIPPED
 from kata.dojo.steps.model import About
 from tests.practice import said, verdict

@@ -92,7 +92,7 @@ def test_d(): pytest.skip()
 """
     run = runner.run(None, project(tmp_path, {"test_it.py": test}))
     assert (run.summary, run.failures[0].output) == ("1 failed, 1 passed, 2 skipped", "from b\n")
-    assert run.cautions == (("UserWarning", "mind", ("test_it.py", 2)),)
+    assert run.warnings == (("UserWarning", "mind", ("test_it.py", 2)),)
 
 
 def test_a_slow_suite_that_gets_on_is_not_cut_off(runner, tmp_path, monkeypatch):
@@ -122,7 +122,7 @@ def test_a_property_with_a_seed_of_its_own_draws_no_warning_about_ours(runner):
     ran = runner.run(
         {"test_it.py": test + "@given(strategies.none())\ndef test_it(n): pass\n"}, TRACED
     )
-    assert (ran.green, ran.cautions) == (True, ())
+    assert (ran.green, ran.warnings) == (True, ())
 
 
 def test_a_project_that_is_a_library_of_the_workers_answers_for_itself(runner, tmp_path):

@@ -199,8 +199,8 @@ def test_a_traced_run_tells_which_lines_each_test_ran(runner):
 
 
 def test_a_pattern_that_draws_a_warning_draws_it_in_every_run(runner):
-    warned = [runner.run(tree("import re; re.compile('[[a]'); return 4")).cautions for _ in "123"]
-    assert [[each.category for each in cautions] for cautions in warned] == [["FutureWarning"]] * 3
+    warned = [runner.run(tree("import re; re.compile('[[a]'); return 4")).warnings for _ in "123"]
+    assert [[each.category for each in warnings] for warnings in warned] == [["FutureWarning"]] * 3
 
 
 @posix_only

@@ -2,9 +2,8 @@
 
 import pytest
 
-from kata.dojo.core.change import Change
-from kata.dojo.core.colour import footing_after, name_move
-from kata.dojo.core.moves import Checkpoint, Slip
+from kata.dojo.core.checks import Flaw
+from kata.dojo.core.moves import Change, Checkpoint, Concern, checkpoint_after, name_move
 from kata.dojo.core.verdict import Failure, Run, Trouble
 from tests.sample import CLUMSY, CODE, FAKE, FOUR, ONE, TESTS, TIDY, TWO
 from tests.values import never, ran
@@ -24,14 +23,14 @@ PARKED = Checkpoint(tree(FAKE, SKIPPED), passed=1, parked=(SECOND,))
 
 def named(checkpoint, after, run=None, runs=never):
     naming = name_move(Change(checkpoint, after, run or ran(after)), runs)
-    return naming.kind, *(remark.slip for remark in naming.remarks)
+    return naming.kind, *(remark.concern for remark in naming.remarks)
 
 
 def test_a_cycle_is_red_then_green_and_the_green_is_named_after_its_test():
     change = Change(GREEN, RED.tree, ran(RED.tree, "two"))
     red = name_move(change, never)
     assert (red[:2], red.passes_the_turn) == (("red", "two is two"), True)
-    assert footing_after(red, change) == RED
+    assert checkpoint_after(red, change) == RED
     green = name_move(Change(RED, answer := tree(TIDY, TWO), ran(answer)), never)
     assert green[:3] == ("green", "two is two", ())
 
@@ -43,7 +42,7 @@ def test_a_cycle_is_red_then_green_and_the_green_is_named_after_its_test():
         (tree(FAKE, ONE + '    assert say(1) != ""\n'), ("pin",)),
         (tree(TIDY, ONE), ("refactor",)),
         (tree(FAKE, ONE.replace("is_one", "says_one")), ("refactor",)),
-        (tree(FAKE + "SPARE = 1\n", ONE), ("refactor", Slip.UNASKED)),
+        (tree(FAKE + "SPARE = 1\n", ONE), ("refactor", Concern.UNASKED)),
         (GREEN.tree | {"notes.txt": "lunch"}, ("note",)),
         (tree("\ufeff" + FAKE.replace("\n", "\r\n"), "\ufeff" + ONE), ("note",)),
     ],
@@ -66,7 +65,7 @@ def test_a_byte_order_mark_does_not_hide_a_red():
 def test_a_failure_that_no_new_test_asks_for_is_work_in_progress():
     broken, with_a_test = tree("", ONE), tree("", TWO)
     assert named(GREEN, broken, ran(broken, "one")) == ("wip",)
-    assert named(GREEN, with_a_test, ran(with_a_test, "one", "two")) == ("red", Slip.BROKE)
+    assert named(GREEN, with_a_test, ran(with_a_test, "one", "two")) == ("red", Concern.BROKE)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +84,7 @@ def test_a_failure_that_no_new_test_asks_for_is_work_in_progress():
 def test_a_red_test_that_does_not_run_and_pass_is_parked(tests, run):
     naming = name_move(Change(RED, tree(FAKE + "TRY = 1\n", tests), run), never)
     assert (naming.kind, naming.parked) == ("park", (SECOND,))
-    assert (Slip.PARKED, SECOND) in naming.remarks
+    assert (Concern.PARKED, SECOND) in naming.remarks
 
 
 def test_a_red_case_that_is_struck_from_its_table_is_parked():
@@ -110,29 +109,29 @@ def test_a_parked_test_allows_refactoring_and_comes_back_red_or_green():
 
 
 def test_a_test_that_is_changed_to_pass_gets_a_remark():
-    assert named(RED, tree(FAKE, TWO.replace('"2"', '"1"'))) == ("green", Slip.BENT)
+    assert named(RED, tree(FAKE, TWO.replace('"2"', '"1"'))) == ("green", Concern.BENT)
 
 
 @pytest.mark.parametrize(
     ("source", "runs", "slip"),
     [
-        ("def test_a():\n    assert (1 == 2, 'why')", True, Slip.ALWAYS_TRUE),
-        ("def test_a():\n    assert (n == 2 for n in [1])", True, Slip.ALWAYS_TRUE),
-        ("def test_a():\n    assert say(1) == 2 or 'two'", True, Slip.ALWAYS_TRUE),
-        ("def test_a():\n    return 1 == 2", True, Slip.UNASSERTED),
-        ("def test_a():\n    1 == 2", True, Slip.UNASSERTED),
-        ("def test_a():\n    ...", True, Slip.UNASSERTED),
-        ("def test_a():\n    assert 1 == 2\ndef test_a():\n    assert say", True, Slip.SHADOWED),
-        ("def test_a():\n    assert 1 == 2", False, Slip.UNRUN),
-        ("def tset_a():\n    assert 1 == 2", False, Slip.UNRUN),
-        ("class A:\n    def test_a(self):\n        assert 1 == 2", False, Slip.UNRUN),
-        ("def _b():\n    def test_a():\n        pass", False, Slip.UNRUN),
+        ("def test_a():\n    assert (1 == 2, 'why')", True, Flaw.ALWAYS_TRUE),
+        ("def test_a():\n    assert (n == 2 for n in [1])", True, Flaw.ALWAYS_TRUE),
+        ("def test_a():\n    assert say(1) == 2 or 'two'", True, Flaw.ALWAYS_TRUE),
+        ("def test_a():\n    return 1 == 2", True, Flaw.UNASSERTED),
+        ("def test_a():\n    1 == 2", True, Flaw.UNASSERTED),
+        ("def test_a():\n    ...", True, Flaw.UNASSERTED),
+        ("def test_a():\n    assert 1 == 2\ndef test_a():\n    assert say", True, Flaw.SHADOWED),
+        ("def test_a():\n    assert 1 == 2", False, Concern.UNRUN),
+        ("def tset_a():\n    assert 1 == 2", False, Concern.UNRUN),
+        ("class A:\n    def test_a(self):\n        assert 1 == 2", False, Concern.UNRUN),
+        ("def _b():\n    def test_a():\n        pass", False, Concern.UNRUN),
     ],
 )
 def test_a_test_that_cannot_fail_is_no_pin(source, runs, slip):
     run = Run((FIRST, *[f"{TESTS}::test_a"] * runs))
-    kind, *slips = named(GREEN, tree(FAKE, f"{ONE}{source}\n"), run)
-    assert (kind, slip in slips) == ("note", True)
+    kind, *concerns = named(GREEN, tree(FAKE, f"{ONE}{source}\n"), run)
+    assert (kind, slip in concerns) == ("note", True)
 
 
 def test_fixtures_helpers_and_inherited_tests_draw_no_remark():
@@ -150,13 +149,16 @@ class TestIt(Base): pass
 
 
 def test_a_test_that_comes_with_code_is_tried_on_the_old_code():
-    assert named(GREEN, tree(TIDY, TWO), runs=lambda old: ran(old, "two")) == ("green", Slip.UNSEEN)
+    assert named(GREEN, tree(TIDY, TWO), runs=lambda old: ran(old, "two")) == (
+        "green",
+        Concern.UNSEEN,
+    )
     assert named(Checkpoint(tree(CLUMSY, TWO), 2), tree(TIDY, FOUR), runs=ran) == ("pin",)
 
 
 def test_changing_code_and_its_expected_value_together_is_no_refactoring():
     both = tree(FAKE.replace('"1"', '"I"'), ONE.replace('"1"', '"I"'))
-    assert named(GREEN, both, runs=lambda old: ran(old, "one")) == ("green", Slip.RETUNED)
+    assert named(GREEN, both, runs=lambda old: ran(old, "one")) == ("green", Concern.RETUNED)
 
     def not_found(_):
         return Run(failures=(Failure(TESTS, "ImportError", ""),), trouble=Trouble.IMPORT)

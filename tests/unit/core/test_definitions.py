@@ -1,7 +1,6 @@
 import pytest
 
-from kata.dojo.core.checks import checks, new_tests
-from kata.dojo.core.definitions import imported_names, is_touched
+from kata.dojo.core.checks import checks, imported_names, is_touched, new_tests
 
 FILE = "tests/k/test_it.py"
 SOURCE = """\

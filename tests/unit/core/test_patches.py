@@ -1,4 +1,4 @@
-from kata.dojo.core.patches import read_patches, size
+from kata.dojo.core.tree import read_patches, size
 
 DIFF = """\
 diff --git my file.py my file.py

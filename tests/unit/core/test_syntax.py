@@ -4,11 +4,8 @@ import ast
 
 import pytest
 
-from kata.dojo.core.change import Change
-from kata.dojo.core.checks import new_tests
-from kata.dojo.core.colour import name_move
-from kata.dojo.core.definitions import is_touched, statements
-from kata.dojo.core.moves import Checkpoint
+from kata.dojo.core.checks import is_touched, new_tests, statements
+from kata.dojo.core.moves import Change, Checkpoint, name_move
 from kata.dojo.core.verdict import Failure, Run
 from kata.dojo.mutation.outline import FRAME, parts
 from tests.shell.mutation.samples import changes

@@ -4,24 +4,21 @@ from datetime import UTC, datetime
 
 import pytest
 
-from kata.dojo.core.moves import Checkpoint, Remark, Slip
+from kata.dojo.core.moves import Checkpoint, Concern, Remark
 from kata.dojo.core.options import USUAL
 from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.practice import events as told
-from kata.dojo.practice.acceptance import examples
+from kata.dojo.practice.check import check, examples
 from kata.dojo.practice.events import News
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.loop import check
+from kata.dojo.practice.hints import hint
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.own import handing_back
-from kata.dojo.practice.partner.commands import compare, next_move, skip
-from kata.dojo.practice.partner.hints import hint
-from kata.dojo.practice.partner.navigating import known_names
-from kata.dojo.practice.partner.recording import placed
-from kata.dojo.practice.people.handing import hand_over
-from kata.dojo.practice.people.seating import regroup
+from kata.dojo.practice.pairing import hand_over, regroup
+from kata.dojo.practice.partner import compare, known_names, next_move, skip
+from kata.dojo.practice.recording import placed
+from kata.dojo.practice.session import Point, undo_to
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import Challenge, Role, State
-from kata.dojo.practice.undo import Point, undo
 from kata.dojo.shell.library import Library
 from kata.dojo.steps.formats import read_card
 from tests.practice import ADA, BO
@@ -82,7 +79,7 @@ PARKED = TWO.replace("def test_two", "@pytest.mark.xfail\ndef test_two")
 def test_parking_the_red_test_is_no_green_and_next_waits_for_it():
     situation = at(TWO_IS_RED, {TESTS: PARKED})
     outcome = check(situation, run)
-    assert (outcome.commit.entry.kind, event(Remark, outcome).slip) == ("park", Slip.PARKED)
+    assert (outcome.commit.entry.kind, event(Remark, outcome).concern) == ("park", Concern.PARKED)
     assert next_move(situation, run).events[1:] == [told.StillParked(f"{TESTS}::test_two_is_two")]
 
 
@@ -139,7 +136,7 @@ def test_the_navigators_partner_names_the_name_that_it_does_not_know():
 
 
 def test_a_leap_is_announced_with_the_smaller_tests_and_taken_when_asked_again(monkeypatch):
-    monkeypatch.setattr("kata.dojo.practice.partner.navigating.LONGEST_STEP", 0)
+    monkeypatch.setattr("kata.dojo.practice.partner.LONGEST_STEP", 0)
     situation = at(
         ONE_IS_GREEN, {TESTS: "def test_fizz():\n    assert say(3)\n"}, role=Role.NAVIGATOR
     )
@@ -151,7 +148,9 @@ def test_a_leap_is_announced_with_the_smaller_tests_and_taken_when_asked_again(m
 
 def test_undo_commits_the_earlier_tree_and_state():
     earlier = at(TWO_IS_RED)
-    outcome = undo(at(TWO_IS_GREEN), run, Point(Entry("before", "x"), earlier.work, earlier.state))
+    outcome = undo_to(
+        at(TWO_IS_GREEN), run, Point(Entry("before", "x"), earlier.work, earlier.state)
+    )
     assert outcome.commit[1:3] == (earlier.state, earlier.work)
     assert outcome.commit.entry.facts["Phase"] == "failing"
 

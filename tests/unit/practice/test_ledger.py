@@ -1,10 +1,10 @@
 import pytest
 
 from kata.dojo.core.verdict import Failure, Run, Trouble
-from kata.dojo.practice.ledger import Entry, latest, message, read_entry
-from kata.dojo.practice.people.persons import person
-from kata.dojo.shell.store.git import Git
-from kata.dojo.shell.store.log import entries
+from kata.dojo.practice.history import Entry, latest, message, read_entry
+from kata.dojo.practice.state import person
+from kata.dojo.shell.git import Git
+from kata.dojo.shell.store.repository import entries
 
 FAILURE = Failure("b", "AssertionError", "")
 

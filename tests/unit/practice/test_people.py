@@ -1,7 +1,7 @@
 import pytest
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.practice.people.persons import distinct, find, lookup, person
+from kata.dojo.practice.state import distinct, find, lookup, person
 
 
 def test_a_person_answers_to_name_mail_both_or_a_first_name_of_their_own():

@@ -1,7 +1,7 @@
 import pytest
 
 from kata.dojo.practice import retro
-from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.history import Entry
 
 FAILING, PASSING = {"Phase": "failing"}, {"Phase": "passing"}
 HISTORY = [

@@ -1,7 +1,7 @@
-from kata.dojo.core.patches import Patch, PatchLine
+from kata.dojo.core.tree import Patch, PatchLine
 from kata.dojo.pages.room import room_page
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.room import PARTNER, Past, account, short_names
+from kata.dojo.practice.history import Entry
+from kata.dojo.practice.retro import PARTNER, PracticeLog, account, short_names
 
 CODE, TESTS = "kata/a/a.py", "tests/a/test_a.py"
 FAILING, PASSING = {"Phase": "failing"}, {"Phase": "passing"}
@@ -17,7 +17,7 @@ def past(*commits):
         patches[str(time)] = [
             Patch(path, "", [[PatchLine(1, "added", "x")] * n]) for path, n in lines.items()
         ]
-    return Past("pair", history, patches, TREE)
+    return PracticeLog("pair", history, patches, TREE)
 
 
 def test_an_account_has_steps_cycles_refactorings_turns_hints_and_breaches():

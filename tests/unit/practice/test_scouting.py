@@ -1,6 +1,6 @@
 from kata.dojo.core.project import KATA
 from kata.dojo.core.verdict import Calls, Failure, Run
-from kata.dojo.practice.scouting import scouts
+from kata.dojo.practice.priority import likely_failures
 
 BEFORE = {"a.py": "N = 1\ndef f():\n    return 1\ndef g():\n    return 2\n"}
 CHART = {
@@ -11,7 +11,7 @@ SLOW = Run(seconds=9)
 
 
 def first(last, old, new):
-    chosen = scouts(last, CHART, BEFORE, {"a.py": BEFORE["a.py"].replace(old, new)}, KATA)
+    chosen = likely_failures(last, CHART, BEFORE, {"a.py": BEFORE["a.py"].replace(old, new)}, KATA)
     return [test.removeprefix("test_a.py::test_") for test in chosen]
 
 

@@ -3,9 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.practice.people import turns
-from kata.dojo.practice.people.persons import person
-from kata.dojo.practice.state import Challenge, Role, State, read_state, render_state
+from kata.dojo.practice import turns
+from kata.dojo.practice.state import Challenge, Role, State, person, read_state, render_state
 
 ADA, BO, CY = map(person, ["Ada", "Bo", "Cy"])
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)

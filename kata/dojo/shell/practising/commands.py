@@ -12,30 +12,30 @@ from kata.dojo.mutation.report import Result
 from kata.dojo.mutation.target import EVERYTHING, Focus, Target
 from kata.dojo.practice import challenge as challenging
 from kata.dojo.practice import review as reviewing
-from kata.dojo.practice import undo as undoing
 from kata.dojo.practice.challenge import Mutants
-from kata.dojo.practice.ledger import FAILING, Entry
-from kata.dojo.practice.partner.revealing import kept_out
+from kata.dojo.practice.history import FAILING, Entry
+from kata.dojo.practice.reveal import kept_out
+from kata.dojo.practice.session import Point, chosen, undo_to
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.mutation import judged, mutants_of
 from kata.dojo.shell.practising.session import Session
-from kata.dojo.shell.store import points
+from kata.dojo.shell.store.committing import undo_points
 from kata.dojo.shell.targets import tree_target
 
 
 def undo(session: Session, number: int | None = None) -> Outcome:
-    entry = undoing.chosen(points.kept(session.repository), number)
+    entry = chosen(undo_points(session.repository), number)
     tree = session.repository.tree(entry.hash)
     state = present = read_state(tree.get(FILE, ""))
     with suppress(UsageError):  # Undo must work on a spoilt practice.toml too.
         present = session.state
     session.state = present
-    return session.do(partial(undoing.undo, point=undoing.Point(entry, tree, state)))
+    return session.do(partial(undo_to, point=Point(entry, tree, state)))
 
 
 def review(session: Session, land: bool = False) -> Outcome:
-    with session.bench.on_two_cores(session.work, session.project) as each:
+    with session.runners.on_two_cores(session.work, session.project) as each:
         return session.do(partial(reviewing.review, land=land, each=each))
 
 
@@ -47,8 +47,8 @@ def challenge(session: Session) -> Outcome:
         return Mutants(target.sources, len(mutants), results(target, mutants))
 
     def results(target: Target, mutants: Sequence[Mutant]) -> Iterator[Result]:
-        for result in judged(target, mutants, session.bench.aside):
-            session.bench.onlooker(Progress())
+        for result in judged(target, mutants, session.runners.aside):
+            session.runners.onlooker(Progress())
             yield result
 
     return session.do(partial(challenging.challenge, mutate=mutate))

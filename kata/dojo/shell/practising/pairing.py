@@ -6,19 +6,18 @@ from pathlib import Path
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.events import Arrived, HandedOver, News
-from kata.dojo.practice.people.handing import hand_over
+from kata.dojo.practice.pairing import hand_over
+from kata.dojo.practice.session import BEFORE
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, OURS, State, read_state
-from kata.dojo.practice.undo import BEFORE
 from kata.dojo.shell.disk import repository_above
+from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.session import Session
-from kata.dojo.shell.practising.starting import prepare_ide
-from kata.dojo.shell.store import log, points
-from kata.dojo.shell.store.creating import BRANCH, creating, require_empty
-from kata.dojo.shell.store.git import Git, GitFailed
+from kata.dojo.shell.practising.starting import BRANCH, creating, prepare_ide, require_empty
+from kata.dojo.shell.store.committing import keep_point, keep_staged
 from kata.dojo.shell.store.remote import Lend, Remote, required, unusable
-from kata.dojo.shell.store.repository import NoPractice, Repository
+from kata.dojo.shell.store.repository import NoPractice, Repository, entries, folder_of
 
 BESIDE = OURS + BRANCH  # For a remote whose main has other things on it, such as a README.
 TOO_LATE = (
@@ -57,7 +56,7 @@ def _has_a_practice(remote: Remote, branch: str, folder: str) -> bool:
 def _taken_up(session: Session, since: str) -> State | None:
     """How things stood before the first commit of work since then, if there has been one."""
     ours = {entry.hash for entry in session.situation.history[1:] if entry.kind != "people"}
-    work = [entry for entry in log.entries(session.git, f"{since}..HEAD") if entry.hash in ours]
+    work = [entry for entry in entries(session.git, f"{since}..HEAD") if entry.hash in ours]
     return read_state(session.repository.tree(f"{work[0].hash}^").get(FILE, "")) if work else None
 
 
@@ -88,12 +87,12 @@ def catch_up(session: Session, lend: Lend = nullcontext) -> Outcome:
     if not theirs or git.is_ancestor(theirs, "HEAD"):
         return Outcome([News.NOTHING_HANDED_OVER])
     mine = git.differences(_parting(session, remote, branch), session.snapshot.tree)
-    arrived = log.entries(git, f"HEAD..{theirs}")
+    arrived = entries(git, f"HEAD..{theirs}")
     remote.fetch_large_files(theirs)
     repository.require_no_loss(session.snapshot.tree, theirs)
     repository.require_unlocked()
-    points.keep_staged(repository, session.snapshot.tree, "HEAD")
-    point = points.keep(repository, session.snapshot.tree, BEFORE, "join")
+    keep_staged(repository, session.snapshot.tree, "HEAD")
+    point = keep_point(repository, session.snapshot.tree, BEFORE, "join")
     repository.move_to(theirs, session.snapshot.tree)
     return Outcome([Arrived(arrived, sorted(mine - {repository.prefix + FILE}), point)])
 
@@ -127,7 +126,7 @@ def _hashing(url: str) -> str:
 def _found(remote: Remote, branches: list[str]) -> tuple[str, str, State]:
     """The first of these that holds a practice, its folder there, and its state."""
     for branch in branches:
-        folder = log.folder_of(remote.git, remote.ref(branch))
+        folder = folder_of(remote.git, remote.ref(branch))
         if _has_a_practice(remote, branch, folder):
             text = remote.git("cat-file", "blob", f"{remote.ref(branch)}:{folder}{FILE}")
             return branch, folder, read_state(text)
@@ -154,7 +153,7 @@ def visit(folder: Path) -> Path:
         head, practice = git.tree_of("HEAD"), Repository(top / place)
         repository.require_no_loss(head, str(tip))  # Other uncommitted work comes along.
         repository.remember(folder=place)
-        points.keep_staged(practice, practice.snapshot().tree, str(tip))
+        keep_staged(practice, practice.snapshot().tree, str(tip))
         repository.move_to(tip, head, branch=branch)
         if not (later := Remote.of(practice)) or later.name != remote.name:
             repository.remember(remote=remote.name)  # Only the branch that we left says so.

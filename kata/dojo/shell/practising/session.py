@@ -12,22 +12,27 @@ from kata.dojo.core.project import Project
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice import ledger
 from kata.dojo.practice.events import Event, LeftOut, NewFiles, NotOverwritten, Tested, Untracked
-from kata.dojo.practice.partner.revealing import kept_out
+from kata.dojo.practice.history import FAILING, Entry, latest, message
+from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.situation import Commit, Decision, Outcome, Situation
 from kata.dojo.practice.state import FILE, Role, State, read_state, render_state
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.bench import Bench
-from kata.dojo.shell.store import committing, log
-from kata.dojo.shell.store.committing import Draft
-from kata.dojo.shell.store.repository import NoPractice, Repository, git_user
+from kata.dojo.shell.practising.runners import Runners
+from kata.dojo.shell.store.committing import Draft, commit_draft
+from kata.dojo.shell.store.repository import (
+    NoPractice,
+    Repository,
+    git_user,
+    since_the_start,
+    start_of,
+)
 from kata.dojo.steps.model import Kata
 
 
 class Session:
-    def __init__(self, repository: Repository, bench: Bench, steps: str | None = None) -> None:
-        self.repository, self.git, self.bench = repository, repository.git, bench
+    def __init__(self, repository: Repository, runners: Runners, steps: str | None = None) -> None:
+        self.repository, self.git, self.runners = repository, repository.git, runners
         self.notes, self._steps = repository.recall(), steps
         self.library = Library(steps or self.notes.get("steps"))
         self.snapshot = repository.snapshot()
@@ -38,7 +43,7 @@ class Session:
 
     def again(self) -> "Session":
         """The folder as it is now."""
-        return Session(self.repository, self.bench, self._steps)
+        return Session(self.repository, self.runners, self._steps)
 
     def do(self, decide: Decision) -> Outcome:
         outcome = decide(self.situation, self.run)
@@ -47,19 +52,19 @@ class Session:
         news = self.commit(outcome.commit) if outcome.commit else []
         events = [*outcome.events, *(each for each in news if not _is_among(each, outcome.events))]
         self.has_named_untracked |= any(isinstance(each, Untracked) for each in events)
-        return outcome._replace(events=[*events, *self.doubts(outcome.events)])
+        return outcome._replace(events=[*events, *self.python_used(outcome.events)])
 
-    def doubts(self, events: Sequence[Event]) -> list[Event]:
+    def python_used(self, events: Sequence[Event]) -> list[Event]:
         """A package that is missing may only be missing from this Python."""
         lacks = any(isinstance(each, Run) and each.lacks_a_package for each in events)
-        return [Tested(*self.bench.python)] if lacks and not self.state.is_a_kata else []
+        return [Tested(*self.runners.python)] if lacks and not self.state.is_a_kata else []
 
     @cached_property
     def state(self) -> State:
         if FILE not in self.work:
             raise self._missing()
         state = read_state(self.work[FILE])
-        if state.home and not self.repository.is_guest:  # Git alone has brought it here.
+        if state.home and not self.repository.is_users_own:  # Git alone has brought it here.
             self.repository.remember(folder=self.repository.prefix)
             self.snapshot = self.repository.snapshot()
             self.work = self._tree(self.snapshot.tree)
@@ -68,7 +73,7 @@ class Session:
     def _missing(self) -> UsageError:
         file = self.repository.prefix + FILE
         last_seen = self.git.ask("log", "-1", "--diff-filter=AM", "--format=%h", "--", file)
-        if not (last_seen and log.start_of(self.git)):
+        if not (last_seen and start_of(self.git)):
             return NoPractice()
         return UsageError(f"{FILE} is missing. Bring it back: git checkout {last_seen} -- {FILE}")
 
@@ -77,7 +82,7 @@ class Session:
         library = self.library.holder(self.state.kata)
         if library.has(self.state.kata):  # A practice can be checked without its steps.
             library.require_runnable(self.state.kata)
-        return self.bench.project(self.state, self.work)
+        return self.runners.project(self.state, self.work)
 
     def run(self, tree: Tree, options: Options = USUAL) -> Run:
         hidden = self.state.hidden if options.hidden is None else options.hidden
@@ -86,7 +91,7 @@ class Session:
         )
         edits = ((path, tree.get(path)) for path in changed(self.work, tree))
         if (key := (*edits, repr(options))) not in self._runs:
-            self._runs[key] = self.bench.run(self.work, tree, options)
+            self._runs[key] = self.runners.run(self.work, tree, options)
         return self._runs[key]
 
     @cached_property
@@ -98,11 +103,11 @@ class Session:
         state = self.state
         if not self.git.commit_of("HEAD"):
             raise UsageError("this branch has no commit yet. Go back with `git checkout main`.")
-        history = log.since_the_start(self.git)
+        history = since_the_start(self.git)
         situation = Situation(
             state,
             self.work,
-            self._checkpoint(ledger.latest(history, "Phase")),
+            self._checkpoint(latest(history, "Phase")),
             datetime.now(UTC).replace(microsecond=0),
             history,
             is_checked=self._is_checked(history),
@@ -123,15 +128,15 @@ class Session:
             [*self.snapshot.left_out, Untracked(unnamed)] if unnamed else [*self.snapshot.left_out]
         )
 
-    def _checkpoint(self, entry: ledger.Entry) -> Checkpoint:
+    def _checkpoint(self, entry: Entry) -> Checkpoint:
         """Format 1 did not always name the tests that failed, so then they are run."""
         tree, red = self._tree(entry.git_tree), entry.tests("Red")
-        if entry.facts.get("Phase") == ledger.FAILING and not red:
+        if entry.facts.get("Phase") == FAILING and not red:
             red = self.run(tree).red
         return Checkpoint(tree, entry.number("Passed"), red, entry.tests("Parked"))
 
-    def _is_checked(self, history: Sequence[ledger.Entry]) -> bool:
-        judged = ledger.latest(history, "Verdict")
+    def _is_checked(self, history: Sequence[Entry]) -> bool:
+        judged = latest(history, "Verdict")
         unjudged = self.git.differences(judged.git_tree, self.snapshot.tree)
         is_committed = history[-1].git_tree == self.snapshot.tree
         return is_committed and unjudged <= {self.repository.prefix + FILE}
@@ -154,12 +159,12 @@ class Session:
         self.require_its_branch()
         author = commit.author or situation.author
         entry = commit.entry.stating(Hints=self.notes.get("hints_unreported"))
-        words = ledger.message(entry, [each for each in self.state.people if each != author])
+        words = message(entry, [each for each in self.state.people if each != author])
         head = situation.history[-1]
         tree, spared = self._sparing_hidden_work(self._git_tree(commit), commit)
         way_back = head.git_tree if commit.is_a_check else snapshot
         draft = Draft(tree, words, author, head.hash, undo_to=way_back)
-        committing.commit(repository, self.snapshot, draft, self._retest)
+        commit_draft(repository, self.snapshot, draft, self._retest)
         repository.remember(hints_unreported=0)
         self.state = commit.state
         new = sorted(self.git.differences(head.git_tree, snapshot, "--diff-filter=A"))
@@ -208,16 +213,16 @@ Command = Callable[[Session], Outcome]
 
 
 @contextmanager
-def opened(repository: Repository, bench: Bench, steps: str | None = None) -> Iterator[Session]:
+def opened(repository: Repository, runners: Runners, steps: str | None = None) -> Iterator[Session]:
     with suppress(OSError, UsageError):  # Pytest loads while git does its part.
         state = read_state(decode((repository.root / FILE).read_bytes(), FILE))
         if state.is_a_kata:
-            bench.here.warm_up(None, Options(bench.project(state, {})))
+            runners.here.warm_up(None, Options(runners.project(state, {})))
     with repository.held():
-        yield (session := Session(repository, bench, steps))
+        yield (session := Session(repository, runners, steps))
         if session.has_named_untracked:  # Only now: a command that fails tells nothing else.
             repository.remember(untracked=session.snapshot.untracked)
 
 
-def bench_for(repository: Repository) -> Bench:
-    return Bench(repository.root, repository.private, repository.recall().get("python"))
+def runners_for(repository: Repository) -> Runners:
+    return Runners(repository.root, repository.private, repository.recall().get("python"))

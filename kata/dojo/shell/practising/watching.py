@@ -1,27 +1,37 @@
-"""Noticing that files were saved, and keeping each save where `kata undo` can reach it.
+"""For `watch`: noticing saves, running the likeliest failures first, and keeping saves for undo.
 
-The folder is looked at again and again. That sees through links, and works on every file system.
+The folder is polled. That sees through links, and works on every file system.
 """
 
 import os
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from kata.dojo.core.options import Options, Watching
+from kata.dojo.core.private import is_litter
 from kata.dojo.core.tree import Tree, folders_above, to_text
-from kata.dojo.practice.private import is_litter
-from kata.dojo.practice.undo import SAVE
+from kata.dojo.core.verdict import Calls, Progress, Run
+from kata.dojo.practice.events import Event, Tested
+from kata.dojo.practice.priority import is_slow, likely_failures
+from kata.dojo.practice.reveal import kept_out
+from kata.dojo.practice.rules import breaches
+from kata.dojo.practice.session import SAVE
+from kata.dojo.practice.state import State
 from kata.dojo.shell.copies import is_bulk
 from kata.dojo.shell.disk import CLUTTER
-from kata.dojo.shell.store import points
+from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.runner import PytestRunner
+from kata.dojo.shell.store.committing import keep_point, points_ref
 from kata.dojo.shell.store.repository import Repository
 
 COARSE = 3  # Seconds. So young a file is read anyway, since its date may not show a second save.
 LARGEST = 2**20  # A larger file is known by its date alone.
 
 
-class Lookout:
+class FolderWatcher:
     def __init__(self, root: Path, kept: Collection[str]) -> None:
         """`kept` is what git does not ignore. Its folders are watched however large they are."""
         self._root, self.pause = str(root), 0.0
@@ -70,5 +80,42 @@ def keep_save(repository: Repository, verdict: str) -> None:
     with repository.held():
         repository.require_unlocked()
         tree = repository.snapshot().tree
-        if tree not in map(repository.git.tree_of, (points.chain(repository), "HEAD")):
-            points.keep(repository, tree, SAVE, verdict)
+        if tree not in map(repository.git.tree_of, (points_ref(repository), "HEAD")):
+            keep_point(repository, tree, SAVE, verdict)
+
+
+# An onlooker, which is first told whether the suite is too slow for a failure to wait for it.
+Follow = Callable[[bool, Progress], bool]
+
+
+class WatchRunner:
+    def __init__(self, session: Session) -> None:
+        self._runners, self._origin = session.runners, session.situation.origin
+        self._last, self._files = Run(), session.work
+        self._calls: dict[str, Calls] = {}
+        keep = session.repository.private
+        self._whole, self._first = (
+            self._runners.enter_context(PytestRunner(keep)) for _ in range(2)
+        )
+
+    def judge(self, files: Tree, state: State, follow: Follow) -> tuple[Run, Sequence[Event]]:
+        """The verdict on the folder, which now holds these files, and what goes with it."""
+        project = self._runners.project(state, files)
+        options = Options(project, Watching(), hidden=kept_out(state.hidden, files, project))
+        was_slow = is_slow(self._last, project)
+        onlooker = partial(follow, was_slow)
+        quick = options._replace(project=project._replace(is_measured=False), fail_fast=True)
+        if first := likely_failures(self._last, self._calls, self._files, files, project):
+            early = self._first.run(None, quick._replace(only=first), onlooker)
+            follow(True, Progress(failure=early.failures[0] if early.failed else None))
+        profiled = list(self._calls) if was_slow or not self._last.seconds else None
+        whole = self._whole.run(None, options._replace(kind=Watching(profiled)), onlooker)
+        if is_slow(whole, project):
+            self._first.warm_up(None, quick)
+        self._calls.update(whole.called)
+        if whole.is_complete:
+            self._last, self._files = whole, files
+        python = (
+            [Tested(*self._runners.python)] if whole.lacks_a_package and not project.is_kata else []
+        )
+        return whole, [*breaches(state.rules, self._origin, files, project), *python]

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.private import is_secret
 from kata.dojo.core.tree import to_text
-from kata.dojo.practice.private import is_secret
 from kata.dojo.practice.state import FILE, OURS, read_state
-from kata.dojo.shell.store import hooks
-from kata.dojo.shell.store.git import Git, GitFailed
+from kata.dojo.shell.git import Git, GitFailed
+from kata.dojo.shell.store.committing import active_hooks
 from kata.dojo.shell.store.repository import Repository
 
 # Git may ask for a password, so whoever holds the terminal lends it for the while.
@@ -28,7 +28,7 @@ def address(url: str) -> str:
 
 class Remote(NamedTuple):
     repository: Repository
-    name: str  # A guest adds no remote to the project's settings, so this may be the URL.
+    name: str  # We add no remote to the settings of the user's own project, so this may be the URL.
     urls: list[str]  # Where a push goes. There is nearly always just one.
     lend: Lend = nullcontext
 
@@ -113,7 +113,7 @@ class Remote(NamedTuple):
 
     def push(self, branch: str) -> bool:
         """False if the remote's branch has commits that ours lacks."""
-        repository, is_hooked = self.repository, "pre-push" in hooks.active(self.repository)
+        repository, is_hooked = self.repository, "pre-push" in active_hooks(self.repository)
         git, verify = (self.git.with_hooks(), []) if is_hooked else (self.git, ["--no-verify"])
         options = ("--porcelain", "--no-follow-tags", *verify, "--", self.name)
         try:

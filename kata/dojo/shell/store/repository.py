@@ -9,22 +9,20 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.private import is_secret
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import Tree
-from kata.dojo.practice.people.persons import Person, person
-from kata.dojo.practice.private import is_secret
-from kata.dojo.practice.state import FILE
+from kata.dojo.practice.history import Entry, read_entry
+from kata.dojo.practice.state import FILE, Person, person
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import repository_above, write_whole
-from kata.dojo.shell.store import locks
-from kata.dojo.shell.store.git import Git, GitFailed
-from kata.dojo.shell.store.log import start_of
+from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.store.snapshots import Snapshot, Snapshots
 
 UNFINISHED = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
@@ -112,7 +110,7 @@ class Repository:
         write_whole(self.private / "notes.json", json.dumps(self.recall() | notes))
 
     @property
-    def is_guest(self) -> bool:
+    def is_users_own(self) -> bool:
         """Is this somebody's own repository, in which `init` or `join` has begun a practice?"""
         return "folder" in self.recall()
 
@@ -122,7 +120,7 @@ class Repository:
     def require_unlocked(self, *branches: str | None) -> None:
         """No other git is changing the index, HEAD, the present branch or one of these."""
         names = filter(None, (self.git.branch(), *branches))
-        locks.require_free(locks.of_a_commit(self.git_dir, self.common_dir, names))
+        _wait_for(_locks_of_a_commit(self.git_dir, self.common_dir, names))
 
     def require_idle(self, *branches: str | None) -> None:
         """Git has no unfinished business here."""
@@ -161,10 +159,10 @@ class Repository:
 
     def snapshot(self) -> Snapshot:
         try:
-            return self.snapshots.take(self.is_guest, self.prefix)
+            return self.snapshots.take(self.is_users_own, self.prefix)
         except (GitFailed, FileNotFoundError):  # An editor may have been halfway through a save.
             time.sleep(0.2)
-            return self.snapshots.take(self.is_guest, self.prefix)
+            return self.snapshots.take(self.is_users_own, self.prefix)
 
     def tree(self, revision: str) -> Tree:
         """The practice's files in a commit or a git tree."""
@@ -253,3 +251,62 @@ def git_user(folder: Path) -> Person | None:
         return person(f"{name} <{mail}>" if mail else name) if name else None
     except UsageError:
         return None
+
+
+PATIENCE = 1.5  # Seconds. An editor's `git status` holds a lock for far less.
+
+
+def _locks_of_a_commit(git_dir: Path, common_dir: Path, branches: Iterable[str]) -> list[Path]:
+    """The lock files, held or not, of all that we change when we commit on these branches."""
+    return [
+        git_dir / "index.lock",
+        git_dir / "HEAD.lock",
+        git_dir / "reftable/tables.list.lock",
+        common_dir / "reftable/tables.list.lock",
+        common_dir / "packed-refs.lock",
+        *(common_dir / f"refs/heads/{branch}.lock" for branch in branches),
+        *common_dir.glob("refs/kata/**/*.lock"),
+    ]
+
+
+def _wait_for(locks: list[Path]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while held := next(filter(Path.exists, locks), None):
+        if time.monotonic() > deadline:
+            raise UsageError(
+                f"another git holds {held}. Let it finish, then try again. "
+                "If no git is running, remove that file."
+            )
+        time.sleep(0.02)
+
+
+FORMAT = "--format=%H%n%T%n%at%n%an%n%B"
+
+
+def entries(git: Git, *revisions: str) -> list[Entry]:
+    """The commits that lead to a revision, the oldest first."""
+    rows = git.items("log", "-z", "--first-parent", FORMAT, *revisions, "--")
+    return [
+        read_entry(text)._replace(hash=hash, git_tree=tree, time=int(time), author=author)
+        for hash, tree, time, author, text in (row.split("\n", 4) for row in reversed(rows))
+    ]
+
+
+def start_of(git: Git, revision: str = "HEAD") -> str | None:
+    """The commit with which the latest practice began."""
+    wanted = ("-1", "--first-parent", "--format=%H", "--grep=^Kata-Move: start$", "--basic-regexp")
+    return git.ask("log", *wanted, revision, "--") or None
+
+
+def since_the_start(git: Git, revision: str = "HEAD") -> list[Entry]:
+    """A project's own history may be long, and is not read."""
+    start = start_of(git, revision)
+    return entries(git, revision, *(["--not", f"{start}^@"] if start else []))
+
+
+def folder_of(git: Git, revision: str) -> str:
+    """Where in its repository the practice is: nothing, or a path that ends in a slash."""
+    options = ("-r", "-z", "--root", "--name-only", "--no-commit-id")
+    paths = git.items("diff-tree", *options, start) if (start := start_of(git, revision)) else []
+    folders = (path.removesuffix(FILE) for path in paths if path.rpartition("/")[2] == FILE)
+    return min(folders, key=len, default="")

@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from kata.dojo.core.private import is_litter, is_secret, of_the_project
 from kata.dojo.core.tree import LARGEST, Opaque, folders_above
 from kata.dojo.practice.events import LeftOut
-from kata.dojo.practice.private import is_litter, is_secret, of_the_project
 from kata.dojo.shell.disk import CLUTTER, make_room, without_clutter, write_tree
-from kata.dojo.shell.store.git import MODES, Git
+from kata.dojo.shell.git import MODES, Git
 
 TAGS = "HSM", "S", "C", "?"  # How `ls-files -t` marks the tracked, skip-worktree, modified and new.
 
@@ -33,7 +33,7 @@ class Snapshots:
         self._own_index, self._landing = private / "index", private / "landing"
         self.git = git.with_env(GIT_INDEX_FILE=str(self._own_index)).attached()
 
-    def take(self, is_guest: bool, prefix: str) -> Snapshot:
+    def take(self, is_users_own: bool, prefix: str) -> Snapshot:
         """The tracked files as they are now, and the new ones that belong with them.
 
         A secret that a project tracks already stays as it was committed.
@@ -45,17 +45,17 @@ class Snapshots:
             {row[2:] for row in tagged if row[0] in tags} for tags in TAGS
         )
         new = set(without_clutter(list(others)))
-        wanted = of_the_project(new, tracked, prefix) if is_guest else new
+        wanted = of_the_project(new, tracked, prefix) if is_users_own else new
         wanted = {path for path in wanted if not is_litter(path)}
         touched = {*new, *modified, *git.items("diff-index", "-z", "--name-only", head)}
         gone = {*filter(self._is_gone, touched - skipped), *self._in_another_case(tracked | new)}
-        secrets = set(filter(is_secret, (touched if is_guest else touched | tracked) - gone))
-        unstaged = wanted if is_guest else wanted | modified
+        secrets = set(filter(is_secret, (touched if is_users_own else touched | tracked) - gone))
+        unstaged = wanted if is_users_own else wanted | modified
         large = set(filter(self._is_large, unstaged - gone - secrets))
         taken = (touched & (tracked | wanted)) - skipped - gone - secrets - large
         self._update(gone | secrets, "--force-remove")
         self._update(taken, "--add", "--replace")
-        if is_guest:
+        if is_users_own:
             self._reset(secrets & tracked, head)
         left_out = [LeftOut(path, path in secrets) for path in sorted(secrets | large)]
         repositories = {path for path in others if path.endswith("/")}

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.store.git import Git, GitFailed
 from kata.dojo.steps.history import DOJO_MAIL, fast_import, to_commits
 
 

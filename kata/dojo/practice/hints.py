@@ -3,19 +3,28 @@
 import re
 from typing import NamedTuple
 
-from kata.dojo.core.checks import whole, written_tests
-from kata.dojo.core.definitions import is_touched
+from kata.dojo.core.checks import is_touched, written_tests
 from kata.dojo.core.finding import FOUND_BY_REVIEW
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Runs
+from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.testid import file_of, without_case
+from kata.dojo.core.tree import as_sources
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice import mutant
-from kata.dojo.practice.events import Event, Hint, News, OwnFailure, StillParked
-from kata.dojo.practice.partner import recording
-from kata.dojo.practice.partner.navigating import known_names
-from kata.dojo.practice.partner.recording import kind_at, tests_at
+from kata.dojo.practice import recording
+from kata.dojo.practice.check import located
+from kata.dojo.practice.events import (
+    Event,
+    Hint,
+    MutantHint,
+    MutantWaits,
+    News,
+    OwnFailure,
+    StillParked,
+)
+from kata.dojo.practice.partner import known_names
+from kata.dojo.practice.recording import kind_at, tests_at
 from kata.dojo.practice.situation import Outcome, Situation
-from kata.dojo.practice.state import Role
+from kata.dojo.practice.state import Challenge, Role
 from kata.dojo.steps.formats import Card
 from kata.dojo.steps.markdown import prose, sections
 from kata.dojo.steps.model import Kata, Move
@@ -30,7 +39,7 @@ class Hints(NamedTuple):
 def hint(situation: Situation, run: Runs) -> Outcome:
     state, notes, verdict = situation.state, situation.notes, run(situation.work)
     if state.challenge and verdict.green:
-        return mutant.hint(state.challenge, situation, run)
+        return _for_mutant(state.challenge, situation, run)
     texts, test, otherwise = _hints(situation, verdict)
     if not texts:
         return Outcome([otherwise])
@@ -52,7 +61,7 @@ def _hints(situation: Situation, verdict: Run) -> Hints:
         return Hints([])
     kata, at = situation.kata, situation.position
     if unanswered := [*verdict.red, *situation.change(verdict).parked()]:
-        return _towards_green(kata, at, whole(unanswered[0]), is_parked=not verdict.red)
+        return _towards_green(kata, at, without_case(unanswered[0]), is_parked=not verdict.red)
     if not verdict.is_passing:
         return _towards_green(kata, at, "", is_parked=False)
     stopped_at = recording.open_refactorings(kata, at, situation.work)
@@ -62,7 +71,7 @@ def _hints(situation: Situation, verdict: Run) -> Hints:
 
 def _towards_green(kata: Kata, at: int, test: str, is_parked: bool) -> Hints:
     """A file that does not load, or a run that hangs, is taken for the last test's doing."""
-    recorded, path = tests_at(kata, at), test.partition("::")[0]
+    recorded, path = tests_at(kata, at), file_of(test)
     if f"/test_{FOUND_BY_REVIEW}" in path and not is_parked:
         return Hints([], otherwise=News.FROM_A_REVIEW)
     if path and (path not in recorded or (test != path and test not in written_tests(recorded))):
@@ -111,3 +120,20 @@ def _for_card(card: Card) -> list[str]:
         item for each in lists for item in re.split(r"(?m)^(?:[-*]|\d+\.) ", prose(each.lines))[1:]
     )
     return [f"A test to write: {' '.join(item.split())}" for item in items]
+
+
+def _for_mutant(challenge: Challenge, situation: Situation, run: Runs) -> Outcome:
+    """First how to think of it, and then the very test."""
+    from kata.dojo.search.mutants import collect_seeds, killing_test  # Most commands never need it.
+
+    tree, notes, subject = as_sources(situation.work), situation.notes, repr(challenge)
+    if not (mutant := located(challenge, tree.get(challenge.path, ""))):
+        return Outcome([News.MUTANT_GONE])
+    given, finding = notes.get("hints_given", 0) if notes.get("hints_for") == subject else 0, None
+    if given:
+        finding = killing_test(
+            run, collect_seeds(run, tree, Options(situation.project), [mutant]), mutant
+        )
+    unreported = notes.get("hints_unreported", 0) + (given < 2)
+    counts = {"hints_for": subject, "hints_given": given + 1, "hints_unreported": unreported}
+    return Outcome([MutantWaits(challenge), MutantHint(finding)], notes=counts)

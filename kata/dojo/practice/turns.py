@@ -2,8 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from kata.dojo.practice.people.persons import Person, distinct, find, lookup
-from kata.dojo.practice.state import State
+from kata.dojo.practice.state import Person, State, distinct, find, lookup
 
 
 def driver(state: State, now: datetime) -> Person | None:

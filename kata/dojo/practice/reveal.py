@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from kata.dojo.core.checks import whole, written_tests
-from kata.dojo.core.colour import sentence
-from kata.dojo.core.moves import NOTE, Kind
+from kata.dojo.core.checks import written_tests
+from kata.dojo.core.moves import NOTE, Kind, sentence
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import Project
+from kata.dojo.core.testid import file_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
+from kata.dojo.practice import turns
 from kata.dojo.practice.events import News, NotRun, Revealed, StillParked
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.people import turns
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 
 
@@ -23,18 +23,16 @@ def all_tests(tree: Tree, project: Project, collected: Sequence[str]) -> tuple[s
     files = {path: text for path, text in tree.items() if project.collects(path)}
     tests = written_tests(files, project).values()
     written = [test.id for test in tests if test.name.startswith("test") and not test.is_lent]
-    found = (whole(test) for test in collected if "::" in test)
+    found = (without_case(test) for test in collected if name_in_file(test))
     return tuple(dict.fromkeys([*written, *found]))
 
 
 def kept_out(hidden: Sequence[str], tree: Tree, project: Project) -> list[str]:
     """The hidden tests, and the files that have no others: those need not even load."""
-    files = {path: tree.get(path, "") for path in (test.partition("::")[0] for test in hidden)}
+    files = {path: tree.get(path, "") for path in (file_of(test) for test in hidden)}
     tests = written_tests(files, project).values()
-    shown = {
-        test.id.partition("::")[0] for test in tests if test.is_plain and test.id not in hidden
-    }
-    inherited = {test.id.partition("::")[0] for test in tests if test.is_lent}
+    shown = {file_of(test.id) for test in tests if test.is_plain and test.id not in hidden}
+    inherited = {file_of(test.id) for test in tests if test.is_lent}
     return [
         *hidden,
         *(path for path in files if project.collects(path) and path not in shown | inherited),
@@ -46,7 +44,9 @@ def reveal(situation: Situation, run: Runs) -> Outcome:
     if not present.is_passing:
         return Outcome([present, News.GET_TO_GREEN], yes=False)
     given = {test for entry in situation.history for test in entry.tests("Revealed")}
-    if parked := [test for test in situation.change(present).parked() if whole(test) in given]:
+    if parked := [
+        test for test in situation.change(present).parked() if without_case(test) in given
+    ]:
         return Outcome([present, StillParked(parked[0])], yes=False)
     if not hidden:
         skipped = _skipped(present)
@@ -59,7 +59,7 @@ def reveal(situation: Situation, run: Runs) -> Outcome:
     verdict = run(situation.work, Options(hidden=left))
     state = situation.state._replace(hidden=left)
     state = state if verdict.is_passing else turns.after_red(state, situation.now)
-    passed = {whole(test) for test in verdict.passed} & {*shown}
+    passed = {without_case(test) for test in verdict.passed} & {*shown}
     kind = (Kind.PIN if passed else NOTE) if verdict.is_passing else Kind.RED
     entry = Entry(kind, sentence(shown[-1])).settled(verdict).naming(Revealed=shown[-1:])
     commit = Commit(including_the_work(entry, situation, present, run), state)
@@ -71,18 +71,18 @@ def _advice(verdict: Run, last: str, left: Sequence[str]) -> News | NotRun:
     if not verdict.is_passing:
         return News.MAKE_IT_PASS
     if left:
-        return News.NEXT_GOES_ON if last in map(whole, verdict.passed) else NotRun([last])
+        return News.NEXT_GOES_ON if last in map(without_case, verdict.passed) else NotRun([last])
     return NotRun(_skipped(verdict)) if verdict.skipped else News.ALL_REVEALED
 
 
 def _skipped(run: Run) -> list[str]:
-    return list(dict.fromkeys(map(whole, run.skipped)))
+    return list(dict.fromkeys(map(without_case, run.skipped)))
 
 
 def _up_to_the_first_skip(hidden: Sequence[str], trial: Run) -> int:
     """A whole file may be skipped too."""
-    skipped = {*_skipped(trial)} - {whole(test) for test in trial.passed}
-    places = (at for at, test in enumerate(hidden, 1) if {test, test.partition("::")[0]} & skipped)
+    skipped = {*_skipped(trial)} - {without_case(test) for test in trial.passed}
+    places = (at for at, test in enumerate(hidden, 1) if {test, file_of(test)} & skipped)
     return next(places, len(hidden))
 
 
@@ -90,6 +90,6 @@ def _up_to_the_first_failure(hidden: Sequence[str], trial: Run) -> int:
     """If a file does not load, the failure is that of its first hidden test."""
     if trial.is_passing:
         return len(hidden)
-    culprit = whole([*trial.red, trial.where][0])
-    places = (at for at, test in enumerate(hidden, 1) if culprit in (test, test.partition("::")[0]))
+    culprit = without_case([*trial.red, trial.where][0])
+    places = (at for at, test in enumerate(hidden, 1) if culprit in (test, file_of(test)))
     return next(places, 1)

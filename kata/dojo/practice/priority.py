@@ -5,9 +5,9 @@ from itertools import accumulate
 
 from toolz import concat, groupby, interleave, unique
 
-from kata.dojo.core.checks import whole, written_tests
-from kata.dojo.core.definitions import touched
+from kata.dojo.core.checks import touched, written_tests
 from kata.dojo.core.project import Project
+from kata.dojo.core.testid import file_of, function_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Calls, Run
 
@@ -20,36 +20,32 @@ def is_slow(run: Run, project: Project) -> bool:
     return run.seconds >= (0.25 if project.is_kata else 0.1)
 
 
-def scouts(
-    last: Run, chart: Mapping[str, Calls], before: Tree, after: Tree, project: Project
+def likely_failures(
+    last: Run, calls: Mapping[str, Calls], before: Tree, after: Tree, project: Project
 ) -> list[str]:
     """`last` is the whole suite's last run, and `before` the files that it had."""
     if not is_slow(last, project):
         return []
-    suspects = _suspects(chart, before, after, project)
+    suspects = _suspects(calls, before, after, project)
     likeliest = list(unique(concat(map(_varied, [last.failed, *suspects]))))
-    spent = accumulate(chart[test].seconds if test in chart else 0 for test in likeliest)
+    spent = accumulate(calls[test].seconds if test in calls else 0 for test in likeliest)
     chosen = likeliest[: max(sum(seconds <= BUDGET for seconds in spent), FEW)]
-    return list(concat(groupby(_file, chosen).values()))  # Each file is then loaded once.
+    return list(concat(groupby(file_of, chosen).values()))  # Each file is then loaded once.
 
 
 def _suspects(
-    chart: Mapping[str, Calls], before: Tree, after: Tree, project: Project
+    calls: Mapping[str, Calls], before: Tree, after: Tree, project: Project
 ) -> Iterator[Sequence[str]]:
     """Changed tests, then those that call a changed function, then any that reach its file."""
     names = {p: touched(before.get(p, ""), after.get(p, "")) for p in changed(before, after)}
     written = written_tests({path: after.get(path, "") for path in names}, project)
-    yield [test for test in written if test.partition("::")[2] in names[_file(test)]]
-    functions = {(path, name.rpartition("::")[2]) for path in names for name in names[path]}
-    nearest_first = sorted(chart, key=lambda test: len(chart[test].functions))
-    callers = [test for test in nearest_first if functions & chart[test].functions]
-    yield callers or [t for t in nearest_first if names.keys() & dict(chart[t].functions).keys()]
+    yield [test for test in written if name_in_file(test) in names[file_of(test)]]
+    functions = {(path, function_of(name)) for path in names for name in names[path]}
+    nearest_first = sorted(calls, key=lambda test: len(calls[test].functions))
+    callers = [test for test in nearest_first if functions & calls[test].functions]
+    yield callers or [t for t in nearest_first if names.keys() & dict(calls[t].functions).keys()]
 
 
 def _varied(tests: Sequence[str]) -> Iterator[str]:
     """One case of each test before a second of any."""
-    return interleave(groupby(whole, tests).values())
-
-
-def _file(test: str) -> str:
-    return test.partition("::")[0]
+    return interleave(groupby(without_case, tests).values())

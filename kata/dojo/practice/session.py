@@ -1,4 +1,4 @@
-"""`undo`: commit an earlier tree. What it replaces is kept too, so an undo can be undone."""
+"""Running a command on a practice, wherever it is stored."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.practice.events import WentBack
-from kata.dojo.practice.ledger import Entry
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import FILE, State
 
@@ -20,7 +20,7 @@ class Point(NamedTuple):
     state: State
 
 
-def undo(situation: Situation, run: Runs, point: Point) -> Outcome:
+def undo_to(situation: Situation, run: Runs, point: Point) -> Outcome:
     verdict = run(point.tree, Options(hidden=point.state.hidden))
     parked = situation._replace(state=point.state).change(verdict, point.tree).parked()
     entry = Entry("undo", f"back to {describe(point.entry)}").settled(verdict, parked)

@@ -19,7 +19,7 @@ from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.workers import Onlooker, unwatched
 
 
-class Bench(ExitStack):
+class Runners(ExitStack):
     """Use it in a `with`. Its processes stay warm from one command to the next."""
 
     def __init__(self, root: Path, keep: Path | None = None, python: str | None = None) -> None:

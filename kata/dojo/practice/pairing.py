@@ -1,11 +1,45 @@
-"""What is committed before a hand-over, and who has the turn after it."""
+"""`people`, `join --as` and `handoff`: who takes part, and who has the turn after a hand-over."""
+
+from collections.abc import Sequence
 
 from kata.dojo.core.options import Runs
-from kata.dojo.practice.ledger import Entry
-from kata.dojo.practice.loop import move
-from kata.dojo.practice.people import turns
+from kata.dojo.practice import turns
+from kata.dojo.practice.check import move
+from kata.dojo.practice.events import InTurn, Newcomer
+from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit, Outcome, Situation
-from kata.dojo.practice.state import State
+from kata.dojo.practice.state import State, find, lookup, person
+
+
+def regroup(
+    situation: Situation,
+    _: Runs,
+    add: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    driver: str | None = None,
+    rotate: bool = False,
+) -> Outcome:
+    state, now = situation.state, situation.now
+    for name in add:
+        state = turns.add(state, person(name), now)
+    for name in drop:
+        state = turns.drop(state, name, now)
+    if driver:
+        state = turns.hand_to(state, find(state.people, driver), now)
+    if rotate:
+        state = turns.pass_on(state, now)
+    names = [each.name for each in state.people]
+    entry = Entry("people", f"{', '.join(names)}; {state.driver} drives" if names else "nobody")
+    return Outcome([InTurn(names)], Commit(entry, state) if state != situation.state else None)
+
+
+def introduce(situation: Situation, run: Runs, name: str) -> Outcome:
+    """Say whose copy this is. A newcomer takes a place in the rotation."""
+    people, newcomer = situation.state.people, person(name)
+    if me := lookup(people, name) or lookup(people, newcomer.name):
+        return Outcome([], notes={"me": me.name})
+    seated = regroup(situation, run, add=[name]).commit
+    return Outcome([Newcomer(newcomer.name)], seated, {"me": newcomer.name})
 
 
 def settle(situation: Situation, run: Runs) -> Outcome:

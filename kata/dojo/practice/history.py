@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.people.persons import Person
+from kata.dojo.practice.state import Person
 
 # Others may follow ours, as after `git commit --amend --signoff`.
 TRAILERS = re.compile(r"(?:^|\n\n)((?:Kata-\w+|Co-authored-by): .*(?:\n[\w-]+: .*)*)$")

@@ -1,0 +1,401 @@
+"""`next`, `skip` and `compare`: the moves of a recorded partner."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from itertools import count, groupby
+from typing import NamedTuple
+
+from toolz import unique
+
+from kata.dojo.core.checks import (
+    attributes_used,
+    imported_names,
+    new_tests,
+    statements,
+    written_tests,
+)
+from kata.dojo.core.errors import AnswerIsNo, UsageError
+from kata.dojo.core.moves import NOTE, Kind
+from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.testid import file_of, without_case
+from kata.dojo.core.tree import Tree, as_source, changed, new_lines, under
+from kata.dojo.core.verdict import Run, Trouble
+from kata.dojo.practice import events as told
+from kata.dojo.practice import recording, turns
+from kata.dojo.practice.events import (
+    Comparison,
+    Diff,
+    Event,
+    Leap,
+    NewNames,
+    News,
+    NoAnswer,
+    RecordedAnswer,
+    SetAside,
+)
+from kata.dojo.practice.history import Entry
+from kata.dojo.practice.recording import (
+    code_of,
+    for_learners,
+    kind_at,
+    placed,
+    step_of,
+    tests_at,
+    tree_at,
+)
+from kata.dojo.practice.reveal import reveal
+from kata.dojo.practice.review import before_the_end
+from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
+from kata.dojo.practice.state import PARTNER, Role
+from kata.dojo.steps.model import Kata, Move, Step
+
+
+def next_move(situation: Situation, run: Runs) -> Outcome:
+    if situation.state.role is Role.REVEAL:
+        return reveal(situation, run)
+    _needs_a_recording(situation)
+    if situation.state.role is Role.NAVIGATOR:
+        return answer(situation, run)
+    return before_the_end(next_test(situation, run), situation, run)
+
+
+def skip(situation: Situation, run: Runs) -> Outcome:
+    _needs_a_recording(situation)
+    return _skip(situation, run)
+
+
+def compare(situation: Situation, _: Runs) -> Outcome:
+    _needs_a_recording(situation)
+    kata = situation.kata
+    at = recording.answer_to(kata, situation.position)
+    trees = situation.work, recording.tree_at(kata, at)
+    mine, recorded = (recording.code_of(kata, tree) for tree in trees)
+    return Outcome([Comparison(mine, recorded, kata.moves[at] if at >= 0 else None)])
+
+
+def _needs_a_recording(situation: Situation) -> None:
+    if not situation.state.has_a_recording:
+        raise UsageError("there is no recorded answer here. Write a test, then run `kata check`.")
+
+
+# The recording's files, put into a learner's tree
+
+
+class Landing(NamedTuple):
+    tree: Tree
+    news: list[Event]
+
+
+def land_tests(situation: Situation, at: int, to: int) -> Landing:
+    """The recorded tests as of `to`, on the learner's own code. One that they edited goes aside."""
+    kata, work = situation.kata, situation.work
+    before, after = tests_at(kata, at), tests_at(kata, to)
+    # The recording may have been revised since its tests last landed here.
+    given = {
+        (path, as_source(situation.landed.get(path, ""))) for path in before
+    } | _recorded_files(kata)
+    replaced = sorted({*before, *after} & work.keys())
+    aside = {p: _free_place(work, p) for p in replaced if (p, as_source(work[p])) not in given}
+    kept = {path: text for path, text in work.items() if path not in before}
+    tree = {**kept, **after, **{place: work[path] for path, place in aside.items()}}
+    names = [name for name in imported_names(after) if name not in imported_names(before)]
+    return Landing(tree, [*map(SetAside._make, aside.items()), *[NewNames(names)] * bool(names)])
+
+
+def take_code(kata: Kata, recorded: Tree, work: Tree) -> Tree:
+    """The recorded code in place of the learner's. Files that only the learner has stay."""
+    known = {path for path in recorded_paths(kata) if path.startswith(kata.about.code)}
+    code = under(recorded, kata.about.code)
+    shadows = tuple(path.removesuffix(".py") + "/" for path in code)  # Packages hide modules.
+    kept = {p: text for p, text in work.items() if p not in known and not p.startswith(shadows)}
+    lost = {path: text for path, text in kata.start.items() if recorded.get(path) == text == ""}
+    around = {p: text for p, text in kata.start.items() if not p.startswith(kata.about.folders)}
+    return {**lost, **around, **kept, **code}
+
+
+def recorded_paths(kata: Kata) -> set[str]:
+    return set(kata.start).union(*(move.tree for move in kata.moves))
+
+
+def _recorded_files(kata: Kata) -> set[tuple[str, str]]:
+    """Every path that the recording has, with every text that it has there."""
+    return set(kata.start.items()).union(*(move.tree.items() for move in kata.moves))
+
+
+def _free_place(work: Tree, path: str) -> str:
+    places = (f"aside/{number}/{path.removeprefix('tests/')}" for number in count(1))
+    return next(place for place in places if place not in work)
+
+
+# The user drives: the partner's tests land on their code, or they take its answer
+
+ASKING = (Kind.RED, Kind.PIN)  # The moves that bring a test.
+
+
+def next_test(situation: Situation, run: Runs) -> Outcome:
+    """Go on through the recording, to a test that this code fails or to a place to stop."""
+    kata, at, present = situation.kata, situation.position, run(situation.work)
+    if obstacles := _obstacles(situation, present):
+        return Outcome([present, *obstacles], yes=False)
+    if at == len(kata.moves) - 1:
+        return Outcome([present, told.KataEnds(kata.about.name, situation.cards)])
+    to, landing, verdict = _advance(situation, run, present)
+    move = kata.moves[to]
+    state = placed(situation.state, move)
+    state = state if verdict.is_passing else turns.after_red(state, situation.now)
+    entry = _entry(kata, at, to, verdict).settled(verdict)
+    commit = Commit(including_the_work(entry, situation, present, run), state, landing.tree)
+    story = _story(situation, at, to, verdict, run)
+    return Outcome([*story, verdict, *landing.news, *_advice(situation, to, verdict)], commit)
+
+
+def _obstacles(situation: Situation, present: Run) -> list[Event]:
+    """`next` waits for green, and for a recorded test that is parked, unless it parks it too."""
+    kata, at = situation.kata, situation.position
+    recorded = {id for id, test in written_tests(tests_at(kata, at)).items() if test.is_plain}
+    if not present.is_passing:
+        return _own_failure(kata, present) or [News.GET_TO_GREEN]
+    unanswered = map(without_case, [*situation.change(present).parked(), *present.skipped])
+    parked = [test for test in unanswered if test in recorded]
+    if parked and kind_at(kata, at + 1) is not Kind.PARK:
+        return [told.StillParked(parked[0])]
+    return [News.GET_TO_GREEN] if recorded and not present.green else []
+
+
+def _advance(situation: Situation, run: Runs, present: Run) -> tuple[int, Landing, Run]:
+    """Who has parked no test needs no room made for one."""
+    kata, at = situation.kata, situation.position
+    has_parked = bool(situation.change(present).parked())
+    for to in range(at + 1, len(kata.moves)):
+        is_needless = recording.is_under_a_park(kata, to) and not has_parked
+        is_stop = to == len(kata.moves) - 1 or (_is_a_stop(kata, to) and not is_needless)
+        if is_stop or _changes_tests(kata, to):
+            landing = land_tests(situation, at, to)
+            verdict = run(landing.tree)
+            if is_stop or not verdict.is_passing:
+                break
+    return to, landing, verdict
+
+
+def _changes_tests(kata: Kata, at: int) -> bool:
+    return tests_at(kata, at) != tests_at(kata, at - 1)
+
+
+def _is_a_stop(kata: Kata, at: int) -> bool:
+    """After a part, or several refactorings in a row. With no red, after one, or a step's pins."""
+    move, step = kata.moves[at], step_of(kata, kata.moves[at])
+    is_last = move is step.moves[-1]
+    if not is_last and kind_at(kata, at + 1) is Kind.REFACTOR:
+        return False
+    refactorings = len(recording.refactorings_to(kata, at))
+    if is_last and kata.part_ended_by(step):
+        return True
+    if _has(Kind.RED, step):
+        return refactorings > 1
+    return refactorings > 0 or (is_last and move.kind is Kind.PIN)
+
+
+def _has(kind: Kind, step: Step) -> bool:
+    return any(move.kind is kind for move in step.moves)
+
+
+def _entry(kata: Kata, at: int, to: int, verdict: Run) -> Entry:
+    """The commit is named for what happened here, whatever the move was in the recording."""
+    if not verdict.is_passing:
+        return Entry(Kind.RED, kata.moves[to].heading, kata.moves[to].dialogue)
+    if pins := _tests_between(kata, at, to):
+        return Entry(Kind.PIN, pins[-1].heading, pins[-1].dialogue)
+    return Entry(NOTE, step_of(kata, kata.moves[to]).title)
+
+
+def _tests_between(kata: Kata, at: int, to: int, kinds: Sequence[Kind] = ASKING) -> list[Move]:
+    """The moves of these kinds that change the learner's tests."""
+    between = (each for each in range(at + 1, to + 1) if kind_at(kata, each) in kinds)
+    return [kata.moves[each] for each in between if _changes_tests(kata, each)]
+
+
+def _story(situation: Situation, at: int, to: int, verdict: Run, run: Runs) -> Iterator[Event]:
+    """Words go with the place where it stops, and with a step that has no red."""
+    kata, move = situation.kata, situation.kata.moves[to]
+    passed = to - (not verdict.is_passing)
+    for step, moves in groupby(range(at + 1, to + 1), lambda n: step_of(kata, kata.moves[n])):
+        first, *_ = span = list(moves)
+        is_told = step.tag == move.tag or not _has(Kind.RED, step)
+        if is_told and kata.moves[first] is step.moves[0]:
+            yield told.StepOpens(step, kata.part_opened_by(step))
+        yield from _on_the_way(kata, step, first - 1, min(span[-1], passed))
+    if not verdict.is_passing:
+        as_recorded = _gists(verdict) == _gists(run(_as_recorded(situation, move)))
+        yield from _shown(kata, move, as_recorded)
+    if refactorings := recording.refactorings_to(kata, to):
+        yield told.Refactoring(refactorings)
+
+
+def _on_the_way(kata: Kata, step: Step, at: int, to: int) -> Iterator[Event]:
+    """What passed is only named, unless it is what the step is about."""
+    passing = _tests_between(kata, at, to)
+    if not _has(Kind.RED, step):
+        for pin in passing:
+            yield from _shown(kata, pin, as_recorded=True)
+    elif passing:
+        yield told.PassedAtOnce([each.heading for each in passing])
+    if tidied := _tests_between(kata, at, to, [Kind.REFACTOR]):
+        yield told.TestsTidied(tidied)
+
+
+def _as_recorded(situation: Situation, move: Move) -> dict[str, str]:
+    """The work, with none of the learner's code or tests."""
+    folders = situation.kata.about.folders
+    around = {path: text for path, text in situation.work.items() if not path.startswith(folders)}
+    return {**around, **recording.for_learners(under(move.tree, *folders))}
+
+
+def _gists(run: Run) -> Sequence[tuple[str, str]]:
+    return [(each.test, each.missing or each.gist) for each in run.failures]
+
+
+def _shown(kata: Kata, move: Move, as_recorded: bool) -> Iterator[Event]:
+    yield told.RecordedTest(move, as_recorded) if move.kind in ASKING else told.TestsTidied([move])
+    sides = (under(tree, kata.about.tests) for tree in (move.before, move.tree))
+    yield told.Diff(*map(recording.for_learners, sides))
+
+
+def _advice(situation: Situation, to: int, verdict: Run) -> Iterator[Event]:
+    kata, move = situation.kata, situation.kata.moves[to]
+    step = step_of(kata, move)
+    if not verdict.is_passing:
+        yield News.MAKE_IT_PASS
+    elif move is kata.moves[-1] and not recording.refactorings_to(kata, to):
+        yield told.KataEnds(kata.about.name, situation.cards)
+    elif move is step.moves[-1] and (part := kata.part_ended_by(step)):
+        yield told.PartEnds(part)
+    elif not recording.refactorings_to(kata, to):
+        yield News.NEXT_GOES_ON
+
+
+def _own_failure(kata: Kata, run: Run) -> list[Event]:
+    files = (file_of(failure.test) for failure in run.failures)
+    own = [file for file in files if file not in recorded_paths(kata)]
+    return [told.OwnFailure(own[0])] if own else []
+
+
+def _skip(situation: Situation, run: Runs) -> Outcome:
+    """Take the recorded code: for this red, failing test or refactoring, or else the next green."""
+    kata, at = situation.kata, situation.position
+    passed_as_recorded = kind_at(kata, at) not in (Kind.RED, Kind.GREEN)
+    is_waiting = passed_as_recorded and _fails_a_recorded_test(situation, run)
+    stays = is_waiting or bool(recording.open_refactorings(kata, at, situation.work))
+    to = at if stays else recording.next_of(Kind.GREEN, kata, at)
+    if to == at and not stays:
+        raise AnswerIsNo("there is nothing left to skip. `kata retro` looks back.")
+    landing, move = land_tests(situation, at, to), kata.moves[to]
+    tree = take_code(kata, move.tree, landing.tree)
+    verdict = run(tree)
+    entry = Entry("skip", move.heading, move.dialogue).settled(verdict)
+    diff = told.Diff(*(under(each, *kata.about.folders) for each in (situation.work, tree)))
+    news = [*landing.news, News.CODE_REPLACED, *_own_failure(kata, verdict)]
+    commit = Commit(entry, placed(situation.state, move), tree)
+    return Outcome([told.RecordedAnswer(move), diff, verdict, *news], commit, yes=verdict.green)
+
+
+def _fails_a_recorded_test(situation: Situation, run: Runs) -> bool:
+    files = {file_of(test) for test in run(situation.work).red}
+    return not files.isdisjoint(tests_at(situation.kata, situation.position))
+
+
+# The user navigates: the partner answers their tests with the least code that it has
+
+LONGEST_STEP = 12  # Lines. More, with smaller tests on the way, is a leap.
+
+
+class Answer(NamedTuple):
+    at: int
+    tree: Tree
+    run: Run
+
+
+def answer(situation: Situation, run: Runs) -> Outcome:
+    kata, work, present = situation.kata, situation.work, run(situation.work)
+    if present.green:
+        return Outcome([present, News.PASSES_ALREADY])
+    if present.trouble is Trouble.NO_TESTS:
+        return Outcome([present, News.WRITE_A_TEST], yes=False)
+    if situation.change(present).blames_a_test():
+        return Outcome([present, News.MEND_THE_TEST], yes=False)
+    if not (found := _earliest_that_passes(situation, present, run)):
+        return Outcome([present, _no_answer(situation, run)], yes=False)
+    asked = sha256(ascii(situation.project.tests(work)).encode()).hexdigest()
+    if (leap := _leap(situation, found)) and situation.notes.get("leap") != asked:
+        return Outcome([present, leap], notes={"leap": asked}, yes=False)
+    move = kata.moves[found.at]
+    entry = Entry(Kind.GREEN, move.heading, move.dialogue).settled(found.run)
+    entry = including_the_work(entry, situation, present, run)
+    had_own_code = code_of(kata, work) != code_of(kata, tree_at(kata, situation.position))
+    events: list[Event] = [RecordedAnswer(move), Diff(work, found.tree), found.run]
+    events += [*[News.CODE_REPLACED] * had_own_code, News.WRITE_A_TEST]
+    return Outcome(events, Commit(entry, placed(situation.state, move), found.tree, PARTNER))
+
+
+def _earliest_that_passes(situation: Situation, verdict: Run, run: Runs) -> Answer | None:
+    for at in _versions(situation.kata, situation.position):
+        tree = take_code(situation.kata, situation.kata.moves[at].tree, situation.work)
+        # Most versions fail where the one before did, which is quick to find out.
+        verdict = run(tree, Options(fail_fast=True, only=verdict.red[:1]))
+        if verdict.trouble is Trouble.TIME:
+            break
+        if not verdict.failures and (verdict := run(tree)).green:
+            return Answer(at, tree, verdict)
+    return None
+
+
+def _versions(kata: Kata, at: int) -> Iterator[int]:
+    """Where the recorded code changes. Earlier versions come last: tests have ruled them out."""
+    moves = kata.moves
+    order = (*range(max(at, 0), len(moves)), *range(max(at, 0)))
+    coded = (each for each in order if moves[each].kind is not Kind.RED)
+    return iter(unique(coded, key=lambda each: frozenset(code_of(kata, moves[each].tree).items())))
+
+
+def _leap(situation: Situation, found: Answer) -> Leap | None:
+    work, tree = situation.work, found.tree
+    lines = sum(len(new_lines(work.get(p, ""), tree.get(p, ""))) for p in changed(work, tree))
+    on_the_way = situation.kata.moves[situation.position + 1 : found.at]
+    smaller = [move for move in on_the_way if move.kind is Kind.RED][:-1]
+    unwritten = [move for move in smaller if _is_unwritten(move, work)]
+    return Leap(lines, unwritten) if lines > LONGEST_STEP and unwritten else None
+
+
+def _is_unwritten(move: Move, work: Tree) -> bool:
+    added = new_tests(move.before, for_learners(move.tree))
+    return not set(added).isdisjoint(new_tests(work, move.tree))
+
+
+def _no_answer(situation: Situation, run: Runs) -> NoAnswer:
+    """The finished kata knows every name, so its complaint is the one worth hearing."""
+    kata = situation.kata
+    failure = next(iter(run(take_code(kata, kata.tree, situation.work)).failures), None)
+    attribute = failure and re.search(
+        r"(\w+)'(?: object)? has no attribute '(\w+)'", failure.message
+    )
+    wrong = ".".join(attribute.groups()) if attribute else failure.missing if failure else ""
+    return NoAnswer(failure, known_names(kata), wrong.removeprefix(f"kata.{kata.about.name}."))
+
+
+def known_names(kata: Kata) -> list[str]:
+    """What the recorded tests import, and the attributes that they ask of what they get."""
+    tests = for_learners({p: t for p, t in kata.tree.items() if p.startswith(kata.about.tests)})
+    imported = (name.removeprefix(f"kata.{kata.about.name}.") for name in imported_names(tests))
+    asked = attributes_used(tests)
+    offered = (each for source in code_of(kata, kata.tree).values() for each in _members(source))
+    return [*imported, *(f"{owner}.{name}" for owner, name in offered if name in asked)]
+
+
+def _members(source: str) -> Iterator[tuple[str, str]]:
+    """The fields and methods of its classes."""
+    for owner in (each for each in statements(source) if isinstance(each, ast.ClassDef)):
+        for member in owner.body:
+            match member:
+                case ast.FunctionDef(name=name) | ast.AnnAssign(target=ast.Name(id=name)):
+                    yield owner.name, name

@@ -1,1 +1,0 @@
-"""The partner: a recorded kata, or a suite whose tests come one at a time."""

@@ -1,1 +1,0 @@
-"""Who takes part, and whose turn it is."""

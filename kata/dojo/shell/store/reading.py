@@ -1,0 +1,219 @@
+"""Reading other repositories for `replay` and `retro`. Nothing here writes to them."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from toolz import groupby
+
+from kata.dojo.core.errors import UsageError
+from kata.dojo.core.project import project_of
+from kata.dojo.core.tree import Patch, read_patches
+from kata.dojo.practice.history import Entry
+from kata.dojo.practice.retro import PracticeLog, short_names, without_password
+from kata.dojo.practice.state import FILE
+from kata.dojo.shell.git import Git, GitFailed, NoGit
+from kata.dojo.shell.store.repository import folder_of, since_the_start, start_of
+from kata.dojo.steps.history import LoggedCommit, tagged
+
+# For diff-tree, which as plumbing runs none of the diff programs that a repository may name.
+AS_PATCHES = ("--patch", "--no-prefix", "--no-renames")
+
+
+class History(NamedTuple):
+    """What has become of one folder."""
+
+    git: Git
+    prefix: str  # The folder's place in its repository: nothing, or a path that ends in a slash.
+    is_bare: bool
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        git = Git(folder)
+        try:
+            is_bare = git("rev-parse", "--is-bare-repository") == "true"
+        except GitFailed as failure:
+            raise UsageError(
+                f"{folder} has no history to read. (git says: {failure.said})"
+            ) from None
+        return cls(git, git("rev-parse", "--show-prefix"), is_bare)
+
+    def commits(self, span: str | None = None, only_tagged: bool = False) -> list[LoggedCommit]:
+        """Along the first parents, the oldest first. A tag counts even if nothing changed here."""
+        options = (
+            "-z",
+            "--date=short",
+            "--reverse",
+            "--first-parent",
+            "--format=%H%n%P%n%an%n%ad%n%B",
+        )
+        paths = ["."] if self.prefix and not only_tagged else []
+        rows = self.git.items("log", *options, "--no-follow", *self._ends(span), "--", *paths)
+        tags = self._tags()
+        commits = [
+            LoggedCommit(
+                hash, parents.partition(" ")[0] or None, author, date, text, tags.get(hash, ())
+            )
+            for hash, parents, author, date, text in (row.split("\n", 4) for row in rows)
+        ]
+        return tagged(commits) if only_tagged else commits
+
+    def _ends(self, span: str | None) -> list[str]:
+        first, dots, last = (span or "..").partition("..")
+        if not dots or last.startswith("."):
+            raise UsageError(f"{span!r} is no range. Write A..B, A.. or ..B, as in HEAD~5..")
+        if not (last or self.git.commit_of("HEAD")):
+            raise UsageError(f"{self.git.folder} has no commit yet on the branch that it is on.")
+        return [self._commit(last or "HEAD"), *([f"^{self._commit(first)}"] if first else [])]
+
+    def _commit(self, name: str) -> str:
+        if commit := self.git.commit_of(name):
+            return commit
+        raise UsageError(f"{self.git.folder} has no commit, tag or branch {name!r}.")
+
+    def _tags(self) -> Mapping[str, list[str]]:
+        """By commit. An annotated tag is listed twice, the second time with its commit."""
+        rows = (self.git.ask("show-ref", "--tags", "--dereference") or "").splitlines()
+        pairs = (row.removesuffix("^{}").split(" refs/tags/") for row in rows)
+        commits = {tag: commit for commit, tag in pairs}
+        return groupby(commits.__getitem__, commits)
+
+    def patches(self, commit: LoggedCommit) -> list[Patch]:
+        since = commit.since or self.git("hash-object", "-t", "tree", "--stdin")  # The empty tree.
+        relative = f"--relative={self.prefix}"
+        return read_patches(self.git("diff-tree", *AS_PATCHES, relative, since, commit.hash))
+
+
+class Checkouts:
+    """A temporary clone, so that an old commit has its own .git, neighbours and LFS contents."""
+
+    def __init__(self, history: History) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="kata-replay-")
+        self._git, self._prefix = Git(Path(self._scratch.name).resolve()), history.prefix
+        source = history.git.folder / history.git("rev-parse", "--git-common-dir")
+        self._git("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(source), ".")
+        self._git("remote", "remove", "origin")  # So nothing is fetched, or can be pushed.
+        filters = history.git.ask("config", "--null", "--get-regexp", r"^filter\.lfs\.") or ""
+        settings = dict(row.partition("\n")[::2] for row in filters.split("\0") if row)
+        for name, value in (settings | {"lfs.skipDownloadErrors": "true"}).items():
+            self._git("config", name, value)
+
+    def folder_at(self, commit: str) -> Path:
+        """It is empty if it was not there yet, and holds the commit until the next call."""
+        self._git("checkout", "--quiet", "--force", "--detach", commit)
+        folder = self._git.folder / self._prefix
+        if folder.resolve() != folder or folder.is_file():
+            raise UsageError(
+                f"{self._prefix} was no folder in commit {commit[:9]}. Give a later --range."
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+
+BRANCHES = ("refs/heads/main", "refs/heads/dojo/")
+TIMEOUT = 20  # Seconds for a remote. All are asked at once.
+LOCKED = re.compile("prompts disabled|Authentication failed|Permission denied .*password")
+HASH_LINE = re.compile(r"^([0-9a-f]{40,64})\n", re.MULTILINE)
+
+
+def read_room(
+    addresses: Sequence[str], patience: float = TIMEOUT
+) -> tuple[list[PracticeLog], list[str]]:
+    """The practices at these folders and URLs, and for each that has none to read, why."""
+    by_place = {_place(address): address for address in addresses}
+    names = short_names([without_password(place) for place in by_place])
+    with ThreadPoolExecutor(len(by_place)) as threads:
+        found = list(threads.map(partial(_attempt, patience), by_place.values(), names))
+    logs = [log for each in found if isinstance(each, list) for log in each]
+    return logs, [each for each in found if isinstance(each, str)]
+
+
+def _place(address: str) -> str:
+    """The same for every way to name one practice, from inside it too."""
+    if _is_url(address):
+        return address
+    folder = Path(os.path.realpath(address))
+    around = (folder, *folder.parents) if os.path.isdir(folder) else ()
+    return str(next((each for each in around if os.path.isfile(each / FILE)), folder))
+
+
+def _is_url(address: str) -> bool:
+    return ":" in address and not os.path.exists(address)
+
+
+def _attempt(patience: float, address: str, name: str) -> list[PracticeLog] | str:
+    try:
+        if _is_url(address):
+            return _at_url(address, name, patience)
+        return _in_folder(Path(address), name)
+    except NoGit:
+        raise
+    except GitFailed as failure:
+        return without_password(f"{address}: it cannot be read. (git says: {failure.said})")
+    except (UsageError, OSError) as why:
+        return without_password(f"{address}: {why}")
+
+
+def _at_url(url: str, name: str, patience: float) -> list[PracticeLog]:
+    with tempfile.TemporaryDirectory(prefix="kata-retro-") as scratch:
+        git = Git(Path(scratch))
+        git("init", "--quiet", "--bare")
+        _fetch(git, url, patience)
+        return _on_branches(git, name)
+
+
+def _fetch(git: Git, url: str, patience: float) -> None:
+    wanted = (f"{branch}*:{branch}*" for branch in BRANCHES)  # Only a pattern may match nothing.
+    try:
+        git.unattended(patience, "fetch", "--quiet", "--no-tags", "--", url, *wanted)
+    except TimeoutError:
+        raise UsageError(f"it did not answer within {patience:g} seconds.") from None
+    except GitFailed as failure:
+        if LOCKED.search(failure.said):
+            raise UsageError("it wants a password. Clone it, and name the folder.") from None
+        raise
+
+
+def _in_folder(folder: Path, name: str) -> list[PracticeLog]:
+    """The practice in hand; failing that, as after `kata done`, those on its branches."""
+    if not folder.is_dir():
+        raise UsageError("there is no such folder.")
+    git = Git(folder)
+    is_bare = git("rev-parse", "--is-bare-repository") == "true"
+    if not is_bare and (log := _log_of(git, "HEAD", name)):
+        return [log]
+    return _on_branches(git, name)
+
+
+def _on_branches(git: Git, name: str) -> list[PracticeLog]:
+    branches = git("for-each-ref", "--format=%(refname:lstrip=2)", *BRANCHES)
+    found = [(each, _log_of(git, f"refs/heads/{each}", name)) for each in branches.split()]
+    logs = {branch: log for branch, log in found if log}
+    if not logs:
+        raise UsageError("it holds no practice, on main or on a dojo/ branch.")
+    if len(logs) == 1:
+        return list(logs.values())
+    return [log._replace(name=f"{name} {branch}") for branch, log in logs.items()]
+
+
+def _log_of(git: Git, revision: str, name: str) -> PracticeLog | None:
+    if not start_of(git, revision):
+        return None
+    history = since_the_start(git, revision)
+    folder = folder_of(git, revision)
+    tree = git.tree(f"{history[-1].hash}:{folder}")
+    return PracticeLog(name, history, dict(_patches(git, history, folder)), tree, project_of(tree))
+
+
+def _patches(git: Git, history: Sequence[Entry], folder: str) -> Iterator[tuple[str, list[Patch]]]:
+    """Each commit's, all from one git."""
+    commits = "".join(f"{entry.hash} {parent.hash}\n" for parent, entry in pairwise(history))
+    options = ("--stdin", *AS_PATCHES, f"--relative={folder}")
+    _, *pieces = HASH_LINE.split(git("diff-tree", *options, stdin=commits))
+    return zip(pieces[::2], map(read_patches, pieces[1::2]), strict=True)
