@@ -83,7 +83,7 @@ class ResultKind(StrEnum):
     """How the evaluation of a candidate ended."""
 
     VALUE = "value"
-    REJECTED = "refusal"  # The project's own code said `raise`.
+    REJECTED = "rejected"  # The project's own code said `raise`.
     CRASH = "crash"  # Any other exception.
     EFFECT = "effect"  # It was stopped before it used a file, a program or the network.
     NONE = "none"  # It hung, died, ran out of memory, or gave a value that a test cannot write.
@@ -155,9 +155,9 @@ class Evaluator:
     def fail(self, why: str) -> None:
         self.failure = self.failure or why
 
-    def listen(self, tree: Tree, orders: Mapping[str, object]) -> Sequence[Any]:
+    def listen(self, tree: Tree, arguments: Mapping[str, object]) -> Sequence[Any]:
         """Run the tests with the listening probe. It must not change which of them fail."""
-        probe = Probe("listening", {**orders, "by_name": self.by_name})
+        probe = Probe("listening", {**arguments, "by_name": self.by_name})
         run = self.run(tree, self.options._replace(kind=probe))
         is_disturbed = run.failed and run.failed != self.run(tree, self.options).failed
         if is_disturbed or not run.is_complete:
@@ -210,15 +210,15 @@ class Evaluator:
         """One run. It gives results up to the script at which it stopped."""
         distinct = dict.fromkeys(template for template, _, _ in scripts)
         templates = {template: index for index, template in enumerate(distinct)}
-        orders = {
-            "forms": [(template.path, template.preamble) for template in templates],
-            "questions": [(templates[template], *code) for template, *code in scripts],
+        arguments = {
+            "templates": [(template.path, template.preamble) for template in templates],
+            "candidates": [(templates[template], *code) for template, *code in scripts],
             "by_name": self.by_name,
-            "aim": traced,
+            "traced": traced,
         }
         project = self.options.project
         limits = Limits(SECONDS, KATA_MEGABYTES if project.is_kata else PROJECT_MEGABYTES)
-        options = Options(project, Probe("asking", orders), only=["no test"], limits=limits)
+        options = Options(project, Probe("evaluating", arguments), only=["no test"], limits=limits)
         run = self.run(tree, options)
         notes = run.probed
         if len(notes) < len(scripts):

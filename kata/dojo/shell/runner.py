@@ -329,7 +329,7 @@ def _interpreter(options: Options, is_in_place: bool) -> Interpreter:
 
 def _has_varied_inputs(options: Options) -> bool:
     match options.kind:
-        case Probe(name="asking") | Confirming():
+        case Probe(name="evaluating") | Confirming():
             return True
     return False
 

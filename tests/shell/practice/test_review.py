@@ -106,7 +106,7 @@ def failing(probe, trouble, run):
 
 
 @pytest.mark.parametrize("trouble", [Trouble.TIME, Trouble.DIED, Trouble.FLOOD])
-@pytest.mark.parametrize("probe", ["listening", "asking", "purity"])
+@pytest.mark.parametrize("probe", ["listening", "evaluating", "purity"])
 def test_a_review_whose_probe_fails_says_so_and_is_not_clean(practice, steps, probe, trouble):
     practice.start(steps, at="3").write(CODE, FIZZ.replace("n % 3 == 0", "not n % 3"))
     outcome = practice.do(lambda now, run: reviewing.review(now, failing(probe, trouble, run)))

@@ -125,7 +125,7 @@ def deal(cards):
 
 
 @pytest.mark.parametrize("case", IMPURE)
-def test_the_guilty_lines_are_named_and_no_others(runner, case):
+def test_the_impure_lines_are_named_and_no_others(runner, case):
     lines = enumerate(IMPURE[case].split("\n"), 1)
     marked = [(number, mark[1]) for number, line in lines if (mark := re.search(r"# (\w+)", line))]
     tree = {"deck.py": IMPURE[case], "test_deck.py": TESTS}
@@ -133,7 +133,7 @@ def test_the_guilty_lines_are_named_and_no_others(runner, case):
     assert [(each.place.line, each.kind) for each in impurities(runner.run, tree).found] == marked
 
 
-def test_a_question_that_the_tests_ask_only_once_is_asked_again(runner):
+def test_a_call_that_the_tests_make_only_once_is_made_again(runner):
     code = "import time\ndef deal(cards):\n    return time.time_ns()\n"
     tests = "from deck import deal\ndef test_it():\n    assert deal([1])\n"
     [found] = impurities(runner.run, {"deck.py": code, "test_deck.py": tests}).found

@@ -1,7 +1,6 @@
-"""The probe that notes how the tests really call the code."""
+"""The probe that records the tests' calls into the code, and their local variables."""
 
 import inspect
-import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -13,7 +12,8 @@ import pytest
 
 from ..layout import Layout
 from ..seeding import abridge
-from .spelling import Importer, Speller
+from .hooks import Tracer
+from .values import ImportingWriter, ValueWriter
 
 MOST_AT_A_LINE = 24
 MOST_CALLS = 4  # Of one function, in one test.
@@ -36,17 +36,21 @@ class Probe:
         self.calls: Counter[CodeType] = Counter()
         self.made: dict[int, tuple[object, str, set[str]]] = {}
         self.test = ""
+        self.tracer = Tracer(self.on_call)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self.test = self.layout.name(item.nodeid).partition("::")[0]
         self.calls.clear()
         abridge(item, MOST_AT_A_LINE)
-        sys.settrace(self.on_call)
-        try:
+        with self.tracer.tracing():
             return (yield)
-        finally:
-            sys.settrace(None)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, object, object]:
+        outcome = yield
+        self.tracer.require_in_place()
+        return outcome
 
     def on_call(self, frame: FrameType, *_: object) -> Any:
         code = frame.f_code
@@ -65,72 +69,75 @@ class Probe:
         is_wanted = event == "line" and line in self.lines[file]
         if is_wanted and self.visits[place] < MOST_AT_A_LINE and frame.f_code.co_name[0] != "<":
             self.visits[place] += 1
-            speller = Speller(frame.f_globals, self.by_name)
-            spelled = {name: speller.attempt(value) for name, value in frame.f_locals.items()}
-            known = {name: text for name, text in spelled.items() if text}
+            writer = ValueWriter(frame.f_globals, self.by_name)
+            written = {name: writer.try_to_write(value) for name, value in frame.f_locals.items()}
+            known = {name: text for name, text in written.items() if text}
             self.note({"path": self.layout.relative(file), "line": line, "locals": known})
         return self.on_line
 
     def note_the_call(self, frame: FrameType) -> None:
-        speller, values = Importer(self.made), frame.f_locals
-        function, callee, skipped = _callee(frame, speller)
+        writer, values = ImportingWriter(self.made), frame.f_locals
+        function, callee, skipped = _callee(frame, writer)
         parameters = list(inspect.signature(function).parameters.values())[skipped:]
         given = [each for each in parameters if values[each.name] is not each.default]
         calls = [callee]
-        if not isinstance(inspect.getattr_static(_subject(frame), function.__name__, 0), property):
-            calls = [f"{callee}({', '.join(_arguments(given, values, speller))})"]
+        if not isinstance(
+            inspect.getattr_static(_first_argument(frame), function.__name__, 0), property
+        ):
+            calls = [f"{callee}({', '.join(_arguments(given, values, writer))})"]
             required = [each for each in parameters if each.default is each.empty]
             for chosen in (required, parameters):
                 with suppress(Exception):
-                    calls.append(f"{callee}({', '.join(_arguments(chosen, values, speller))})")
+                    calls.append(f"{callee}({', '.join(_arguments(chosen, values, writer))})")
         if function.__name__ == "__init__":
-            made = _subject(frame)
-            self.made.setdefault(id(made), (made, calls[0], speller.imports))
+            made = _first_argument(frame)
+            self.made.setdefault(id(made), (made, calls[0], writer.imports))
         callers = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame.f_back))
-        about = {"imports": sorted(speller.imports), "is_inner": not self.code.isdisjoint(callers)}
+        about = {"imports": sorted(writer.imports), "is_inner": not self.code.isdisjoint(callers)}
         self.note({"path": self.test, "calls": list(dict.fromkeys(calls))} | about)
 
 
-def _subject(frame: FrameType) -> Any:
-    """The first argument."""
+def _first_argument(frame: FrameType) -> Any:
     return frame.f_locals[frame.f_code.co_varnames[0]] if frame.f_code.co_argcount else None
 
 
-def _callee(frame: FrameType, speller: Importer) -> tuple[Any, str, int]:
+def _callee(frame: FrameType, writer: ImportingWriter) -> tuple[Any, str, int]:
     """The function, how a test would call it, and how many of its arguments that supplies."""
-    name, subject = frame.f_code.co_name, _subject(frame)
-    if function := _behind(frame.f_globals.get(name), frame.f_code):
-        speller.imports.add(f"from {frame.f_globals['__name__']} import {name}")
+    name, first = frame.f_code.co_name, _first_argument(frame)
+    if function := _unwrapped(frame.f_globals.get(name), frame.f_code):
+        writer.imports.add(f"from {frame.f_globals['__name__']} import {name}")
         return function, name, 0
-    kind = subject if isinstance(subject, type) else type(subject)
-    if not (function := _behind(inspect.getattr_static(kind, name), frame.f_code)):
+    kind = first if isinstance(first, type) else type(first)
+    if not (function := _unwrapped(inspect.getattr_static(kind, name), frame.f_code)):
         raise LookupError(name)
     is_a_constructor = name in ("__init__", "__new__")
     return (
         function,
-        speller.spell(kind) if is_a_constructor else f"{speller.spell(subject)}.{name}",
+        writer.write(kind) if is_a_constructor else f"{writer.write(first)}.{name}",
         1,
     )
 
 
-def _behind(wrapper: Any, code: CodeType) -> Any:
+def _unwrapped(wrapper: Any, code: CodeType) -> Any:
     """The function with this code, if that is what a property or a decorator wraps."""
     function = inspect.unwrap(getattr(wrapper, "fget", None) or getattr(wrapper, "func", wrapper))
     return function if getattr(function, "__code__", None) is code else None
 
 
 def _arguments(
-    parameters: Sequence[inspect.Parameter], values: Mapping[str, Any], speller: Speller
+    parameters: Sequence[inspect.Parameter], values: Mapping[str, Any], writer: ValueWriter
 ) -> Iterator[str]:
-    has_a_rest = any(each.kind is each.VAR_POSITIONAL and values[each.name] for each in parameters)
+    has_star_args = any(
+        each.kind is each.VAR_POSITIONAL and values[each.name] for each in parameters
+    )
     for each in parameters:
         value = values[each.name]
         is_optional = each.default is not each.empty and each.kind is each.POSITIONAL_OR_KEYWORD
         if each.kind is each.VAR_POSITIONAL:
-            yield from map(speller.spell, value)
+            yield from map(writer.write, value)
         elif each.kind is each.VAR_KEYWORD:
-            yield from (f"{name}={speller.spell(item)}" for name, item in value.items())
-        elif each.kind is each.KEYWORD_ONLY or (is_optional and not has_a_rest):
-            yield f"{each.name}={speller.spell(value)}"
+            yield from (f"{name}={writer.write(item)}" for name, item in value.items())
+        elif each.kind is each.KEYWORD_ONLY or (is_optional and not has_star_args):
+            yield f"{each.name}={writer.write(value)}"
         else:
-            yield speller.spell(value)
+            yield writer.write(value)

@@ -1,4 +1,4 @@
-"""From a value back to Python that makes it, in words that a test file knows."""
+"""Writing a value as Python source, with only the names that a test file knows."""
 
 import builtins
 import dataclasses
@@ -14,13 +14,13 @@ SCALARS = (type(None), bool, int, float, str, bytes)
 CONTAINERS = (list, tuple, set, frozenset, dict)
 
 
-class Unspellable(Exception):
-    pass
+class CannotWrite(Exception):
+    """No short expression makes this value."""
 
 
-class Speller:
+class ValueWriter:
     """
-    >>> Speller({"BOARD": (board := ["Ks"])}).spell({"seats": (board, {2, 1})})
+    >>> ValueWriter({"BOARD": (board := ["Ks"])}).write({"seats": (board, {2, 1})})
     "{'seats': (BOARD, {1, 2})}"
     """
 
@@ -29,53 +29,55 @@ class Speller:
         self.names = {id(value): name for name, value in names.items() if name[0].isalpha()}
         self.by_name = by_name
 
-    def attempt(self, value: object) -> str | None:
+    def try_to_write(self, value: object) -> str | None:
         try:
-            return self.spell(value)
-        except Exception:  # Anybody's __repr__ or __eq__ may have run.
+            return self.write(value)
+        except Exception:  # The project's own __repr__ or __eq__ may raise anything.
             return None
 
-    def spell(self, value: Any) -> str:
+    def write(self, value: Any) -> str:
         is_named = type(value) not in SCALARS and id(value) in self.names
-        text = self.names[id(value)] if is_named else self.built(value)
+        text = self.names[id(value)] if is_named else self.expression(value)
         if len(text) > LONGEST:
-            raise Unspellable
+            raise CannotWrite
         return text
 
-    def built(self, value: Any) -> str:
+    def expression(self, value: Any) -> str:
         kind = type(value)
         if kind in SCALARS:
             return (
                 f"float('{value}')" if kind is float and not math.isfinite(value) else repr(value)
             )
         if kind in CONTAINERS:
-            return self.display(value)
+            return self.container(value)
         if isinstance(value, type) or (callable(value) and hasattr(value, "__qualname__")):
-            return self.unknown(value)
+            return self.definition(value)
         try:
-            return self.constructed(value, self.spell(kind))
-        except Unspellable:
-            return self.plainly(value)
+            return self.constructed(value, self.write(kind))
+        except CannotWrite:
+            return self.as_built_in(value)
 
-    def display(self, value: Any) -> str:
+    def container(self, value: Any) -> str:
         if len(value) > LONGEST:
-            raise Unspellable
+            raise CannotWrite
         if isinstance(value, dict):
-            pairs = (f"{self.spell(key)}: {self.spell(item)}" for key, item in value.items())
+            pairs = (f"{self.write(key)}: {self.write(item)}" for key, item in value.items())
             return f"{{{', '.join(pairs)}}}"
-        items = [self.spell(item) for item in value]
+        items = [self.write(item) for item in value]
         if isinstance(value, set | frozenset):
             text = f"{{{', '.join(sorted(items))}}}" if items else "set()"
             return f"frozenset({text})" if isinstance(value, frozenset) else text
         text = ", ".join(items)
-        return f"[{text}]" if isinstance(value, list) else f"({text}{',' * (len(items) == 1)})"
+        if isinstance(value, list):
+            return f"[{text}]"
+        return f"({text},)" if len(items) == 1 else f"({text})"
 
-    def unknown(self, definition: Any) -> str:
+    def definition(self, definition: Any) -> str:
         """A function or a class that the test file has no name for."""
         name: str = definition.__name__
         if getattr(builtins, name, None) is definition:
             return name
-        raise Unspellable
+        raise CannotWrite
 
     def constructed(self, value: Any, kind: str) -> str:
         if isinstance(value, enum.Enum):
@@ -85,43 +87,43 @@ class Speller:
         elif isinstance(value, tuple) and hasattr(value, "_fields"):
             fields = list(value)
         else:
-            return self.represented(value, kind)
+            return self.from_repr(value, kind)
         return f"{kind}({', '.join(self.field(kind, *each) for each in enumerate(fields))})"
 
     def field(self, kind: str, position: int, value: object) -> str:
         name = [kind, position] in self.by_name and self.names.get(id(value))
-        return name or self.spell(value)
+        return name or self.write(value)
 
-    def represented(self, value: object, kind: str) -> str:
+    def from_repr(self, value: object, kind: str) -> str:
         """Its repr, if that builds an equal value from literals, as a Fraction's does."""
         text = f"{kind}({repr(value).partition('(')[2]}"
         with suppress(Exception):
             if eval(text, {kind: type(value)}) == value:
                 return text
-        raise Unspellable
+        raise CannotWrite
 
-    def plainly(self, value: Any) -> str:
-        """As the built-in value that it is a kind of, and is equal to."""
+    def as_built_in(self, value: Any) -> str:
+        """An instance of a subclass of a built-in type, as the equal built-in value."""
         for kind in type(value).__mro__:
             if kind in (int, float, *CONTAINERS) and value == kind(value):
-                return self.spell(kind(value))
+                return self.write(kind(value))
         if isinstance(value, str):
             return str.__repr__(value)
-        raise Unspellable
+        raise CannotWrite
 
 
-class Importer(Speller):
-    """A speller that may use whatever can be imported, and objects that it has seen being made."""
+class ImportingWriter(ValueWriter):
+    """It may also import names, and repeat the calls that it saw make an object."""
 
     def __init__(self, made: Mapping[int, tuple[object, str, set[str]]]) -> None:
         super().__init__({})
         self.made = made
         self.imports: set[str] = set()
 
-    def unknown(self, definition: Any) -> str:
+    def definition(self, definition: Any) -> str:
         module, name = definition.__module__, definition.__name__
         if getattr(sys.modules.get(module), name, None) is not definition:
-            raise Unspellable
+            raise CannotWrite
         if module != "builtins":
             self.imports.add(f"from {module} import {name}")
         return str(name)
