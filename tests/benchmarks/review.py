@@ -18,8 +18,9 @@ from kata.dojo.practice.recording import for_learners
 from kata.dojo.shell import system, targets
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.mutation import run_mutation, with_suggestions
+from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.runner import Pool
+from kata.dojo.shell.suggestions import with_suggestions
 from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.planted import BUGS, learners, reviewed

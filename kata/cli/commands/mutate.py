@@ -26,10 +26,10 @@ from kata.dojo.shell.mutation import (
     mutants_of,
     run_mutation,
     run_mutation_by_step,
-    with_suggestions,
 )
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import Pool
+from kata.dojo.shell.suggestions import with_suggestions
 from kata.dojo.shell.targets import as_saved, folder_target, lines_since, root_of, step_targets
 from kata.dojo.steps.model import kata_name
 

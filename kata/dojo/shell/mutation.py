@@ -2,13 +2,10 @@
 
 import gc
 import sys
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 
 from kata.dojo.core.errors import UsageError, unknown
-from kata.dojo.core.finding import Finding
-from kata.dojo.core.options import Options, Runner, Runs
+from kata.dojo.core.options import Runner
 from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.baseline import Flaky, baseline, both_ways
 from kata.dojo.mutation.excuses import excused
@@ -16,13 +13,9 @@ from kata.dojo.mutation.judging import Judge
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report, Result, Status
 from kata.dojo.mutation.target import Target
-from kata.dojo.search.candidates import Evaluator
-from kata.dojo.search.engine import separates
-from kata.dojo.search.mutants import ProjectSeeds, collect_seeds, killing_test
 from kata.dojo.shell.cache import Cache, result_cache
 from kata.dojo.shell.installed import installed
 from kata.dojo.shell.pythons import install_command
-from kata.dojo.shell.runner import Pool, PytestRunner
 
 # Passes the results on as they come, told how many there will be and whose they are.
 Watch = Callable[[Iterable[Result], int, str], Iterable[Result]]
@@ -159,49 +152,3 @@ def _generate(path: str, source: str) -> list[Mutant]:
     latest.clear()
     latest.put(path, (source, made))
     return made
-
-
-OTHER_HASH_SEEDS = (1, 2)  # They expose a test that depends on the order of a set.
-
-
-def with_suggestions(
-    report: Report, target: Target, runner: PytestRunner | Pool, watch: Watch = unwatched
-) -> Report:
-    """The report, with a suggestion for each survivor."""
-    if not (survivors := report.having(Status.SURVIVED)):
-        return report
-    options = Options(target.project, hidden=target.hidden)
-    mutants = [survivor.mutant for survivor in survivors]
-    try:
-        runner.warm_up(target.tree, options)
-        collected = collect_seeds(runner.run, target.tree, options, mutants)
-        coming = runner.map(partial(_searched, collected), survivors)
-        found = list(watch(coming, len(survivors), "Looking for tests"))
-        rechecks = runner.map(partial(_rejected, target, found), OTHER_HASH_SEEDS)
-        rejected = ChainMap(*rechecks)
-    except KeyboardInterrupt:
-        raise Interrupted(report) from None
-    searched = {each.mutant: rejected.get(each, each) for each in found}
-    return report._replace(results=[searched.get(each.mutant, each) for each in report.results])
-
-
-def _searched(collected: ProjectSeeds, run: Runs, survivor: Result) -> Result:
-    return survivor._replace(suggestion=killing_test(run, collected, survivor.mutant))
-
-
-def _rejected(
-    target: Target, found: Sequence[Result], run: Runs, seed: int
-) -> dict[Result, Result]:
-    """Each survivor whose test does not hold under this hash seed, and itself without the test."""
-    options, tree = Options(target.project, hash_seed=seed), target.tree
-    rejected = {}
-    for survivor in found:
-        if (finding := survivor.suggestion) and finding.example:
-            evaluator = Evaluator(run, options)
-            if not separates(
-                finding.example, [tree], survivor.mutant.applied(tree), evaluator, options
-            ):
-                rejected[survivor] = survivor._replace(
-                    suggestion=Finding(None, finding.tried, evaluator.failure)
-                )
-    return rejected
