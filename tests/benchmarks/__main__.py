@@ -6,7 +6,17 @@ from importlib import import_module
 
 from tests.commands import ROOT
 
-BENCHMARKS = ("startup", "strength", "verify", "watch", "mutation", "review", "growth", "room")
+BENCHMARKS = (
+    "startup",
+    "strength",
+    "verify",
+    "watch",
+    "mutation",
+    "review",
+    "growth",
+    "data",
+    "room",
+)
 
 
 def row(figure):

@@ -6,9 +6,10 @@ is a link to the original. A confined run cannot write through a link.
 
 import os
 import shutil
+import sys
 from collections import Counter
-from collections.abc import Collection, Iterator, Set
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import accumulate, count, islice
 from pathlib import Path
 
@@ -46,13 +47,15 @@ def mirror(root: Path, kept: Collection[str]) -> Tree:
     return tree
 
 
-def _kept_folders(kept: Collection[str]) -> set[str]:
+def _kept_folders(kept: Collection[str]) -> dict[str, int]:
+    """Each with the most entries that are copied from it. With more, it is one link."""
     files = Counter(folder for path in kept for folder in folders_above(path))
     with_code = {folder for path in kept if path.endswith(".py") for folder in folders_above(path)}
-    return {folder for folder in files if folder in with_code or files[folder] <= MOST_DATA}
+    of_data = {folder: n + MOST_IGNORED for folder, n in files.items() if n <= MOST_DATA}
+    return of_data | dict.fromkeys(with_code, sys.maxsize)
 
 
-def _entries(root: Path, prefix: str, kept: Set[str]) -> Iterator[tuple[str, str]]:
+def _entries(root: Path, prefix: str, kept: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     entries = [each for each in os.scandir(root / prefix) if each.name not in CLUTTER - {".git"}]
     if prefix and not entries:
         yield prefix, EMPTY_FOLDER
@@ -62,7 +65,9 @@ def _entries(root: Path, prefix: str, kept: Set[str]) -> Iterator[tuple[str, str
             if entry.is_symlink():
                 yield path, _link(root, Path(entry))
             elif entry.is_dir() and (path in kept or not is_bulk(Path(entry))):
-                yield from _entries(root, f"{path}/", kept)
+                inside = _entries(root, f"{path}/", kept)
+                first = list(islice(inside, kept.get(path)))
+                yield from [(path, Link(entry.path))] if next(inside, None) else first
             elif not entry.is_file():
                 yield path, Link(entry.path)
             elif path.endswith(TEXT) and entry.stat().st_size <= LARGEST:
@@ -93,6 +98,8 @@ def is_bulk(folder: Path) -> bool:
 
 def with_real_copies(tree: Tree, written: Collection[str]) -> Tree:
     """The tree, with a copy in place of each link through which these real paths are reached."""
+    if not written:
+        return tree
     copied = dict(tree)
     for path, text in tree.items():
         if isinstance(text, Link) and os.path.isabs(text):
@@ -126,8 +133,8 @@ class Copy:
         """Returns the tree's root. In a subfolder of a repository, its neighbours are links."""
         prefix, neighbours = _neighbours(Path(original)) if original else ("", {})
         whole = {**neighbours, **{prefix + path: text for path, text in tree.items()}}
-        whole = dict(with_real_copies(whole, written)) if written else whole
-        folders = frozenset(folder for path in (*whole, prefix) for folder in folders_above(path))
+        whole = dict(with_real_copies(_short_of_links(whole), written))
+        folders = _folders_of([*whole, prefix])
         self._written = {path: self._written[path] for path in self._clear("", whole, folders)}
         for path in whole.keys() - self._written.keys():
             if _write(file := self.top / path, whole[path]):
@@ -153,6 +160,16 @@ class Copy:
                 yield path
             else:
                 os.unlink(entry)
+
+
+def _short_of_links(tree: Tree) -> Tree:
+    """Without the paths beyond a link, which would be written into the user's own folder."""
+    beyond = tuple(f"{path}/" for path in _folders_of(tree) if isinstance(tree.get(path), Link))
+    return {path: text for path, text in tree.items() if not path.startswith(beyond)}
+
+
+def _folders_of(paths: Iterable[str]) -> frozenset[str]:
+    return frozenset(folder for path in paths for folder in folders_above(path))
 
 
 def _neighbours(folder: Path) -> tuple[str, Tree]:
@@ -217,6 +234,32 @@ class Home:
         Copy(self.folder).set({})
         for path in tree.keys() - links.keys():
             _write(self.folder / path, tree[path])
+
+
+@contextmanager
+def left_as_found(*folders: Path) -> Iterator[None]:
+    """Remove what a run adds to these folders, but for caches. It could fail the next run."""
+    before = _listing(folders)
+    yield
+    for path, _ in _listing(folders) - before:
+        with suppress(OSError):  # The runner may have been closed.
+            _remove(path)
+
+
+def _listing(folders: Collection[Path]) -> set[tuple[Path, int]]:
+    caches = {each.partition("/")[0] for each in CACHES}
+    with suppress(OSError):
+        entries = [entry for folder in folders for entry in os.scandir(folder)]
+        return {(Path(entry), entry.inode()) for entry in entries if entry.name not in caches}
+    return set()
+
+
+def _remove(path: Path) -> None:
+    if path.is_symlink() or not path.is_dir():
+        path.unlink()
+    else:
+        Copy(path).set({})
+        path.rmdir()
 
 
 def _users_home() -> Tree:

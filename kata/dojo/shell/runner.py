@@ -41,7 +41,7 @@ from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Attempt, Run, Trouble, run_of
 from kata.dojo.shell import system
-from kata.dojo.shell.copies import Copy, Home, mirror
+from kata.dojo.shell.copies import Copy, Home, left_as_found, mirror
 from kata.dojo.shell.disk import files_in
 from kata.dojo.shell.workers import (
     Interpreter,
@@ -67,7 +67,7 @@ from kata.dojo.worker.processes import can_fork
 MOST_RUNNERS = 8  # Each takes half a second to warm up, which a kata's runs must earn back.
 MOST_ROUNDS = 20  # Of copying what the unchanged suite writes to, and running it again.
 OUTPUT_SHOWN, REPORT_LINES_SHOWN = 4000, 12
-OWN_FOLDERS = ("tree", "tmp", "home", ".pytest_cache")  # Where a confined run may write.
+OWN_FOLDERS = ("tree", "tmp", "home", "wanted", ".pytest_cache")  # A confined run may write there.
 LOGS = ("events", "output", "report")
 
 
@@ -170,7 +170,8 @@ class PytestRunner:
             worker.await_the_start(onlooker)
             started = time.monotonic()
             request = _request(options, bounds.megabytes, needs, is_in_place=tree is None)
-            ending = worker.run(request, bounds, onlooker)
+            with left_as_found(self._scratch / "tmp", self._home.folder):
+                ending = worker.run(request, bounds, onlooker)
         except BaseException:
             self._dismiss()
             raise

@@ -26,6 +26,7 @@ from .unpatched import Note, event_log, lies_in, os, read_bytes, to_json
 
 DEVICES = [f"/dev/{name}" for name in ("null", "zero", "full", "tty", "ptmx", "pts", "urandom")]
 SHARED_MEMORY = "/dev/shm"  # multiprocessing makes its locks there, in C.
+SHARED_VALUES = f"{SHARED_MEMORY}/pym-"  # It makes these in Python, and removes them at once.
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 FREE_PORTS = 32768  # The system hands out ports from here on to whoever asks for any.
 ANY_PORT, OWN_SOCKET = "*", "a socket of its own"
@@ -50,6 +51,7 @@ CHANGES_A_FILE: dict[str, list[tuple[int, int | None]]] = {  # These follow a li
     "shutil.rmtree": [(0, None)],
 }
 CHANGES = {*CHANGES_A_NAME, *CHANGES_A_FILE}
+UNSEEN_BY_LANDLOCK = {"chgrp", "chmod", "chown", "touch"}  # They change a file's mode or dates.
 WORD = re.compile(r"[^\s'\"`=,;:|&<>()]+")
 DENIED = re.compile("(?i).*permission denied.*")
 DATABASE_DENIED = re.compile("readonly database|unable to open database")
@@ -111,7 +113,10 @@ def confine_a_child(folder: str, rules: str) -> None:
 
 
 class Confinement:
-    """It hears of a deed just before it is done, and refuses it with a PermissionError."""
+    """It hears of a deed just before it is done, and refuses it with a PermissionError.
+
+    A deed that must fail anyway is left to fail, since a test may expect that very error.
+    """
 
     def __init__(self, rules: Rules, note: Note) -> None:
         self.note, self.own = note, rules.own
@@ -170,7 +175,8 @@ class Confinement:
     def may_write(self, path: str) -> bool:
         """Its own folders must stay where they are."""
         is_own = any(path.startswith(folder + os.sep) for folder in self.own)
-        return is_own or any(lies_in(path, each) for each in self.writable)
+        is_allowed = any(lies_in(path, each) for each in self.writable)
+        return is_own or is_allowed or path.startswith(SHARED_VALUES)
 
     def require_writable(self, path: str) -> None:
         if not self.may_write(path):
@@ -181,21 +187,28 @@ class Confinement:
     def on_open(self, path: Any, _mode: object, flags: int) -> None:
         if flags & WRITING and not isinstance(path, int) and not _is_a_stream(path):
             real = _real(path)
-            if real not in self.own:  # A nameless temporary file is opened by its folder.
+            is_a_file = os.path.exists(real) and not os.path.isdir(real)
+            if is_a_file or (
+                flags & os.O_CREAT and _can_be_made(real) and not os.path.exists(path)
+            ):
                 self.require_writable(real)
 
     def on_mkdir(self, path: Any, _mode: object, folder: int) -> None:
-        if not os.path.lexists(name := _name(path, folder)):
+        if _can_be_made(name := _name(path, folder)):
             self.require_writable(name)
 
     def on_change(self, event: str, *arguments: Any) -> None:
+        if event == "os.truncate" and isinstance(arguments[0], int):
+            return  # It was opened for writing, and may have no name.
         for path, folder in CHANGES_A_NAME.get(event, ()):
             name = _name(arguments[path], arguments[folder])
-            if os.path.lexists(name) or event not in ("os.remove", "os.rmdir"):
-                self.require_writable(name)
+            is_needed = path == 0  # The first name must be there. The second is made.
+            if not (os.path.lexists(name) or (_can_be_made(name) and not is_needed)):
+                return
+            self.require_writable(name)
         for path, folder_if_any in CHANGES_A_FILE.get(event, ()):
             file = _real(arguments[path], folder_if_any and arguments[folder_if_any])
-            if file not in self.own:
+            if os.path.exists(file) and file not in self.own:
                 self.require_writable(file)
 
     def on_database(self, name: Any) -> None:
@@ -258,13 +271,13 @@ class Confinement:
         self.on_start([path, *words[1:]])
 
     def on_start(self, command: Any, folder: Any = None) -> None:
-        """Without Landlock, a program and each outside path that it is given must be known."""
+        """Unless Landlock holds it, a program and each outside path for it must be known."""
         self.may_have_a_server = True
-        if self.has_landlock:
-            return
         parts = [command] if isinstance(command, str | bytes) else command
-        texts, folder = list(map(os.fsdecode, parts)), _real(folder or os.curdir)
-        words = [word for text in texts for word in (text, *WORD.findall(text))]
+        words = [word for text in map(os.fsdecode, parts) for word in (text, *WORD.findall(text))]
+        if self.has_landlock and UNSEEN_BY_LANDLOCK.isdisjoint(map(os.path.basename, words)):
+            return
+        folder = _real(folder or os.curdir)
         programs = {_real(found) for found in map(shutil.which, words) if found}
         for name in sorted({*programs, folder, *_paths_among(words, folder)}):
             if not (self.may_write(name) or name in self.own):
@@ -316,7 +329,7 @@ def replace_in_os(name: str, function: Callable[..., Any]) -> None:
     for functions in (real[each] for each in real if each.startswith("supports_")):
         if isinstance(functions, set) and real[name] in functions:
             functions.add(function)
-    real[name] = function
+    real[name], function.__module__ = function, "os"  # Pickle finds a function by its module.
 
 
 def _real(path: Any, folder: int | None = None) -> str:
@@ -340,11 +353,15 @@ def _joined(path: Any, folder: int | None) -> str:
 
 
 def _of_descriptor(number: int) -> str:
-    if sys.platform == "darwin":
+    if sys.platform == "darwin" and not os.path.isdir("/proc"):  # A test may patch the platform.
         import fcntl
 
         return os.fsdecode(fcntl.fcntl(number, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
     return os.path.realpath(f"/proc/self/fd/{number}")
+
+
+def _can_be_made(name: str) -> bool:
+    return os.path.isdir(os.path.dirname(name)) and not os.path.lexists(name)
 
 
 def _is_a_stream(path: Any) -> bool:

@@ -128,7 +128,7 @@ class Worker:
     def start(self) -> None:
         os.chdir(self.orders.root)
         os.environ.update(self.orders.variables)
-        tempfile.tempdir = None
+        tempfile.tempdir = self.orders.variables.get("TMPDIR")  # A test may clear the variables.
         self.confinement = self.confine()
         if self.orders.fork_point == COLD:
             self.serve()
@@ -175,7 +175,7 @@ class Worker:
 
     @property
     def wants_hypothesis(self) -> str:
-        return os.path.join(self.orders.scratch, "tmp", f"hypothesis-for-{self.orders.fork_point}")
+        return os.path.join(self.orders.scratch, "wanted", f"hypothesis-{self.orders.fork_point}")
 
     def run_in_a_fork(self) -> int | None:
         """None in the fork. In the worker, the fork's exit code, once it has ended."""

@@ -32,6 +32,7 @@ def remove(path): os.remove(ok(path))
 def rename(path): os.rename(ok(path), ok(path + ".old"))
 def truncate(path): os.truncate(ok(path), 0)
 def chmod(path): os.chmod(ok(path), 0o400)
+def chmod_program(path): subprocess.run(["chmod", "400", ok(path)], check=True)
 def link(path):
     os.link(os.path.realpath(ok(path)), twin := ok(f"twin-{{os.getpid()}}"))
     write(twin), remove(twin)
@@ -52,7 +53,8 @@ def attach(path):
     db.execute("create table if not exists other.u(n)")
 """
 DEEDS = (
-    "write append remove rename truncate chmod link by_descriptor empty rm shell python sql attach"
+    "write append remove rename truncate chmod link by_descriptor empty rm shell python sql attach "
+    "chmod_program"
 )
 PLACES = ["uploads/1", "linked/decoy", "../sibling/decoy", "~/Documents/decoy", "{top}/far/decoy"]
 NO_CTYPES = "import sys\nsys.modules['ctypes'] = None\n"
@@ -181,6 +183,54 @@ def test_a_suite_may_read_a_database_outside_and_bear_a_refusal(world):
     source = "def double(n):\n    return 2 * n\ndef idle():\n    return 1\n"
     fates = [each["fate"] for each in world.mutants(source, CHECKED.format(f"{setup}\n    idle()"))]
     assert (fates, world.changes()) == (["assertion", "assertion", "survived"], [])
+
+
+ORDINARY = """
+import multiprocessing.shared_memory, pickle, pytest, tempfile
+from unittest import mock
+
+def test_it():
+    assert double(2) == 4
+def test_with_no_variables():
+    with mock.patch.dict(os.environ, clear=True):
+        assert tempfile.gettempdir() != os.getcwd()
+def test_shared_memory():
+    multiprocessing.Barrier(1).wait()
+    multiprocessing.shared_memory.SharedMemory(create=True, size=9).unlink()
+def test_a_pipe_by_its_name():
+    open(f"/dev/fd/{os.pipe()[1]}", "w").close()
+def test_as_on_another_system(tmp_path):
+    with mock.patch("sys.platform", "darwin"):
+        os.mkdir("new", dir_fd=os.open(tmp_path, os.O_RDONLY))
+def test_a_function_for_another_process():
+    assert pickle.loads(pickle.dumps(os.stat)) is os.stat
+@pytest.mark.parametrize("deed", "write remove rename chmod empty".split())
+def test_a_missing_folder(deed):
+    try: getattr(guard, deed)(FAR + "/no/such")
+    except FileNotFoundError: pass
+def test_a_folder_in_place_of_a_file():
+    pytest.raises(IsADirectoryError, guard.write, FAR)
+"""
+
+
+def test_what_could_change_no_file_outside_goes_as_it_does_under_pytest(world):
+    tests = f"FAR = {str(world.top / 'far')!r}{ORDINARY}"
+    fates = [each["fate"] for each in world.mutants("def double(n):\n    return 2 * n\n", tests)]
+    assert (fates, world.changes()) == (["assertion", "assertion"], [])
+
+
+@pytest.mark.parametrize("folder", ["os.environ['TMPDIR']", "os.path.expanduser('~')"])
+def test_what_one_mutant_leaves_behind_kills_no_other(tmp_path, folder):
+    source = "def double(n):\n    return 2 * n\ndef idle():\n    return 1\n"
+    tests = f"""def test_it():
+    assert not os.path.exists(lock := {folder} + "/lock")
+    guard.write(lock), idle()
+    assert double(2) == 4
+    guard.remove(lock)
+"""
+    report = World(tmp_path, has_landlock=True).mutate(source, tests, "--jobs=1").stdout
+    mutants = json.loads(report)["files"]["app.py"]["mutants"]
+    assert [each["fate"] for each in mutants] == ["assertion", "assertion", "survived"]
 
 
 def test_a_mutant_connects_only_where_the_unchanged_suite_did(world):
