@@ -1,6 +1,7 @@
-"""A practice folder for tests, with real git and real pytest."""
+"""A practice for tests, with real pytest: in a folder with real git, or in memory."""
 
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
 from kata.dojo.practice.recording import for_learners, placed
+from kata.dojo.practice.session import Session
 from kata.dojo.practice.situation import Outcome
+from kata.dojo.practice.starting import start_in_memory
 from kata.dojo.practice.state import Role, State, person, read_state
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
@@ -43,8 +46,11 @@ class Practice:
             step = find(library.kata(kata).steps, at)
             tree, state = step.tree, placed(state, step.moves[-1])
         tree = for_learners(tree) if state.has_a_recording else tree
-        start(self.root, library, {**tree, **(files or {})}, state, self.runner, remote)
+        self.begin(library, {**tree, **(files or {})}, state, remote)
         return self
+
+    def begin(self, library, tree, state, remote):
+        start(self.root, library, tree, state, self.runner, remote)
 
     @cached_property
     def runners(self):
@@ -64,6 +70,18 @@ class Practice:
 
     def read(self, path):
         return (self.root / path).read_bytes().decode()
+
+    def remove(self, path):
+        (self.root / path).unlink()
+
+    def paths(self):
+        return self.run(lambda session: set(session.work))
+
+    def history(self):
+        return self.run(lambda session: session.store.history())
+
+    def subjects(self):
+        return [entry.subject for entry in self.history()]
 
     def check(self, *words, **more):
         outcome = self.do(check, words=Words(*words, **more))
@@ -91,6 +109,34 @@ class Practice:
     @property
     def state(self):
         return read_state(self.read("practice.toml"))
+
+
+class MemoryPractice(Practice):
+    """Quicker, for a test that does not look at git or the disk."""
+
+    def __init__(self, runner):
+        self.runner = runner
+
+    def begin(self, library, tree, state, remote):
+        self.library = library
+        self.store = start_in_memory(tree, state, self.runner.run, datetime.now(UTC))
+
+    def run(self, command, *arguments, **options):
+        session = Session(self.store, self.runner.run, self.recording, datetime.now(UTC))
+        return command(session, *arguments, **options)
+
+    def recording(self, name):
+        return self.library.kata(name), self.library.card_names(name)
+
+    def write(self, path, text):
+        self.store.files[path] = text
+        return self
+
+    def read(self, path):
+        return self.store.files[path]
+
+    def remove(self, path):
+        del self.store.files[path]
 
 
 def said(outcome):

@@ -17,7 +17,7 @@ from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import person
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising import pairing
-from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.store.remote import address
 from kata.dojo.shell.store.repository import NoPractice, Repository
@@ -92,7 +92,7 @@ def _caught_up() -> tuple[Path, Sequence[Event] | None]:
     return pairing.visit(Path.cwd()), None
 
 
-def _arrive(session: Session, name: str | None, news: Sequence[Event] | None) -> Outcome:
+def _arrive(session: GitSession, name: str | None, news: Sequence[Event] | None) -> Outcome:
     welcome = session.do(partial(introduce, name=name)).events if name else []
     run = session.run(session.work)
     is_worth_naming = (news is None or run.lacks_a_package) and not session.state.is_a_kata

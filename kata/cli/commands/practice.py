@@ -33,12 +33,12 @@ from kata.dojo.practice.events import (
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.rules import Breach
-from kata.dojo.practice.session import describe
+from kata.dojo.practice.session import describe, undo
 from kata.dojo.practice.situation import Decision, Outcome
 from kata.dojo.practice.state import State
 from kata.dojo.search.purity import Impurities
-from kata.dojo.shell.practising.commands import challenge, review, undo
-from kata.dojo.shell.practising.session import Command, Session, opened, runners_for
+from kata.dojo.shell.practising.commands import challenge, review
+from kata.dojo.shell.practising.session import Command, GitSession, opened, runners_for
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.store.committing import undo_points
 from kata.dojo.shell.store.repository import NoPractice, Repository
@@ -210,7 +210,7 @@ def _review_as_json(outcome: Outcome) -> dict[str, object]:
 
 
 @contextmanager
-def practice(folder: Path | None = None) -> Iterator[Session]:
+def practice(folder: Path | None = None) -> Iterator[GitSession]:
     """This practice folder, or else the one that the user is in."""
     repository = Repository.around(folder.resolve() if folder else Path.cwd())
     steps = click.get_current_context().obj

@@ -22,7 +22,7 @@ from kata.dojo.practice.retro import Moment, Share, account
 from kata.dojo.shell.disk import require_free_for_a_page, write_whole
 from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.practising.commands import target_of
-from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.store.reading import read_room
 
@@ -74,7 +74,7 @@ def _print_retro() -> None:
     screen.show(plain(_score(session)))
 
 
-def _score(session: Session) -> str:
+def _score(session: GitSession) -> str:
     try:
         with Pool() as pool:
             target = target_of(session)

@@ -35,11 +35,12 @@ from kata.dojo.practice.events import Event
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.pairing import regroup
 from kata.dojo.practice.partner import compare, next_move, skip
+from kata.dojo.practice.session import undo
 from kata.dojo.practice.situation import Decision
 from kata.dojo.practice.state import FILE, State, read_state
 from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.practising import commands, pairing
-from kata.dojo.shell.practising.session import Command, Session, opened, runners_for
+from kata.dojo.shell.practising.session import Command, GitSession, opened, runners_for
 from kata.dojo.shell.practising.watching import FolderWatcher, WatchRunner, keep_save
 from kata.dojo.shell.store.remote import Lend, Remote
 from kata.dojo.shell.store.repository import Repository
@@ -137,8 +138,8 @@ def _commands(lend: Lend) -> Mapping[str, Command]:
         "skip": skip,
         "pass": partial(regroup, rotate=True),
     }
-    return {name: partial(Session.do, decide=each) for name, each in decisions.items()} | {
-        "undo": commands.undo,
+    return {name: partial(GitSession.do, decide=each) for name, each in decisions.items()} | {
+        "undo": undo,
         "review": commands.review,
         "land": partial(commands.review, land=True),
         "mutant": commands.challenge,
@@ -148,7 +149,7 @@ def _commands(lend: Lend) -> Mapping[str, Command]:
 
 
 class Loop:
-    def __init__(self, session: Session, steps: str | None, display: Pipe) -> None:
+    def __init__(self, session: GitSession, steps: str | None, display: Pipe) -> None:
         self.repository, self.runners, self.steps = session.repository, session.runners, steps
         self.display, self.runner = display, WatchRunner(session)
         self.watcher = FolderWatcher(self.repository.root, session.work)

@@ -23,7 +23,7 @@ from kata.dojo.practice.events import (
 )
 from kata.dojo.practice.partner import known_names
 from kata.dojo.practice.recording import kind_at, tests_at
-from kata.dojo.practice.situation import Outcome, Situation
+from kata.dojo.practice.situation import NO_NOTES, Notes, Outcome, Situation
 from kata.dojo.practice.state import Challenge, Role
 from kata.dojo.steps.formats import Card
 from kata.dojo.steps.markdown import prose, sections
@@ -44,12 +44,25 @@ def hint(situation: Situation, run: Runs) -> Outcome:
     if not texts:
         return Outcome([otherwise])
     subject = " ".join([state.step, state.move, state.feature, test])
-    given = notes.get("hints_given", 0) if notes.get("hints_for") == subject else 0
+    given = _given(notes, subject)
     if given >= len(texts):
         return Outcome([Hint(texts[-1], len(texts), len(texts), test, is_repeat=True)])
-    unreported = notes.get("hints_unreported", 0) + 1
-    counts = {"hints_for": subject, "hints_given": given + 1, "hints_unreported": unreported}
-    return Outcome([Hint(texts[given], given + 1, len(texts), test)], notes=counts)
+    return Outcome(
+        [Hint(texts[given], given + 1, len(texts), test)], notes=_counted(notes, subject)
+    )
+
+
+def _given(notes: Notes, subject: str) -> int:
+    return notes.get("hints_given", 0) if notes.get("hints_for") == subject else 0
+
+
+def _counted(notes: Notes, subject: str) -> Notes:
+    """With one more hint on this subject."""
+    return {
+        "hints_for": subject,
+        "hints_given": _given(notes, subject) + 1,
+        "hints_unreported": notes.get("hints_unreported", 0) + 1,
+    }
 
 
 def _hints(situation: Situation, verdict: Run) -> Hints:
@@ -129,11 +142,10 @@ def _for_mutant(challenge: Challenge, situation: Situation, run: Runs) -> Outcom
     tree, notes, subject = as_sources(situation.work), situation.notes, repr(challenge)
     if not (mutant := located(challenge, tree.get(challenge.path, ""))):
         return Outcome([News.MUTANT_GONE])
-    given, finding = notes.get("hints_given", 0) if notes.get("hints_for") == subject else 0, None
+    given, finding = _given(notes, subject), None
     if given:
         finding = killing_test(
             run, collect_seeds(run, tree, Options(situation.project), [mutant]), mutant
         )
-    unreported = notes.get("hints_unreported", 0) + (given < 2)
-    counts = {"hints_for": subject, "hints_given": given + 1, "hints_unreported": unreported}
+    counts = _counted(notes, subject) if given < 2 else NO_NOTES
     return Outcome([MutantWaits(challenge), MutantHint(finding)], notes=counts)

@@ -7,7 +7,7 @@ from kata.dojo.practice import turns
 from kata.dojo.practice.check import move
 from kata.dojo.practice.events import InTurn, Newcomer
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.situation import Commit, Outcome, Situation
+from kata.dojo.practice.situation import Commit, Notes, Outcome, Situation
 from kata.dojo.practice.state import State, find, lookup, person
 
 
@@ -72,7 +72,7 @@ def _still_drives(situation: Situation, began: State, state: State) -> bool:
     return len(state.people) > 1 and same_turn and is_mine
 
 
-def _whose_copy(situation: Situation) -> dict[str, str]:
+def _whose_copy(situation: Situation) -> Notes:
     """Two people who hand over have a copy each: this one is of whoever has been working in it."""
     if len(situation.state.people) != 2 or situation.notes.get("me"):
         return {}

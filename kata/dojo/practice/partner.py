@@ -22,18 +22,26 @@ from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.testid import file_of, without_case
 from kata.dojo.core.tree import Tree, as_source, changed, new_lines, under
 from kata.dojo.core.verdict import Run, Trouble
-from kata.dojo.practice import events as told
 from kata.dojo.practice import recording, turns
 from kata.dojo.practice.events import (
     Comparison,
     Diff,
     Event,
+    KataEnds,
     Leap,
     NewNames,
     News,
     NoAnswer,
+    OwnFailure,
+    PartEnds,
+    PassedAtOnce,
     RecordedAnswer,
+    RecordedTest,
+    Refactoring,
     SetAside,
+    StepOpens,
+    StillParked,
+    TestsTidied,
 )
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.recording import (
@@ -101,7 +109,8 @@ def land_tests(situation: Situation, at: int, to: int) -> Landing:
     kept = {path: text for path, text in work.items() if path not in before}
     tree = {**kept, **after, **{place: work[path] for path, place in aside.items()}}
     names = [name for name in imported_names(after) if name not in imported_names(before)]
-    return Landing(tree, [*map(SetAside._make, aside.items()), *[NewNames(names)] * bool(names)])
+    news: list[Event] = [SetAside(path, place) for path, place in aside.items()]
+    return Landing(tree, [*news, NewNames(names)] if names else news)
 
 
 def take_code(kata: Kata, recorded: Tree, work: Tree) -> Tree:
@@ -140,7 +149,7 @@ def next_test(situation: Situation, run: Runs) -> Outcome:
     if obstacles := _obstacles(situation, present):
         return Outcome([present, *obstacles], yes=False)
     if at == len(kata.moves) - 1:
-        return Outcome([present, told.KataEnds(kata.about.name, situation.cards)])
+        return Outcome([present, KataEnds(kata.about.name, situation.cards)])
     to, landing, verdict = _advance(situation, run, present)
     move = kata.moves[to]
     state = placed(situation.state, move)
@@ -160,7 +169,7 @@ def _obstacles(situation: Situation, present: Run) -> list[Event]:
     unanswered = map(without_case, [*situation.change(present).parked(), *present.skipped])
     parked = [test for test in unanswered if test in recorded]
     if parked and kind_at(kata, at + 1) is not Kind.PARK:
-        return [told.StillParked(parked[0])]
+        return [StillParked(parked[0])]
     return [News.GET_TO_GREEN] if recorded and not present.green else []
 
 
@@ -219,18 +228,18 @@ def _tests_between(kata: Kata, at: int, to: int, kinds: Sequence[Kind] = ASKING)
 def _story(situation: Situation, at: int, to: int, verdict: Run, run: Runs) -> Iterator[Event]:
     """Words go with the place where it stops, and with a step that has no red."""
     kata, move = situation.kata, situation.kata.moves[to]
-    passed = to - (not verdict.is_passing)
+    passed = to if verdict.is_passing else to - 1
     for step, moves in groupby(range(at + 1, to + 1), lambda n: step_of(kata, kata.moves[n])):
         first, *_ = span = list(moves)
         is_told = step.tag == move.tag or not _has(Kind.RED, step)
         if is_told and kata.moves[first] is step.moves[0]:
-            yield told.StepOpens(step, kata.part_opened_by(step))
+            yield StepOpens(step, kata.part_opened_by(step))
         yield from _on_the_way(kata, step, first - 1, min(span[-1], passed))
     if not verdict.is_passing:
         as_recorded = _gists(verdict) == _gists(run(_as_recorded(situation, move)))
         yield from _shown(kata, move, as_recorded)
     if refactorings := recording.refactorings_to(kata, to):
-        yield told.Refactoring(refactorings)
+        yield Refactoring(refactorings)
 
 
 def _on_the_way(kata: Kata, step: Step, at: int, to: int) -> Iterator[Event]:
@@ -240,9 +249,9 @@ def _on_the_way(kata: Kata, step: Step, at: int, to: int) -> Iterator[Event]:
         for pin in passing:
             yield from _shown(kata, pin, as_recorded=True)
     elif passing:
-        yield told.PassedAtOnce([each.heading for each in passing])
+        yield PassedAtOnce([each.heading for each in passing])
     if tidied := _tests_between(kata, at, to, [Kind.REFACTOR]):
-        yield told.TestsTidied(tidied)
+        yield TestsTidied(tidied)
 
 
 def _as_recorded(situation: Situation, move: Move) -> dict[str, str]:
@@ -257,9 +266,9 @@ def _gists(run: Run) -> Sequence[tuple[str, str]]:
 
 
 def _shown(kata: Kata, move: Move, as_recorded: bool) -> Iterator[Event]:
-    yield told.RecordedTest(move, as_recorded) if move.kind in ASKING else told.TestsTidied([move])
+    yield RecordedTest(move, as_recorded) if move.kind in ASKING else TestsTidied([move])
     sides = (under(tree, kata.about.tests) for tree in (move.before, move.tree))
-    yield told.Diff(*map(recording.for_learners, sides))
+    yield Diff(*map(recording.for_learners, sides))
 
 
 def _advice(situation: Situation, to: int, verdict: Run) -> Iterator[Event]:
@@ -268,9 +277,9 @@ def _advice(situation: Situation, to: int, verdict: Run) -> Iterator[Event]:
     if not verdict.is_passing:
         yield News.MAKE_IT_PASS
     elif move is kata.moves[-1] and not recording.refactorings_to(kata, to):
-        yield told.KataEnds(kata.about.name, situation.cards)
+        yield KataEnds(kata.about.name, situation.cards)
     elif move is step.moves[-1] and (part := kata.part_ended_by(step)):
-        yield told.PartEnds(part)
+        yield PartEnds(part)
     elif not recording.refactorings_to(kata, to):
         yield News.NEXT_GOES_ON
 
@@ -278,7 +287,7 @@ def _advice(situation: Situation, to: int, verdict: Run) -> Iterator[Event]:
 def _own_failure(kata: Kata, run: Run) -> list[Event]:
     files = (file_of(failure.test) for failure in run.failures)
     own = [file for file in files if file not in recorded_paths(kata)]
-    return [told.OwnFailure(own[0])] if own else []
+    return [OwnFailure(own[0])] if own else []
 
 
 def _skip(situation: Situation, run: Runs) -> Outcome:
@@ -294,10 +303,10 @@ def _skip(situation: Situation, run: Runs) -> Outcome:
     tree = take_code(kata, move.tree, landing.tree)
     verdict = run(tree)
     entry = Entry("skip", move.heading, move.dialogue).settled(verdict)
-    diff = told.Diff(*(under(each, *kata.about.folders) for each in (situation.work, tree)))
+    diff = Diff(*(under(each, *kata.about.folders) for each in (situation.work, tree)))
     news = [*landing.news, News.CODE_REPLACED, *_own_failure(kata, verdict)]
     commit = Commit(entry, placed(situation.state, move), tree)
-    return Outcome([told.RecordedAnswer(move), diff, verdict, *news], commit, yes=verdict.green)
+    return Outcome([RecordedAnswer(move), diff, verdict, *news], commit, yes=verdict.green)
 
 
 def _fails_a_recorded_test(situation: Situation, run: Runs) -> bool:
@@ -334,7 +343,9 @@ def answer(situation: Situation, run: Runs) -> Outcome:
     entry = including_the_work(entry, situation, present, run)
     had_own_code = code_of(kata, work) != code_of(kata, tree_at(kata, situation.position))
     events: list[Event] = [RecordedAnswer(move), Diff(work, found.tree), found.run]
-    events += [*[News.CODE_REPLACED] * had_own_code, News.WRITE_A_TEST]
+    if had_own_code:
+        events.append(News.CODE_REPLACED)
+    events.append(News.WRITE_A_TEST)
     return Outcome(events, Commit(entry, placed(situation.state, move), found.tree, PARTNER))
 
 

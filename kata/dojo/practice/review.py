@@ -20,7 +20,7 @@ from kata.dojo.practice import recording, turns
 from kata.dojo.practice.events import Committed, Event, KataEnds, Mistake, News
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.rules import CHANGERS, EFFECTS
-from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
+from kata.dojo.practice.situation import Commit, Notes, Outcome, Situation, including_the_work
 from kata.dojo.search.purity import Impurities, Impurity, impurities
 
 
@@ -120,14 +120,13 @@ def mistake_mended_by(mutant: Mutant, situation: Situation, run: Runs) -> Findin
 # What `check` mentions
 
 
-TOLD = "impurities_told"  # The note that lists those already mentioned.
 SUSPECT_NAMES = {*CHANGERS, *EFFECTS, "next", "write_text", "write_bytes"}
 UNREPEATABLE_MODULES = {"random", "secrets", "uuid", "time", "datetime", "os"}
 
 
 def with_new_impurities(outcome: Outcome, situation: Situation, run: Runs) -> Outcome:
     """A green check mentions each new impurity once, in a kata or under the rule `pure`."""
-    state, told = situation.state, situation.notes.get(TOLD, [])
+    state, told = situation.state, situation.notes.get("impurities_told", [])
     if not (outcome.yes and outcome.commit and (state.is_a_kata or "pure" in state.rules)):
         return outcome
     written = _written(situation)
@@ -138,7 +137,7 @@ def with_new_impurities(outcome: Outcome, situation: Situation, run: Runs) -> Ou
     untold = _not_in_the_recording([e for e in new if _key(e) not in told], situation, run)
     if not (untold or failure):
         return outcome
-    notes = {**outcome.notes, TOLD: sorted({*told, *map(_key, untold)})}
+    notes: Notes = {**outcome.notes, "impurities_told": sorted({*told, *map(_key, untold)})}
     return outcome._replace(events=[*outcome.events, Impurities(untold, failure)], notes=notes)
 
 

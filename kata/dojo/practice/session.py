@@ -1,17 +1,142 @@
-"""Running a command on a practice, wherever it is stored."""
+"""One command on a practice: read the situation from the store, decide, and apply the outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.moves import Checkpoint
+from kata.dojo.core.options import USUAL, Options, Runs
+from kata.dojo.core.project import KATA, Project, project_of
 from kata.dojo.core.tree import Tree, changed
-from kata.dojo.practice.events import WentBack
-from kata.dojo.practice.history import Entry
-from kata.dojo.practice.situation import Commit, Outcome, Situation
-from kata.dojo.practice.state import FILE, State
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice.events import Event, LeftOut, Untracked, WentBack
+from kata.dojo.practice.history import FAILING, Entry, latest
+from kata.dojo.practice.reveal import kept_out
+from kata.dojo.practice.situation import Commit, Decision, Outcome, Situation
+from kata.dojo.practice.state import FILE, Role, State, read_state, render_state
+from kata.dojo.practice.store import BEFORE, SAVE, Store
+from kata.dojo.steps.model import Kata
 
-BEFORE, SAVE = "before", "save"  # A point is before a command, or is a save that `watch` saw.
+# From a kata's name to its recording and the names of its cards. It may raise a UsageError.
+Recordings = Callable[[str], tuple[Kata, Sequence[str]]]
+
+
+class Session:
+    """Make a new one for each command: `Session(store, runner.run, recordings, now).do(check)`."""
+
+    def __init__(self, store: Store, run: Runs, recordings: Recordings, now: datetime) -> None:
+        self.store, self._run, self._recordings, self._now = store, run, recordings, now
+        self._found = store.work()
+        self.work, self.notes = self._found.files, store.recall()
+        self._runs: dict[object, Run] = {}
+
+    def do(self, decide: Decision) -> Outcome:
+        outcome = decide(self.situation, self.run)
+        if outcome.notes:
+            self.store.remember(**outcome.notes)
+        news = self.commit(outcome.commit) if outcome.commit else []
+        untold = [each for each in news if not _is_among(each, outcome.events)]
+        return outcome._replace(events=[*outcome.events, *untold])
+
+    @cached_property
+    def state(self) -> State:
+        if FILE not in self.work:
+            raise self.missing_state()
+        return read_state(self.work[FILE])
+
+    def missing_state(self) -> UsageError:
+        return UsageError(f"{FILE} is missing. Undo brings it back.")
+
+    @cached_property
+    def project(self) -> Project:
+        return KATA if self.state.is_a_kata else project_of(self.work)
+
+    def run(self, tree: Tree, options: Options = USUAL) -> Run:
+        """Without the tests that are yet to be revealed. No run is made twice."""
+        hidden = self.state.hidden if options.hidden is None else options.hidden
+        options = options._replace(
+            project=self.project, hidden=kept_out(hidden, tree, self.project)
+        )
+        edits = ((path, tree.get(path)) for path in changed(self.work, tree))
+        if (key := (*edits, repr(options))) not in self._runs:
+            self._runs[key] = self._run(tree, options)
+        return self._runs[key]
+
+    @cached_property
+    def situation(self) -> Situation:
+        state, history = self.state, self.store.history()
+        situation = Situation(
+            state,
+            self.work,
+            self._checkpoint(latest(history, "Phase")),
+            self._now,
+            history,
+            is_checked=self._is_checked(history),
+            is_mid_merge=self._found.is_mid_merge,
+            project=self.project,
+            user=self._found.user,
+            notes=self.notes,
+            left_out=self._left_out(),
+            landed=self.store.last_landed() if state.role is Role.DRIVER else {},
+            origin=self.store.tree(history[0]) if state.rules else {},
+        )
+        return self._with_the_recording(situation) if state.is_a_kata else situation
+
+    def _checkpoint(self, entry: Entry) -> Checkpoint:
+        """Format 1 did not always name the tests that failed, so then they are run."""
+        tree, red = self.store.tree(entry), entry.tests("Red")
+        if entry.facts.get("Phase") == FAILING and not red:
+            red = self.run(tree).red
+        return Checkpoint(tree, entry.number("Passed"), red, entry.tests("Parked"))
+
+    def _is_checked(self, history: Sequence[Entry]) -> bool:
+        is_committed = not self.store.changed_since(history[-1])
+        return is_committed and self.store.changed_since(latest(history, "Verdict")) <= {FILE}
+
+    def _left_out(self) -> Sequence[LeftOut | Untracked]:
+        """An untracked file is named only once."""
+        if unnamed := sorted({*self._found.untracked} - {*self.notes.get("untracked", ())}):
+            return [*self._found.left_out, Untracked(unnamed)]
+        return self._found.left_out
+
+    def _with_the_recording(self, situation: Situation) -> Situation:
+        try:
+            kata, cards = self._recordings(self.state.kata)
+        except UsageError as why:
+            return situation._replace(recorded=str(why))
+        return situation._replace(recorded=kata, cards=cards)
+
+    def commit(self, commit: Commit) -> list[Event]:
+        """Commit the work, with the commit's tree and state in its place."""
+        situation = self.situation
+        author = commit.author or situation.author
+        authors = [author, *(each for each in self.state.people if each != author)]
+        entry = commit.entry.stating(Hints=self.notes.get("hints_unreported"))
+        files = dict(self.work if commit.tree is None else commit.tree)
+        if commit.state != self.state and files.get(FILE) == self.work.get(FILE):
+            files[FILE] = render_state(commit.state)
+        news = self.store.commit(entry, files, authors, commit.is_a_check)
+        self.store.remember(hints_unreported=0)
+        self.state = commit.state
+        return [*news, *situation.left_out]
+
+
+def _is_among(event: Event, events: Sequence[Event]) -> bool:
+    return any(event is each for each in events)  # Tuples of two kinds may be equal.
+
+
+def undo(session: Session, number: int | None = None) -> Outcome:
+    """Commit an earlier tree. What it replaces is kept too, so an undo can be undone."""
+    entry = _chosen(session.store.undo_points(), number)
+    tree = session.store.tree(entry)
+    state = present = read_state(tree.get(FILE, ""))
+    with suppress(UsageError):  # Undo must work on a damaged practice.toml too.
+        present = session.state
+    session.state = present
+    return session.do(partial(undo_to, point=Point(entry, tree, state)))
 
 
 class Point(NamedTuple):
@@ -28,7 +153,7 @@ def undo_to(situation: Situation, run: Runs, point: Point) -> Outcome:
     return Outcome([verdict, WentBack(point.entry, paths)], Commit(entry, point.state, point.tree))
 
 
-def chosen(points: Sequence[Entry], number: int | None) -> Entry:
+def _chosen(points: Sequence[Entry], number: int | None) -> Entry:
     """The point with this number, or else the one before the last command."""
     if number is None:
         commands = [point for point in points if point.kind == BEFORE]

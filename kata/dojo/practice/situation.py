@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Change, Checkpoint, Kind, name_move
@@ -22,6 +22,38 @@ CARD_FILE = "FEATURE.md"
 NOTHING: Tree = {}
 
 
+class Notes(TypedDict, total=False):
+    """What one copy of a practice remembers outside its history. These are notes.json's keys."""
+
+    me: str | None  # The name of the person whose copy it is.
+    hints_for: str  # The subject of the last hint,
+    hints_given: int  # and how many hints that subject has had.
+    hints_unreported: int  # Those that no commit has counted yet.
+    leap: str  # A digest of the tests for which the partner has warned of a leap.
+    impurities_told: list[str]
+    untracked: Sequence[str]  # The files that the user has been told of.
+
+    # Only a practice in git has the rest.
+    steps: str | None  # The steps folder, if it is not the shipped one.
+    python: str | None  # The one that the user named.
+    founded: bool  # `init` made the repository.
+    folder: str  # In the user's own repository: where the practice lies.
+    remote: str | None
+    pushed: Mapping[str, str | None]  # The last commit that went to each URL.
+    pending: Sequence[Any] | None  # A `Pending`, until the folder has been written.
+    preview: Sequence[Any] | None  # A `Preview`, while the hooks run.
+
+    # For `kata record`.
+    draft: Any  # A `Draft`, or None.
+    ours: Sequence[Tree]
+    rebase_onto: str | None
+    rebase_branch: str | None
+    rebase_conflict: bool | None
+
+
+NO_NOTES: Notes = {}
+
+
 class Situation(NamedTuple):
     """A practice as one command finds it."""
 
@@ -34,7 +66,7 @@ class Situation(NamedTuple):
     is_mid_merge: bool = False
     project: Project = KATA
     user: Person | None = None  # As git knows them.
-    notes: Mapping[str, Any] = {}  # What this copy of the practice remembers, outside its history.
+    notes: Notes = NO_NOTES
     left_out: Sequence[LeftOut | Untracked] = ()
     recorded: Kata | str = "this practice has no recorded kata."  # The kata, or why there is none.
     cards: Sequence[str] = ()  # The names of the kata's feature cards.
@@ -84,7 +116,7 @@ class Commit(NamedTuple):
 class Outcome(NamedTuple):
     events: Sequence[Event]
     commit: Commit | None = None
-    notes: Mapping[str, Any] = {}  # To remember.
+    notes: Notes = NO_NOTES  # To remember.
     yes: bool = True  # False: exit with 1.
 
 

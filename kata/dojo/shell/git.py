@@ -190,6 +190,19 @@ class Git(NamedTuple):
             for mode, _, blob, _, path in rows
         }
 
+    def smudged(self, files: Tree) -> Tree:
+        """Those of these files that have a filter, as a checkout would write them."""
+        rows = self("check-attr", "-z", "--stdin", "filter", stdin="\0".join(files)).split("\0")
+        filters = dict(zip(rows[::3], rows[2::3], strict=False))
+        paths = (path for path in files if filters[path] not in ("unspecified", "unset"))
+        return {path: self._smudged(path, files[path]) for path in paths}
+
+    def _smudged(self, path: str, text: str) -> str:
+        blob = self("hash-object", "-w", "--stdin", stdin=text)
+        option = f"--path={self('rev-parse', '--show-prefix')}{path}"
+        contents = self.with_env(**NO_QUESTIONS).raw("cat-file", "--filters", option, blob)
+        return type(text)(to_text(contents))
+
     def _contents(self, blobs: Iterable[str]) -> Iterable[str]:
         batch = self.raw("cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs).encode())
         at = 0

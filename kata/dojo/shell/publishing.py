@@ -20,7 +20,7 @@ from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.disk import write_tree, write_whole
 from kata.dojo.shell.library import INSTALLED, Library
 from kata.dojo.shell.playing import verify
-from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.practising.starting import require_empty, start
 from kata.dojo.shell.runner import Pool, PytestRunner
 from kata.dojo.steps.formats import (
@@ -64,7 +64,7 @@ class FaultyMove(AnswerIsNo):
 
 
 def publish(
-    session: Session, katas: Sequence[Kata], user: Prompts, solved: str | None = None
+    session: GitSession, katas: Sequence[Kata], user: Prompts, solved: str | None = None
 ) -> list[str]:
     """Verify these katas, ask, and only then put them in place of the recorded ones.
 

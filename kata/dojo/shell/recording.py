@@ -20,11 +20,11 @@ from kata.dojo.core.tree import Link, Opaque, Tree, changed, graft, under
 from kata.dojo.practice import recording as partner
 from kata.dojo.practice.check import examples
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.session import SAVE
 from kata.dojo.practice.situation import Commit
 from kata.dojo.practice.state import Role
+from kata.dojo.practice.store import SAVE
 from kata.dojo.shell.git import GitFailed, version
-from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.publishing import FaultyMove, Prompts, publish, require_writable
 from kata.dojo.shell.store.committing import keep_point
 from kata.dojo.shell.store.repository import Repository, entries
@@ -33,7 +33,7 @@ from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME, CommitToWrite, fast_im
 from kata.dojo.steps.model import Kata, Move, judges_learners
 
 
-def record(session: Session, user: Prompts, mend: bool = False) -> list[str]:
+def record(session: GitSession, user: Prompts, mend: bool = False) -> list[str]:
     """Write the work into the steps folder, and say what came of it."""
     require_writable(session.library)
     _require_plain_files(session)
@@ -47,14 +47,14 @@ def record(session: Session, user: Prompts, mend: bool = False) -> list[str]:
         raise AnswerIsNo(" ".join([str(no), *_left_out(session)])) from None
 
 
-def _require_plain_files(session: Session) -> None:
+def _require_plain_files(session: GitSession) -> None:
     for path, text in under(session.work, *session.kata.about.folders).items():
         if isinstance(text, Link | Opaque):
             raise UsageError(f"{path} is a link, or too large, and a step holds only plain files.")
     require_plain_text(recordable(session.kata, session.work).items())
 
 
-def _left_out(session: Session) -> Iterator[str]:
+def _left_out(session: GitSession) -> Iterator[str]:
     """What the user has changed, and a step does not keep."""
     folders = session.kata.about.folders
     given = [entry for entry in session.situation.history if entry.kind in ("start", "mend")]
@@ -74,7 +74,7 @@ def _left_out(session: Session) -> Iterator[str]:
 # New steps at the end of the kata
 
 
-def _append(session: Session, user: Prompts) -> list[str]:
+def _append(session: GitSession, user: Prompts) -> list[str]:
     kata, card = session.kata, session.situation.card
     judge = cache(lambda files: session.runners.aside.run(dict(files)))
     sketches = fold(kata.tree, _versions(session), lambda tree, *_: judge(frozenset(tree.items())))
@@ -98,7 +98,7 @@ def _pinned(kata: Kata, card: Card | None) -> Tree:
     return under(kata.tree, card.test_path) if card else {}
 
 
-def _versions(session: Session) -> list[Version]:
+def _versions(session: GitSession) -> list[Version]:
     """The work since it last stood at the kata's last step, with what is not yet committed."""
     kata = session.kata
     pinned = _pinned(kata, session.situation.card)  # An interrupted record may have pinned them.
@@ -116,7 +116,7 @@ def _versions(session: Session) -> list[Version]:
     return list(reversed(versions[:-1]))
 
 
-def _not_at_the_end(session: Session) -> str:
+def _not_at_the_end(session: GitSession) -> str:
     name, steps = session.state.kata, session.kata.steps
     if session.state.role is Role.AUTHOR and steps:
         return (
@@ -255,7 +255,7 @@ def by_move(made: Sequence[Entry]) -> dict[int, str]:
     return commits
 
 
-def _amend(session: Session, user: Prompts, mend: bool) -> list[str]:
+def _amend(session: GitSession, user: Prompts, mend: bool) -> list[str]:
     """The change is kept as a draft until every move verifies."""
     rebase = Rebase(session.repository)
     try:
@@ -272,17 +272,17 @@ def _amend(session: Session, user: Prompts, mend: bool) -> list[str]:
     return news
 
 
-def _recorded(session: Session, name: str) -> Kata:
+def _recorded(session: GitSession, name: str) -> Kata:
     return session.library.holder(name).kata(name)
 
 
-def _first_mend(session: Session, draft: Draft) -> str | None:
+def _first_mend(session: GitSession, draft: Draft) -> str | None:
     """The commit with which the folder left the draft's first change, if it has."""
     mends = (entry.hash for entry in session.situation.history if entry.kind == "mend")
     return next((each for each in mends if session.git.is_ancestor(draft.home, each)), None)
 
 
-def _current_draft(session: Session, rebase: Rebase) -> Draft | None:
+def _current_draft(session: GitSession, rebase: Rebase) -> Draft | None:
     if not session.notes.get("draft"):
         return None
     draft = Draft(*session.notes["draft"])
@@ -296,7 +296,7 @@ def _current_draft(session: Session, rebase: Rebase) -> Draft | None:
     return draft
 
 
-def _carried(session: Session, rebase: Rebase, draft: Draft | None) -> Draft:
+def _carried(session: GitSession, rebase: Rebase, draft: Draft | None) -> Draft:
     """The draft, with the folder's change carried through the moves that follow it."""
     kata, at = draft.applied(session.kata) if draft else session.kata, session.situation.position
     if draft and rebase.awaits_the_user:
@@ -315,7 +315,7 @@ def _carried(session: Session, rebase: Rebase, draft: Draft | None) -> Draft:
     return draft
 
 
-def _require_current(session: Session, kata: Kata, edited: Move) -> None:
+def _require_current(session: GitSession, kata: Kata, edited: Move) -> None:
     trees = (
         recordable(kata, session.repository.tree(entry.hash)) for entry in session.situation.history
     )
@@ -326,7 +326,7 @@ def _require_current(session: Session, kata: Kata, edited: Move) -> None:
         )
 
 
-def _advice(session: Session, faulty: FaultyMove, mend: bool) -> AnswerIsNo:
+def _advice(session: GitSession, faulty: FaultyMove, mend: bool) -> AnswerIsNo:
     """What to do about a faulty move. With `mend`, the folder also goes to that move."""
     move, here = faulty.move, session.kata.moves[session.situation.position]
     if move.label == here.label:
@@ -347,7 +347,7 @@ def _advice(session: Session, faulty: FaultyMove, mend: bool) -> AnswerIsNo:
     )
 
 
-def give_up(session: Session) -> None:
+def give_up(session: GitSession) -> None:
     """Drop the draft. If the folder has gone on to mend later moves, bring it back."""
     if not session.notes.get("draft"):
         raise UsageError("no record is under way here, so there is nothing to abort.")

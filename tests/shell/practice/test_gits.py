@@ -5,9 +5,9 @@ import os
 import pytest
 
 from kata.dojo.practice.partner import next_move, skip
+from kata.dojo.practice.session import undo
 from kata.dojo.shell.git import version
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.commands import undo
 from kata.dojo.shell.practising.pairing import catch_up, clone, handoff
 from tests.commands import git, kata, posix_only
 from tests.practice import Practice, said

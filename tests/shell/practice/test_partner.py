@@ -6,13 +6,18 @@ from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice import retro
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import compare, next_move, skip
+from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
-from kata.dojo.shell.practising.commands import undo
-from tests.practice import said, verdict
+from tests.practice import MemoryPractice, said, verdict
 from tests.sample import CARD, CLUMSY, CODE, FAKE, FIZZ, ONE, TESTS, THREE, TIDY, TWO
 
 MINE = "say = lambda n: f'{n}'\n"
 OWN_TEST = "tests/fizz/test_mine.py"
+
+
+@pytest.fixture
+def practice(runner):
+    return MemoryPractice(runner)
 
 
 def test_next_lands_the_first_test_with_the_navigators_words_and_the_new_names(practice, steps):
@@ -21,7 +26,7 @@ def test_next_lands_the_first_test_with_the_navigators_words_and_the_new_names(p
     assert "**Navigator:** Now `one is one`" in said(reply)
     assert "The tests now import `kata.fizz.say`" in said(reply)
     assert (practice.state.step, practice.state.move) == ("fizz/01-one", "red: one is one")
-    assert practice.log() == ["start: fizz", "red: one is one"]
+    assert practice.subjects() == ["start: fizz", "red: one is one"]
 
 
 def test_next_waits_for_green(practice, steps):
@@ -46,7 +51,7 @@ def test_own_tests_stay_and_an_edited_recorded_one_is_set_aside(practice, steps)
 
 def test_other_line_ends_are_no_edit(practice, steps):
     practice.start(steps, at="1").write(TESTS, ONE.replace("\n", "\r\n")).do(next_move)
-    assert not (practice.root / "aside").exists()
+    assert not any(path.startswith("aside/") for path in practice.paths())
 
 
 def test_the_end_is_said_to_be_the_end(practice, steps):
@@ -64,7 +69,7 @@ def test_hints_come_one_at_a_time_and_are_counted_in_the_next_commit(practice, s
         "**That was the last hint.** For `test_two_is_two`: Try to format the number.",
     ]
     practice.write(CODE, MINE).check()
-    assert "Kata-Hints: 2" in practice.git("log", "-1")
+    assert practice.history()[-1].number("Hints") == 2
     assert said(practice.do(hint)) == "**Hint 1 of 1.** Refactor: use str."
 
 
@@ -99,11 +104,11 @@ def test_a_weak_test_gets_a_fake_and_a_strong_one_the_rule(practice, steps):
     practice.start(steps, role=Role.NAVIGATOR)
     assert "next test: one is one" in said(practice.do(hint))
     practice.write(OWN_TEST, ONE).do(next_move)
-    assert (practice.read(CODE), practice.log("%an")[-1]) == (FAKE, "Recorded partner")
+    assert (practice.read(CODE), practice.history()[-1].author) == (FAKE, "Recorded partner")
     assert "passes already" in said(practice.do(next_move))
     practice.write(OWN_TEST, ONE + "def test_nine():\n    assert say(9) == 'Fizz'\n").do(next_move)
     assert practice.read(CODE) == FIZZ
-    assert not (practice.root / TESTS).exists()
+    assert TESTS not in practice.paths()
 
 
 def test_when_no_recorded_code_passes_the_keyboard_is_handed_over(practice, steps):
@@ -135,14 +140,14 @@ def test_a_slip_in_the_navigators_test_is_not_blamed_on_the_code(practice, steps
 def test_a_green_that_next_takes_in_unchecked_still_counts_as_a_cycle(practice, steps):
     practice.start(steps).do(next_move)
     practice.write(CODE, FAKE).do(next_move)
-    history = list(retro.unfolded(practice.run(lambda session: session.situation.history)))
+    history = list(retro.unfolded(practice.history()))
     assert [entry.kind for entry in history] == ["start", "red", "green", "red"]
-    assert (len(list(retro.cycles(history))), len(practice.log())) == (1, 3)
+    assert (len(list(retro.cycles(history))), len(practice.subjects())) == (1, 3)
 
 
 def test_skip_brings_back_a_lost_package_and_says_when_the_failing_test_is_mine(practice, steps):
     practice.start(steps, at="1").write(OWN_TEST, "from kata.fizz import helper\n")
-    (practice.root / "kata/__init__.py").unlink()
+    practice.remove("kata/__init__.py")
     reply = practice.do(skip)
     assert (reply.yes, practice.read("kata/__init__.py")) == (False, "")
     assert f"What fails is your own `{OWN_TEST}`" in said(reply)

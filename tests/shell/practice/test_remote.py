@@ -7,8 +7,8 @@ import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.pairing import introduce
+from kata.dojo.practice.session import undo
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.commands import undo
 from kata.dojo.shell.practising.pairing import catch_up, clone, handoff
 from tests.commands import KATA, git, run
 from tests.practice import ADA, BO, Practice, said

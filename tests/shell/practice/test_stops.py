@@ -6,7 +6,7 @@ from kata.dojo.core.moves import Kind
 from kata.dojo.practice.partner import next_move, skip
 from kata.dojo.shell.library import SHIPPED
 from kata.dojo.steps.model import About
-from tests.practice import said, verdict
+from tests.practice import MemoryPractice, said, verdict
 from tests.sample import CODE, FAKE, FIZZ, ONE, TESTS, TIDY, TWO, told, write_kata
 
 PARKED = "import pytest\n" + TWO.replace("def test_two", "@pytest.mark.skip\ndef test_two")
@@ -27,6 +27,11 @@ STORY = {
         (Kind.GREEN, "divide", CODE, FIZZ),
     ],
 }
+
+
+@pytest.fixture
+def practice(runner):
+    return MemoryPractice(runner)
 
 
 @pytest.fixture

@@ -12,12 +12,12 @@ from kata.dojo.practice.check import check, examples
 from kata.dojo.practice.events import News
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.own import handing_back
 from kata.dojo.practice.pairing import hand_over, regroup
 from kata.dojo.practice.partner import compare, known_names, next_move, skip
 from kata.dojo.practice.recording import placed
 from kata.dojo.practice.session import Point, undo_to
 from kata.dojo.practice.situation import Situation
+from kata.dojo.practice.starting import handing_back
 from kata.dojo.practice.state import Challenge, Role, State
 from kata.dojo.shell.library import Library
 from kata.dojo.steps.formats import read_card

@@ -1,10 +1,8 @@
-"""The commands whose decisions need more from the shell than the situation."""
+"""`review` and `challenge`, which use more of the machine than one runner."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 
-from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import as_sources, new_lines
 from kata.dojo.core.verdict import Progress
 from kata.dojo.mutation.mutant import Mutant
@@ -15,31 +13,18 @@ from kata.dojo.practice import review as reviewing
 from kata.dojo.practice.challenge import Mutants
 from kata.dojo.practice.history import FAILING, Entry
 from kata.dojo.practice.reveal import kept_out
-from kata.dojo.practice.session import Point, chosen, undo_to
 from kata.dojo.practice.situation import Outcome
-from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.mutation import judged, mutants_of
-from kata.dojo.shell.practising.session import Session
-from kata.dojo.shell.store.committing import undo_points
+from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.targets import tree_target
 
 
-def undo(session: Session, number: int | None = None) -> Outcome:
-    entry = chosen(undo_points(session.repository), number)
-    tree = session.repository.tree(entry.hash)
-    state = present = read_state(tree.get(FILE, ""))
-    with suppress(UsageError):  # Undo must work on a spoilt practice.toml too.
-        present = session.state
-    session.state = present
-    return session.do(partial(undo_to, point=Point(entry, tree, state)))
-
-
-def review(session: Session, land: bool = False) -> Outcome:
+def review(session: GitSession, land: bool = False) -> Outcome:
     with session.runners.on_two_cores(session.work, session.project) as each:
         return session.do(partial(reviewing.review, land=land, each=each))
 
 
-def challenge(session: Session) -> Outcome:
+def challenge(session: GitSession) -> Outcome:
     def mutate() -> Mutants:
         reds = [entry for entry in session.situation.history if entry.facts.get("Phase") == FAILING]
         target = target_of(session, since=reds[-1] if reds else None)
@@ -54,7 +39,7 @@ def challenge(session: Session) -> Outcome:
     return session.do(partial(challenging.challenge, mutate=mutate))
 
 
-def target_of(session: Session, since: Entry | None = None) -> Target:
+def target_of(session: GitSession, since: Entry | None = None) -> Target:
     """The lines that are new since then. Without it: all of a kata, or a project's since `init`."""
     work, project, focus = session.work, session.project, EVERYTHING
     if since := since or (None if project.is_kata else session.situation.history[0]):

@@ -7,13 +7,14 @@ from pathlib import Path
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.events import Arrived, HandedOver, News
 from kata.dojo.practice.pairing import hand_over
-from kata.dojo.practice.session import BEFORE
 from kata.dojo.practice.situation import Outcome
+from kata.dojo.practice.starting import branches_to_join
 from kata.dojo.practice.state import FILE, OURS, State, read_state
+from kata.dojo.practice.store import BEFORE
 from kata.dojo.shell.disk import repository_above
 from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.practising.starting import BRANCH, creating, prepare_ide, require_empty
 from kata.dojo.shell.store.committing import keep_point, keep_staged
 from kata.dojo.shell.store.remote import Lend, Remote, required, unusable
@@ -26,7 +27,7 @@ TOO_LATE = (
 )
 
 
-def handoff(session: Session, lend: Lend = nullcontext) -> Outcome:
+def handoff(session: GitSession, lend: Lend = nullcontext) -> Outcome:
     remote = required(session.repository, lend)
     session.require_its_branch()
     branch = _branch(session, remote)
@@ -43,7 +44,7 @@ def handoff(session: Session, lend: Lend = nullcontext) -> Outcome:
     return outcome._replace(events=[*outcome.events, handed])
 
 
-def _branch(session: Session, remote: Remote) -> str:
+def _branch(session: GitSession, remote: Remote) -> str:
     """The remote's branch for this practice, by what was last seen there."""
     is_taken = remote.seen(BRANCH) and not _has_a_practice(remote, BRANCH, "")
     return session.state.branch or (BESIDE if is_taken else BRANCH)
@@ -53,7 +54,7 @@ def _has_a_practice(remote: Remote, branch: str, folder: str) -> bool:
     return remote.git.ask("cat-file", "-e", f"{remote.ref(branch)}:{folder}{FILE}") is not None
 
 
-def _taken_up(session: Session, since: str) -> State | None:
+def _taken_up(session: GitSession, since: str) -> State | None:
     """How things stood before the first commit of work since then, if there has been one."""
     ours = {entry.hash for entry in session.situation.history[1:] if entry.kind != "people"}
     work = [entry for entry in entries(session.git, f"{since}..HEAD") if entry.hash in ours]
@@ -69,7 +70,7 @@ def _require_no_secrets(remote: Remote, branch: str) -> None:
         )
 
 
-def _parting(session: Session, remote: Remote, branch: str) -> str:
+def _parting(session: GitSession, remote: Remote, branch: str) -> str:
     if parting := session.git.ask("merge-base", remote.ref(branch), "HEAD"):
         return parting
     raise AnswerIsNo(
@@ -78,7 +79,7 @@ def _parting(session: Session, remote: Remote, branch: str) -> str:
     )
 
 
-def catch_up(session: Session, lend: Lend = nullcontext) -> Outcome:
+def catch_up(session: GitSession, lend: Lend = nullcontext) -> Outcome:
     """Take the latest hand-over. Whatever was here and is not in it stays within undo's reach."""
     repository, git, remote = session.repository, session.git, required(session.repository, lend)
     session.require_its_branch()
@@ -103,8 +104,8 @@ def clone(url: str, root: Path, library: Library) -> Path:
     with creating(root, library, url, _hashing(url)) as repository:
         remote = required(repository, nullcontext)
         remote.fetch()
-        is_own = _has_a_practice(remote, BRANCH, "")
-        branch, folder, state = _found(remote, [BRANCH] * is_own + remote.practices())
+        main = [BRANCH] if _has_a_practice(remote, BRANCH, "") else []
+        branch, folder, state = _found(remote, main + remote.practices())
         if state.home:
             repository.remember(folder=folder)
         remote.fetch_large_files(remote.ref(branch))
@@ -142,8 +143,7 @@ def visit(folder: Path) -> Path:
     with repository.held():
         repository.require_idle()
         remote.fetch(OURS)
-        here = f"{OURS}{git.branch()}"
-        branches = sorted(remote.practices(), key=lambda b: b.rstrip("-0123456789") != here)
+        branches = branches_to_join(remote.practices(), git.branch())
         branch, place, state = _found(remote, branches)
         if not state.home:
             raise UsageError(f"that practice is a repository by itself: kata join {remote.url} DIR")

@@ -10,10 +10,11 @@ from threading import current_thread, main_thread
 
 from kata.dojo.core.options import Maps, Options
 from kata.dojo.core.project import Project, project_of
-from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.tree import Link, Opaque, Tree, changed
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.state import FILE, State
 from kata.dojo.shell.copies import mirror
+from kata.dojo.shell.git import Git
 from kata.dojo.shell.pythons import Python, python_for
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.workers import Onlooker, unwatched
@@ -42,6 +43,7 @@ class Runners(ExitStack):
         edits = {path: tree.get(path) for path in changed(work, tree) if path != FILE}
         if not (edits or options.kind):
             return self.here.run(None, options, self.onlooker)
+        edits |= self._checked_out(edits)
         runner, is_watched = self._idle.get(), current_thread() is main_thread()
         try:
             return runner.run(
@@ -49,6 +51,15 @@ class Runners(ExitStack):
             )
         finally:
             self._idle.put(runner)
+
+    def _checked_out(self, edits: Mapping[str, str | None]) -> Tree:
+        """A tree has files as git stores them. For a file in Git LFS, that is only a pointer."""
+        texts = {p: t for p, t in edits.items() if t and not isinstance(t, Link | Opaque)}
+        return Git(self.root).smudged(texts) if texts and self._has_filters else {}
+
+    @cached_property
+    def _has_filters(self) -> bool:
+        return bool(Git(self.root).config(r"^filter\."))
 
     @contextmanager
     def on_two_cores(self, work: Tree, project: Project) -> Iterator[Maps]:

@@ -6,49 +6,37 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from functools import partial
 from pathlib import Path
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
-from kata.dojo.core.options import Options
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.events import Began, Ended, NewFiles, Tested, Untracked
 from kata.dojo.practice.history import Entry, message
-from kata.dojo.practice.own import blank_page, handing_back
 from kata.dojo.practice.pairing import settle
-from kata.dojo.practice.reveal import all_tests, kept_out
 from kata.dojo.practice.situation import Outcome
-from kata.dojo.practice.state import FILE, NOBODY, OURS, Role, State, read_state, render_state
+from kata.dojo.practice.starting import (
+    NO_TESTS,
+    blank_page,
+    first_authors,
+    first_entry,
+    first_files,
+    first_run,
+    free_branch,
+    handing_back,
+)
+from kata.dojo.practice.state import FILE, OURS, Role, State, read_state, render_state
 from kata.dojo.shell.disk import repository_above, write_whole
 from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.shell.practising.runners import Runners
-from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.session import GitSession, retest
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.committing import Draft, commit_draft
 from kata.dojo.shell.store.remote import Remote
 from kata.dojo.shell.store.repository import Repository, git_user, since_the_start, start_of
-
-README = """\
-# Practice: {kata}
-
-Your code goes in `kata/{kata}/`, and your own tests in files of your own under `tests/{kata}/`.
-`kata pytest` is plain pytest, in a Python that has the packages in `pyproject.toml`.
-
-| command | does |
-|---|---|
-| `kata watch` | a verdict on every save, with the commands below on one key each |
-| `kata check` | runs the tests, names the move and commits it |
-| `kata next` | the recorded partner's next move |
-| `kata hint`, `kata compare`, `kata skip` | a nudge; the recorded code; take that code |
-| `kata review` | looks for an input on which your code is wrong, and for impure lines |
-| `kata undo` | takes back the last command |
-| `kata retro` | looks back |
-"""
-# Git changes no line ends here, so undo gives back the very bytes.
-GITATTRIBUTES = "* -text\n"
 
 
 def start(
@@ -61,17 +49,12 @@ def start(
 ) -> Run:
     """Make the folder, and say how its tests stand."""
     library.require_runnable(state.kata)
-    files = {
-        **tree,
-        FILE: render_state(state),
-        "README.md": README.format(kata=state.kata),
-        ".gitattributes": GITATTRIBUTES,
-    }
+    files = first_files(tree, state)
     require_empty(root)
     with creating(root, library, remote) as repository:
         run = runner.run(files)
         nothing = repository.git.tree_of("HEAD")
-        entry = Entry("start", state.feature or state.step or state.kata).settled(run)
+        entry = first_entry(state, run)
         git_tree = repository.amended(nothing, files)
         draft = first_draft(repository, git_tree, entry, state)
         repository.intend(repository.commit(git_tree, draft.message, draft.author), nothing)
@@ -80,7 +63,7 @@ def start(
 
 
 def first_draft(repository: Repository, tree: str, entry: Entry, state: State) -> Draft:
-    author, *others = state.people or [git_user(repository.root) or NOBODY]
+    author, *others = first_authors(state, git_user(repository.root))
     parent = repository.git.commit_of("HEAD")
     return Draft(tree, message(entry, others), author, parent, state.branch or None)
 
@@ -151,9 +134,6 @@ def _empty_repository(
     return repository
 
 
-NO_TESTS = "{} has no tests to reveal. Go to the exercise's folder, or leave out --reveal."
-
-
 def init(runners: Runners, state: State, remote: str | None, python: str | None) -> Outcome:
     """In a repository, on a branch of our own. Anywhere else, in a new repository."""
     root = runners.root
@@ -215,52 +195,31 @@ def _on_a_new_branch(repository: Repository, state: State) -> State:
     if not (home := git.branch()):
         raise UsageError("HEAD is detached. Make a branch to come back to: git checkout -b NAME")
     refs = git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
-    if f"refs/heads/{OURS[:-1]}" in refs:
-        raise UsageError(
-            f"git cannot have {OURS}{home} beside the branch {OURS[:-1]}. Rename that."
-        )
-    names = (f"{OURS}{home}{f'-{number}' * (number > 1)}" for number in count(1))
-    free = (name for name in names if not any(f"/{name}/" in f"{ref}/" for ref in refs))
-    return state._replace(home=home, branch=next(free))
+    return state._replace(home=home, branch=free_branch(home, refs))
 
 
 def _begin(repository: Repository, runners: Runners, state: State, seed: Tree) -> Outcome:
     git, snapshot = repository.git, repository.snapshot()
     head, work = git.tree_of("HEAD"), repository.tree(snapshot.tree)
     seed = {path: text for path, text in seed.items() if path not in work}
-    state, run = _first_run(runners, state, work, {**work, **seed})
-
-    def retest(git_tree: str) -> Run:
-        tree = repository.tree(git_tree)
-        project = runners.project(state, tree)
-        options = Options(project, hidden=kept_out(state.hidden, tree, project))
-        return runners.run(repository.tree(repository.snapshot().tree), tree, options)
+    files = {**work, **seed}
+    project = runners.project(state, files)
+    state, run = first_run(state, files, project, partial(runners.run, work, files))
 
     tree = repository.amended(snapshot.tree, {**seed, FILE: render_state(state)})
     repository.require_no_loss(snapshot.tree, tree)
     draft = first_draft(repository, tree, Entry("start", repository.root.name).settled(run), state)
-    commit_draft(repository, snapshot, draft, retest)
+    commit_draft(repository, snapshot, draft, partial(retest, repository, runners))
     repository.remember(untracked=snapshot.untracked)
     remote = Remote.of(repository)
     new = sorted(git.differences(head, tree, "--diff-filter=A"))
-    files = [each for each in (NewFiles(new), Untracked(snapshot.untracked)) if each.paths]
+    news = [each for each in (NewFiles(new), Untracked(snapshot.untracked)) if each.paths]
     verdict = [run] if run.red or not state.hidden else []
     began = Began(state, remote.urls if remote else [])
-    return Outcome([began, *files, *snapshot.left_out, Tested(*runners.python), *verdict])
+    return Outcome([began, *news, *snapshot.left_out, Tested(*runners.python), *verdict])
 
 
-def _first_run(runners: Runners, state: State, work: Tree, tree: Tree) -> tuple[State, Run]:
-    project = runners.project(state, tree)
-    run = runners.run(work, tree, Options(project))
-    if state.role is not Role.REVEAL:
-        return state, run
-    if not (hidden := all_tests(tree, project, [*run.passed, *run.failed])):
-        raise UsageError(NO_TESTS.format(runners.root))
-    run = runners.run(work, tree, Options(project, hidden=kept_out(hidden, tree, project)))
-    return state._replace(hidden=hidden), run
-
-
-def done(session: Session) -> Outcome:
+def done(session: GitSession) -> Outcome:
     """Back to the first branch, with the practice's work staged and its message ready."""
     state, repository, git = session.state, session.repository, session.git
     if not state.home:

@@ -18,11 +18,11 @@ from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.priority import is_slow, likely_failures
 from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.rules import breaches
-from kata.dojo.practice.session import SAVE
 from kata.dojo.practice.state import State
+from kata.dojo.practice.store import SAVE
 from kata.dojo.shell.copies import is_bulk
 from kata.dojo.shell.disk import CLUTTER
-from kata.dojo.shell.practising.session import Session
+from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.committing import keep_point, points_ref
 from kata.dojo.shell.store.repository import Repository
@@ -89,7 +89,7 @@ Follow = Callable[[bool, Progress], bool]
 
 
 class WatchRunner:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: GitSession) -> None:
         self._runners, self._origin = session.runners, session.situation.origin
         self._last, self._files = Run(), session.work
         self._calls: dict[str, Calls] = {}

@@ -15,8 +15,8 @@ from kata.dojo.core.text import some
 from kata.dojo.core.tree import to_text
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.history import Entry, message, read_entry
-from kata.dojo.practice.session import BEFORE, SAVE
 from kata.dojo.practice.state import FILE, Person
+from kata.dojo.practice.store import BEFORE, SAVE
 from kata.dojo.shell.disk import write_whole
 from kata.dojo.shell.git import Git, GitFailed, version
 from kata.dojo.shell.store.repository import Repository, entries, identity, start_of

@@ -12,13 +12,14 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self, Unpack, cast
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.private import is_secret
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.history import Entry, read_entry
+from kata.dojo.practice.situation import Notes
 from kata.dojo.practice.state import FILE, Person, person
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import repository_above, write_whole
@@ -100,13 +101,12 @@ class Repository:
             finally:
                 busy.unlink()
 
-    def recall(self) -> dict[str, Any]:
-        """Notes about this copy of the practice: its steps folder, its user, hints given."""
+    def recall(self) -> Notes:
         with suppress(OSError, ValueError, TypeError):
-            return dict(json.loads((self.private / "notes.json").read_bytes()))
+            return cast(Notes, dict(json.loads((self.private / "notes.json").read_bytes())))
         return {}
 
-    def remember(self, **notes: object) -> None:
+    def remember(self, **notes: Unpack[Notes]) -> None:
         write_whole(self.private / "notes.json", json.dumps(self.recall() | notes))
 
     @property
