@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from kata.cli.views.messages import words
+from kata.cli.views.messages import message
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
@@ -140,7 +140,7 @@ class MemoryPractice(Practice):
 
 
 def said(outcome):
-    return "\n".join(filter(None, map(words, outcome.events)))
+    return "\n".join(filter(None, map(message, outcome.events)))
 
 
 def verdict(outcome):

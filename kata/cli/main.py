@@ -58,42 +58,44 @@ class LazyGroup(click.Group):
 
 
 MENU: Menu = {
-    "Begin": {
-        "replay": (".replay", "Watch a kata, or any repository, grow with real runs."),
-        "start": (".start", "Make a folder in which to practise a kata."),
-        "init": (".start", "Make a practice of your own project, or of a blank page."),
-        "watch": ("..watch.loop", "Give a verdict on every save, with a key for each command."),
-        "mutate": (".mutate", "Find the mistakes that the tests would miss."),
+    "Start here": {
         "list": (".listing", "List the katas, their steps and their feature cards."),
+        "replay": (".replay", "See a kata, or any repository, grow test by test."),
+        "start": (".start", "Make a folder in which to practise a kata."),
+        "watch": ("..watch.loop", "In that folder: run the tests each time you save."),
     },
-    "Practise": {
-        "next": (".practice", "Let the partner make the next move."),
+    "Practise (most are also keys in `watch`)": {
+        "next": (".practice", "Let the recorded partner make the next move."),
         "check": (".practice", "Run the tests, name the move and commit it."),
         "hint": (".practice", "Give one more hint."),
         "compare": (".practice", "Show your code beside the recorded code."),
         "skip": (".practice", "Take the recorded answer."),
-        "review": (".practice", "Look for a wrong answer, and for impure lines."),
-        "challenge": (".practice", "Find a mutant of your newest lines that survives."),
         "undo": (".practice", "Take back the last command."),
+        "review": (".practice", "Look for a wrong answer, and for impure lines."),
+        "challenge": (".practice", "Find a bug that your newest tests would miss."),
+        "retro": (".retro", "Look back on one practice, or on several."),
         "pytest": (".practice", "Run plain pytest in the practice's Python."),
-        "retro": (".retro", "Look back on a practice, or on a whole room's."),
-        "done": (".start", "Hand the work back to your project's own branch."),
+    },
+    "Your own project": {
+        "init": (".start", "Practise in your own project, or in an empty folder."),
+        "done": (".start", "Bring the work back to your own branch."),
+        "mutate": (".mutate", "Find the bugs that the tests would miss."),
     },
     "Pair": {
         "people": (".pair", "See or change who takes part and who drives."),
         "handoff": (".pair", "Commit the work and push it to your partner."),
         "join": (".pair", "Clone a practice, or take its latest hand-over."),
     },
-    "Read": {
+    "Use a finished kata": {
         "run": ("..run", "Run a finished kata on your own input."),
         "tags": (".publish", "Write every step into this repository as a git tag."),
-        "verify": (".publish", "Run every move and hold it to its colour."),
         "site": (".publish", "Write the replay as static web pages."),
     },
     "Write a kata": {
         "new": (".author", "Start a kata, empty or from given code."),
         "edit": (".author", "Open a recorded move for a change."),
         "record": (".author", "Write a practice folder's work as step files."),
+        "verify": (".publish", "Check that every move is red or green as recorded."),
         "journal": (".author", "Write JOURNAL.md from the step files."),
     },
 }
@@ -119,12 +121,12 @@ def kata(context: click.Context, steps: str | None) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
-    sys.setswitchinterval(0.0002)  # Threads that wait on workers must not wait on each other too.
+    sys.setswitchinterval(0.0002)  # Threads that wait for workers should wake quickly.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     code = _exit_code()
-    gc.freeze()  # Python need not search them all before it ends.
+    gc.freeze()  # So Python skips a last, slow collection.
     sys.exit(code)
 
 
@@ -135,21 +137,21 @@ def _exit_code() -> int:
     except click.ClickException as error:
         error.show()
         return 2
-    except UsageError as refusal:
-        warn(f"kata: {refusal}")
-        return refusal.exit_code
+    except UsageError as error:
+        warn(f"kata: {error}")
+        return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         return 1
     except OSError as error:
-        warn(f"kata: {_trouble(error)}")
+        warn(f"kata: {_describe(error)}")
         return 2
     return code or 0
 
 
-def _trouble(error: OSError) -> str:
+def _describe(error: OSError) -> str:
     if error.filename:
         return f"{error.filename}: {error.strerror}"
     if isinstance(error, FileNotFoundError):  # Only asking for the present folder names no file.

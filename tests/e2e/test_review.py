@@ -31,7 +31,7 @@ def test_in_ones_own_project_there_are_only_impurities_and_only_on_request(tmp_p
     assert "Impure" not in kata("check", cwd=project).stdout
     shown = " ".join(kata("review", cwd=project, code=1).stdout.split())
     assert f"{FARES}:3: fare changes the global AGES" in shown
-    assert "no counter-example was sought" in shown
+    assert "no search for a counter-example" in shown
 
 
 def test_in_watch_one_key_reviews_and_another_lands_the_test(steps, tmp_path):

@@ -1,6 +1,5 @@
 """`kata new`, `edit`, `record` and `journal`: writing a kata."""
 
-import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -10,9 +9,17 @@ from toolz import groupby
 
 from kata.cli import completion
 from kata.cli.commands.practice import practice
-from kata.cli.commands.start import seated
+from kata.cli.commands.start import practice_options
 from kata.cli.output import say
-from kata.cli.views.screen import Screen, coloured_diff, plain, progress, prose, verdict_line
+from kata.cli.views.screen import (
+    Screen,
+    coloured_diff,
+    is_interactive,
+    plain,
+    progress,
+    prose,
+    verdict_line,
+)
 from kata.dojo.authoring.inherited import inherited, unfit
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
@@ -52,7 +59,7 @@ FOLDER = click.Path(path_type=Path)
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="Start from the code in this folder, with or without tests.",
 )
-@seated
+@practice_options
 @click.pass_obj
 def new_command(
     steps: str | None,
@@ -62,7 +69,7 @@ def new_command(
     summary: str,
     builds_on: str | None,
     source: Path | None,
-    seating: State,
+    settings: State,
     remote: str | None,
 ) -> None:
     """Start a kata in the practice folder DIR, from nothing or from given code.
@@ -77,7 +84,7 @@ def new_command(
     about = About(kata, title or kata.replace("_", " ").capitalize(), summary, builds_on)
     about = library.about(kata) if library.has(kata) else about
     given = _given(library, about, source) if source else None
-    run = begin(folder.absolute(), library, about, given, seating, remote)
+    run = begin(folder.absolute(), library, about, given, settings, remote)
     advice = (
         f"In `{folder}`, the given code is in `{about.code}`. Pin it with tests in "
         f"`{about.tests}`. Run `kata check` after each move, then `kata record`."
@@ -120,7 +127,7 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
     chosen = select(library.kata(kata_name(step)).steps, step)[-1]
     if number is not None and not 1 <= number <= len(chosen.moves):
         raise UsageError(f"{chosen.tag} has {counted(len(chosen.moves), 'move')}, so no {number}.")
-    move = chosen.moves[(number or 0) - 1]
+    move = chosen.moves[number - 1] if number else chosen.moves[-1]
     state = placed(State(chosen.kata, Role.EDITOR), move)
     with PytestRunner() as runner:
         run = start(folder.absolute(), library, move.tree, state, runner)
@@ -130,7 +137,7 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
 
 @click.command("record")
 @click.option("--yes", is_flag=True, help="Write without asking.")
-@click.option("--mend", is_flag=True, help="Go to a later move that an edit spoils, to mend it.")
+@click.option("--mend", is_flag=True, help="Go to a later move that your edit broke, to fix it.")
 @click.option("--abort", is_flag=True, help="Give up a record that stopped at a later move.")
 def record_command(yes: bool, mend: bool, abort: bool) -> None:
     """Write this practice folder's work into the steps folder.
@@ -147,7 +154,7 @@ def record_command(yes: bool, mend: bool, abort: bool) -> None:
         if yes:
             return True
         screen.show(coloured_diff(*change))
-        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        if not is_interactive():
             raise UsageError("nothing was written: there is no terminal to ask in. Add --yes.")
         return click.confirm("Write this?")
 

@@ -13,7 +13,7 @@ from kata.dojo.steps.model import About
 
 
 class Row(NamedTuple):
-    heading: str  # That it stands under, if any.
+    heading: str  # Empty if the row is under no heading.
     name: str
     title: str
 

@@ -42,7 +42,7 @@ def people_command(
 
 @click.command("handoff")
 def handoff_command() -> None:
-    """Commit unchecked work, red or green, pass the turn and push. Never by force."""
+    """Commit your work, red or green, pass the turn and push. It never forces a push."""
     answer(pairing.handoff)
 
 
@@ -57,7 +57,7 @@ def join_command(
 ) -> None:
     """Take the latest hand-over, in a practice or in a clone of its project. Or clone it into DIR.
 
-    Work of yours that the hand-over lacks is kept where `kata undo` reaches it.
+    If the hand-over replaces work of yours, `kata undo` brings that back.
     A practice is code that runs on your machine: join people whom you trust.
 
     \b
@@ -82,7 +82,7 @@ def join_command(
 
 
 def _caught_up() -> tuple[Path, Sequence[Event] | None]:
-    """The practice's folder and the news. There are none for someone who has only just come."""
+    """The practice's folder, and what has arrived. That is None for someone who joins just now."""
     try:
         with practice() as session:
             if session.state.branch in ("", session.git.branch()):

@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from kata.cli.output import say, say_json
-from kata.cli.views.messages import impurity_message, rendered, whose_turn, words
+from kata.cli.views.messages import impurity_message, message, rendered, whose_turn
 from kata.cli.views.screen import Screen, plain
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
@@ -44,7 +44,7 @@ from kata.dojo.shell.store.committing import undo_points
 from kata.dojo.shell.store.repository import NoPractice, Repository
 
 REMARKS = (News.MID_MERGE, News.REVERTED, News.MUTANT_DEAD, News.MUTANT_GONE)
-Remarkable = Remark | Breach | Impurities | MutantWaits | LeftOut | Untracked | NotOverwritten
+RemarkEvent = Remark | Breach | Impurities | MutantWaits | LeftOut | Untracked | NotOverwritten
 
 
 @click.command("check")
@@ -83,8 +83,8 @@ def _check_as_json(outcome: Outcome, driver: str | None) -> dict[str, object]:
                 move = entry.kind
             case Examples(passed, total):
                 acceptance = {"passed": passed, "total": total}
-            case _ if isinstance(event, Remarkable) or event in REMARKS:
-                remarks.append(words(event))
+            case _ if isinstance(event, RemarkEvent) or event in REMARKS:
+                remarks.append(message(event))
     move = "revert" if News.REVERTED in outcome.events else move
     return {**figures, "driver": driver, "move": move, "remarks": remarks, "acceptance": acceptance}
 
@@ -95,7 +95,7 @@ def _check_as_json(outcome: Outcome, driver: str | None) -> dict[str, object]:
 def undo_command(point: int | None, listing: bool) -> None:
     """Take back the last command, or go back to a numbered POINT.
 
-    Nothing is lost: undo takes back an undo too. Every save that `kata watch` saw is a point.
+    Nothing is lost: you can undo an undo. Every save that `kata watch` saw is a point.
 
     \b
     Examples:
@@ -141,7 +141,7 @@ def pytest_command(arguments: tuple[str, ...]) -> None:
 def next_command() -> None:
     """Let the recorded partner make the next move.
 
-    If you drive, the next recorded test lands on your own code. If you navigate, the partner
+    If you drive, the partner adds the next recorded test. If you navigate, the partner
     answers with the earliest recorded code that passes all your tests. After
     `init --reveal`, the exercise's tests are revealed up to the next that fails.
     """
@@ -150,7 +150,7 @@ def next_command() -> None:
 
 @click.command("hint")
 def hint_command() -> None:
-    """Give one more hint: on red, towards green; on green, what to tidy."""
+    """Give one more hint. On red: how to pass the test. On green: what to tidy."""
     decide(hint)
 
 
@@ -167,7 +167,7 @@ def skip_command() -> None:
 
 
 @click.command("review")
-@click.option("--land", is_flag=True, help="Make the counter-example your next red move.")
+@click.option("--land", is_flag=True, help="Add the counter-example as a failing test.")
 @click.option("--json", "as_json", is_flag=True, help="Print what was found as JSON.")
 def review_command(land: bool, as_json: bool) -> None:
     """On green, look for an input on which your code is wrong, and for impure lines.

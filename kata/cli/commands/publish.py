@@ -44,7 +44,7 @@ def tags_command(steps: str | None) -> None:
 @click.argument("kata", required=False, shell_complete=completion.targets)
 @click.pass_obj
 def verify_command(steps: str | None, kata: str | None) -> None:
-    """Run every move of KATA, or of all katas, and hold it to its colour.
+    """Run every move of KATA, or of all katas, and check that it is red or green as recorded.
 
     \b
     Example:
@@ -61,7 +61,7 @@ def verify_command(steps: str | None, kata: str | None) -> None:
 
 
 def _verify(library: Library, target: str, pool: Pool) -> int:
-    """Report on one kata, and count its faults. A broken move often spoils the diffs after it."""
+    """Report on one kata, and count its faults. After a broken move, later diffs may not apply."""
     name = kata_name(target)
     library.require_runnable(name)
     moves, unreadable = _readable(library, name)
@@ -92,8 +92,8 @@ def _readable(library: Library, name: str) -> tuple[list[Move], UsageError | Non
     try:
         for move in library.moves(name):
             moves.append(move)
-    except UsageError as refusal:
-        return moves, refusal
+    except UsageError as error:
+        return moves, error
     return moves, None
 
 
@@ -103,7 +103,7 @@ def _readable(library: Library, name: str) -> tuple[list[Move], UsageError | Non
 @click.option("--source", metavar="URL", help="Where readers' pip finds kata-dojo: git+https://...")
 @click.pass_obj
 def site_command(steps: str | None, folder: Path, no_mutation: bool, source: str | None) -> None:
-    """Write every kata into DIR as web pages, with every test really running.
+    """Write every kata into DIR as web pages, with the results of real test runs.
 
     The pages need no server. A file that this command did not write is never overwritten.
 
@@ -150,9 +150,9 @@ def _mutated(library: Library, chapter: Chapter, pool: Pool) -> Chapter:
         return chapter
     try:
         report = run_mutation(step_targets(library, name)[-1], pool, progress)
-    except UsageError as refusal:
-        warn(f"warning: {name} has no mutation report: {refusal}")
-        return chapter._replace(no_report=str(refusal))
+    except UsageError as error:
+        warn(f"warning: {name} has no mutation report: {error}")
+        return chapter._replace(no_report=str(error))
     say(f"{name}: killed {report.tally.killed} of {counted(report.tally.judged, 'mutant')}.")
     return chapter._replace(report=report)
 

@@ -1,7 +1,6 @@
 """`kata replay`: the words, the diff and a real test run of each move or commit."""
 
 import shlex
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -22,6 +21,7 @@ from kata.cli.views.screen import (
     headline,
     inline,
     introduction,
+    is_interactive,
     plain,
     progress,
     prose,
@@ -47,119 +47,127 @@ from kata.dojo.steps.formats import is_kata_name
 from kata.dojo.steps.history import LoggedCommit
 from kata.dojo.steps.model import Given, Kata, Step, kata_name, select
 
-ON, PAST, BACK, OUT = "on", "past", "back", "out"
-LEAVING = {"b": BACK, "left": BACK, "backspace": BACK, "q": OUT, "escape": OUT, "\x04": OUT}
-MOVING = dict.fromkeys(("enter", "space", "n", "right"), ON) | LEAVING
-READING = MOVING | {"s": PAST}
-GUESSING = {"r": "red", "g": "green"} | LEAVING
+NEXT, SKIP, BACK, QUIT = "next", "skip", "back", "quit"
+LEAVING_KEYS = {"b": BACK, "left": BACK, "backspace": BACK, "q": QUIT, "escape": QUIT, "\x04": QUIT}
+MOVING_KEYS = dict.fromkeys(("enter", "space", "n", "right"), NEXT) | LEAVING_KEYS
+READING_KEYS = MOVING_KEYS | {"s": SKIP}
+GUESSING_KEYS = {"r": "red", "g": "green"} | LEAVING_KEYS
 
 
-class Scene(NamedTuple):
+class Slide(NamedTuple):
     """What is shown of a move or a commit, around its run."""
 
     opening: Sequence[RenderableType]
-    talk: Sequence[RenderableType]  # It gives the colour away, so it waits for any guess.
+    explanation: Sequence[RenderableType]  # It tells the colour, so it comes after a guess.
     changes: Sequence[RenderableType]
     closing: Sequence[RenderableType] = ()
 
 
 class Replay(Protocol):
-    """A row of stops. Each is known by its index, and is asked for only when its turn comes."""
+    """A sequence of moves or commits. Each is read by its index, only when it is needed."""
 
     most_runners: int | None
 
     def __len__(self) -> int: ...
     def opening(self) -> Sequence[RenderableType]: ...
-    def scene(self, at: int) -> Scene: ...
-    def trial(self, at: int) -> tuple[Tree, Options]: ...
+    def slide(self, at: int) -> Slide: ...
+    def what_to_run(self, at: int) -> tuple[Tree, Options]: ...
     def runs(self, pool: Pool) -> Iterator[Run]: ...
-    def row(self, at: int) -> Mapping[str, str | None]: ...
-    def farewell(self, at: int) -> str: ...
+    def json_row(self, at: int) -> Mapping[str, str | None]: ...
+    def last_words(self, at: int) -> str: ...
 
 
-def signpost(place: str) -> RenderableType:
+def _header(place: str) -> RenderableType:
     return Rule(plain(place, "bold"), align="left", style="dim")
 
 
-class Tour:
-    """The replay in a terminal."""
+class Pager:
+    """Shows a replay in a terminal, a screen at a time."""
 
     def __init__(self, screen: Screen, runner: PytestRunner, keys: Iterator[str], guess: bool):
         self.screen, self.runner = screen, runner
         self.keys, self.guess = keys, guess
         self.guesses: dict[int, bool] = {}
-        self.room = screen.height - 1  # Lines to go until the reader must be asked.
+        self.lines_left = screen.height - 1  # Lines that fit before the next prompt.
 
-    def give(self, replay: Replay) -> None:
-        at, way = 0, self.page(replay.opening())
-        while way != OUT and at < len(replay) and (way := self.visit(replay, at)) != OUT:
-            at = at + 1 if way == ON else max(at - 1, 0)
+    def show(self, replay: Replay) -> None:
+        at, choice = 0, self.page(replay.opening())
+        while choice != QUIT and at < len(replay):
+            choice = self.show_slide(replay, at)
+            if choice == NEXT:
+                at += 1
+            elif choice == BACK:
+                at = max(at - 1, 0)
         if self.guesses:
             score = f"You guessed {sum(self.guesses.values())} of {len(self.guesses)} right."
             self.screen.show(plain(score, "bold"))
-        self.screen.show(prose(replay.farewell(at)))
+        self.screen.show(prose(replay.last_words(at)))
 
-    def visit(self, replay: Replay, at: int) -> str:
-        scene, (tree, options) = replay.scene(at), replay.trial(at)
+    def show_slide(self, replay: Replay, at: int) -> str:
+        slide, (tree, options) = replay.slide(at), replay.what_to_run(at)
         self.runner.warm_up(tree, options)
-        secret = self.guess and at not in self.guesses
-        way = self.page([*scene.opening, *(() if secret else scene.talk), *scene.changes])
-        if way == ON and secret:
-            way = self.ask("Red or green?  r red · g green · b back · q quit", GUESSING)
-        if way in (BACK, OUT):
-            return way
+        must_guess = self.guess and at not in self.guesses
+        choice = self.page(
+            [*slide.opening, *(() if must_guess else slide.explanation), *slide.changes]
+        )
+        if choice == NEXT and must_guess:
+            choice = self.ask("Red or green?  r red · g green · b back · q quit", GUESSING_KEYS)
+        if choice in (BACK, QUIT):
+            return choice
         self.prompt("Running the tests…")
         run = self.runner.run(tree, options)
-        self.unprompt()
+        self.erase_prompt()
         reveal: list[RenderableType] = []
-        if secret:
-            self.guesses[at] = run.green == (way == "green")
-            reveal = [plain("Right." if self.guesses[at] else "Wrong.", "bold"), *scene.talk]
-        way = self.page([*reveal, run_in_full(run), *scene.closing])
-        return self.ask("Enter go on · b back · q quit", MOVING) if way == ON else way
+        if must_guess:
+            self.guesses[at] = run.green == (choice == "green")
+            reveal = [plain("Right." if self.guesses[at] else "Wrong.", "bold"), *slide.explanation]
+        choice = self.page([*reveal, run_in_full(run), *slide.closing])
+        return self.ask("Enter go on · b back · q quit", MOVING_KEYS) if choice == NEXT else choice
 
     def page(self, parts: Iterable[RenderableType]) -> str:
         """Show the parts, and wait for a key before anything unread would scroll away."""
         for part in filter(None, parts):
             lines = [*self.screen.lines(part), Text()]
-            if self.room < len(lines) < self.screen.height:  # Keep it in one piece.
-                self.room = 0
+            if self.lines_left < len(lines) < self.screen.height:  # Keep it in one piece.
+                self.lines_left = 0
             for line in lines:
-                if not self.room and (way := self.more()) != ON:
-                    return ON if way == PAST else way
+                if not self.lines_left and (choice := self.more()) != NEXT:
+                    return NEXT if choice == SKIP else choice
                 self.screen.print(line, soft_wrap=True)
-                self.room -= 1
-        return ON
+                self.lines_left -= 1
+        return NEXT
 
     def more(self) -> str:
-        return self.ask("Enter more · s skip the rest · b back · q quit", READING)
+        return self.ask("Enter more · s skip the rest · b back · q quit", READING_KEYS)
 
     def ask(self, prompt: str, answers: Mapping[str, str]) -> str:
         self.prompt(prompt)
-        self.room = self.screen.height - 1
+        self.lines_left = self.screen.height - 1
         try:
-            return next((answers[key] for key in self.keys if key in answers), OUT)
+            return next((answers[key] for key in self.keys if key in answers), QUIT)
         finally:
-            self.unprompt()
+            self.erase_prompt()
 
     def prompt(self, words: str) -> None:
         self.screen.print(Text(words, "dim"), end="", no_wrap=True)
 
-    def unprompt(self) -> None:
+    def erase_prompt(self) -> None:
         self.screen.file.write("\r" + " " * (self.screen.width - 1) + "\r")
 
 
 class KataReplay:
+    """The moves of a recorded kata."""
+
     most_runners: int | None = None
 
     def __init__(self, library: Library, target: str) -> None:
         library.require_runnable(kata_name(target))
         self.kata = library.kata(kata_name(target))
         self.steps = select(self.kata.steps, target)
-        self.stops = [(step, move) for step in self.steps for move in step.moves]
+        self.moves = [(step, move) for step in self.steps for move in step.moves]
 
     def __len__(self) -> int:
-        return len(self.stops)
+        return len(self.moves)
 
     def opening(self) -> list[RenderableType]:
         """A replay from the beginning shows any given code, and what its tests say."""
@@ -167,62 +175,64 @@ class KataReplay:
         if not kata.given or self.steps[0] != kata.steps[0]:
             return []
         with PytestRunner() as runner:
-            return [*in_full(kata.about.name, kata.given), run_in_full(runner.run(kata.start))]
+            return [*_given_code(kata.about.name, kata.given), run_in_full(runner.run(kata.start))]
 
-    def scene(self, at: int) -> Scene:
-        step, move = self.stops[at]
+    def slide(self, at: int) -> Slide:
+        step, move = self.moves[at]
         number = step.moves.index(move) + 1
-        place = signpost(f"{step.tag} · move {number} of {len(step.moves)}")
-        return Scene(
+        place = _header(f"{step.tag} · move {number} of {len(step.moves)}")
+        return Slide(
             [place, *self._title(step)] if number == 1 else [place],
             [headline(move.kind, move.heading), prose(move.dialogue)],
             [coloured_diff(move.before, move.tree)],
-            [prose(part_closing(self.kata, step))] if move is step.moves[-1] else [],
+            [prose(_part_closing(self.kata, step))] if move is step.moves[-1] else [],
         )
 
     def _title(self, step: Step) -> Iterator[RenderableType]:
-        yield prose(part_opening(self.kata, step))
+        yield prose(_part_opening(self.kata, step))
         yield inline(step.title, "bold underline")
         yield prose(step.opening)
 
-    def trial(self, at: int) -> tuple[Tree, Options]:
-        return self.stops[at][1].tree, USUAL
+    def what_to_run(self, at: int) -> tuple[Tree, Options]:
+        return self.moves[at][1].tree, USUAL
 
     def runs(self, pool: Pool) -> Iterator[Run]:
-        return (run for _, run in play([move for _, move in self.stops], pool))
+        return (run for _, run in play([move for _, move in self.moves], pool))
 
-    def row(self, at: int) -> dict[str, str | None]:
-        _, move = self.stops[at]
+    def json_row(self, at: int) -> dict[str, str | None]:
+        _, move = self.moves[at]
         return {"tag": move.tag, "move": move.kind, "heading": move.heading}
 
-    def farewell(self, at: int) -> str:
+    def last_words(self, at: int) -> str:
         last = self.steps[-1]
         if at < len(self):
-            return f"Go on later with `kata replay {last.kata}/{self.stops[at][0].number}..`"
+            return f"Go on later with `kata replay {last.kata}/{self.moves[at][0].number}..`"
         return f"That was {last.tag}. Your turn: `kata start {last.kata} my-{last.kata}`"
 
 
-def in_full(name: str, given: Given) -> Iterator[RenderableType]:
-    """Whole files, and no diff: no move wrote them."""
-    yield Rule(plain(f"{name} · the given code", "bold"), align="left", style="dim")
+def _given_code(name: str, given: Given) -> Iterator[RenderableType]:
+    """The code that a kata starts from, as whole files."""
+    yield _header(f"{name} · the given code")
     yield from introduction(given)
     for path, text in given.files.items():
         heading = f"{path} (given, {counted(len(text.splitlines()), 'line')})"
         yield Group(plain(heading, "bold underline"), plain(text.rstrip("\n")))
 
 
-def part_opening(kata: Kata, step: Step) -> str:
+def _part_opening(kata: Kata, step: Step) -> str:
     part = kata.part_opened_by(step)
     return f"**{part.name}**" if part else ""
 
 
-def part_closing(kata: Kata, step: Step) -> str:
+def _part_closing(kata: Kata, step: Step) -> str:
     part = kata.part_ended_by(step)
     return f"**End of part {part.number}.** {part.closing}".strip() if part else ""
 
 
 class HistoryReplay:
-    most_runners: int | None = 1  # Somebody's tests may hold a port or a file, so they take turns.
+    """The commits of a git repository."""
+
+    most_runners: int | None = 1  # The tests may use a port or a file, so one runs at a time.
 
     def __init__(self, target: str, tags: bool, span: str | None, python: str | None) -> None:
         self.folder = Path(target).resolve()
@@ -230,10 +240,13 @@ class HistoryReplay:
         self.commits = self.history.commits(span, tags)
         if not self.commits:
             where = f"the range {span}" if span else "the branch that it is on"
-            raise UsageError(f"{target} has no {'tagged ' * tags}commit in {where}.")
+            what = "tagged commit" if tags else "commit"
+            raise UsageError(f"{target} has no {what} in {where}.")
         self.python = python_for(self.folder, python)
         self.checkouts = Checkouts(self.history)
-        self.command = [target, *["--tags"] * tags, *(["--python", python] if python else [])]
+        self.command = [target, "--tags"] if tags else [target]
+        if python:
+            self.command += ["--python", python]
         self.end = (span or "").partition("..")[2]
 
     def __len__(self) -> int:
@@ -244,13 +257,13 @@ class HistoryReplay:
         words = f"{counted(len(self), 'commit')}. The tests run in {python} ({why})."
         return [plain(words, "dim")]
 
-    def scene(self, at: int) -> Scene:
+    def slide(self, at: int) -> Slide:
         commit = self.commits[at]
         place = " · ".join([*commit.tags, commit.hash[:9], f"commit {at + 1} of {len(self)}"])
-        changes = [file_change(patch) for patch in self.history.patches(commit)]
-        return Scene([signpost(place)], message(commit), changes or ["It changes no file."])
+        changes = [_file_change(patch) for patch in self.history.patches(commit)]
+        return Slide([_header(place)], _commit_message(commit), changes or ["It changes no file."])
 
-    def trial(self, at: int) -> tuple[Tree, Options]:
+    def what_to_run(self, at: int) -> tuple[Tree, Options]:
         checkout = self.checkouts.folder_at(self.commits[at].hash)
         tree = mirror(checkout, files_in(checkout))
         original = "" if self.history.is_bare else str(self.folder)
@@ -260,14 +273,14 @@ class HistoryReplay:
         return tree, Options(project, OldCommit(str(checkout)), hidden=hidden)
 
     def runs(self, pool: Pool) -> Iterator[Run]:
-        return pool.map(lambda run, at: run(*self.trial(at)), range(len(self)))
+        return pool.map(lambda run, at: run(*self.what_to_run(at)), range(len(self)))
 
-    def row(self, at: int) -> dict[str, str | None]:
+    def json_row(self, at: int) -> dict[str, str | None]:
         commit = self.commits[at]
         named = {"commit": commit.hash, "tag": next(iter(commit.tags), None)}
         return {**named, "move": commit.move, "heading": commit.heading}
 
-    def farewell(self, at: int) -> str:
+    def last_words(self, at: int) -> str:
         if at == len(self):
             return "That was the last commit."
         span = f"{(self.commits[at].since or '')[:9]}..{self.end}"
@@ -278,7 +291,7 @@ MARKS = {change: mark for mark, change in LINE_CHANGES.items()}
 LONGEST_PATCH = 1000  # Lines. A longer one was not written by hand.
 
 
-def message(commit: LoggedCommit) -> list[RenderableType]:
+def _commit_message(commit: LoggedCommit) -> list[RenderableType]:
     subject = plain(commit.subject, "bold")
     if commit.move:
         subject = headline(commit.move, commit.heading)
@@ -286,8 +299,8 @@ def message(commit: LoggedCommit) -> list[RenderableType]:
     return [Group(subject, byline), plain(commit.body)]
 
 
-def file_change(patch: Patch) -> RenderableType:
-    title = plain(patch.path + (patch.note and f" ({patch.note})"), "bold underline")
+def _file_change(patch: Patch) -> RenderableType:
+    title = plain(f"{patch.path} ({patch.note})" if patch.note else patch.path, "bold underline")
     lines = _lines(patch)
     shown = list(map(diff_line, islice(lines, LONGEST_PATCH)))
     if left_out := sum(1 for _ in lines):
@@ -320,9 +333,9 @@ def replay_command(
     span: str | None,
     python: str | None,
 ) -> None:
-    """Watch a kata, or any git repository, grow with every test really running.
+    """Show a kata, or any git repository, move by move, and run its tests each time.
 
-    In a terminal, Enter goes on, b goes back and q quits. Piped, it prints straight through.
+    In a terminal, Enter goes on, b goes back and q quits. In a pipe, it prints everything.
 
     \b
     Examples:
@@ -332,14 +345,17 @@ def replay_command(
       kata replay ./my-project --range HEAD~20..
     """
     replay = _replay(Library(steps), target, tags, span, python)
-    if not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+    if not as_json and is_interactive():
         with PytestRunner() as runner, Keyboard() as keyboard:
-            Tour(Screen(), runner, iter(keyboard), guess).give(replay)
+            Pager(Screen(), runner, iter(keyboard), guess).show(replay)
         return
     if guess:
-        warn("kata: --guess needs a terminal, so this prints straight through.")
+        warn("kata: --guess needs a terminal, so this prints everything at once.")
     with Pool(replay.most_runners) as pool:
-        (_print_json if as_json else _print_through)(replay, pool)
+        if as_json:
+            _print_json(replay, pool)
+        else:
+            _print_all(replay, pool)
 
 
 def _replay(
@@ -366,13 +382,13 @@ def _replay(
 
 def _print_json(replay: Replay, pool: Pool) -> None:
     runs = progress(replay.runs(pool), len(replay), "Running")
-    say_json([{**replay.row(at), **run.figures()} for at, run in enumerate(runs)])
+    say_json([{**replay.json_row(at), **run.figures()} for at, run in enumerate(runs)])
 
 
-def _print_through(replay: Replay, pool: Pool) -> None:
+def _print_all(replay: Replay, pool: Pool) -> None:
     screen = Screen()
     screen.show(*replay.opening())
     runs = replay.runs(pool)
-    for scene in map(replay.scene, range(len(replay))):
-        screen.show(*scene.opening, *scene.talk, *scene.changes)
-        screen.show(run_in_full(next(runs)), *scene.closing)
+    for slide in map(replay.slide, range(len(replay))):
+        screen.show(*slide.opening, *slide.explanation, *slide.changes)
+        screen.show(run_in_full(next(runs)), *slide.closing)

@@ -38,7 +38,7 @@ from kata.dojo.shell.store.reading import read_room
 def retro_command(addresses: tuple[str, ...], html: Path | None) -> None:
     """Look back: the timeline, cycle lengths, turns, hints and the mutation score.
 
-    With --html it only reads commits, and runs nobody's code. A remote gets 20 seconds to answer.
+    With --html it only reads commits, and runs no code. A remote gets 20 seconds to answer.
 
     \b
     Examples:
@@ -57,13 +57,13 @@ def _write_page(file: Path, addresses: Sequence[str]) -> None:
     from kata.dojo.pages.room import room_page
 
     require_free_for_a_page(file)
-    pasts, unread = read_room(addresses)
-    if not pasts:
+    histories, unread = read_room(addresses)
+    if not histories:
         raise UsageError("\n  ".join(["there is no practice to show.", *unread]))
     for why in unread:
         warn(f"Not shown: {why}")
-    write_whole(file, room_page([account(past) for past in pasts], unread))
-    say(f"Wrote the retro of {counted(len(pasts), 'practice')}. Open {file.as_uri()}")
+    write_whole(file, room_page([account(history) for history in histories], unread))
+    say(f"Wrote the retro of {counted(len(histories), 'practice')}. Open {file.as_uri()}")
 
 
 def _print_retro() -> None:
@@ -79,8 +79,8 @@ def _score(session: GitSession) -> str:
         with Pool() as pool:
             target = target_of(session)
             return score(run_mutation(target, pool, progress).tally)
-    except UsageError as refusal:
-        return f"No mutation score: {refusal}"
+    except UsageError as error:
+        return f"No mutation score: {error}"
 
 
 STRIP = 72  # Characters across, if the moves leave room.

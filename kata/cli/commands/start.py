@@ -13,7 +13,14 @@ import click
 from kata.cli import completion
 from kata.cli.commands.practice import practice, tell
 from kata.cli.views.messages import whose_turn
-from kata.cli.views.screen import Screen, indented, introduction, plain, prose, verdict_line
+from kata.cli.views.screen import (
+    Screen,
+    introduction,
+    plain,
+    prose,
+    shell_commands,
+    verdict_line,
+)
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice import turns
@@ -41,21 +48,23 @@ from kata.dojo.shell.store.remote import address
 from kata.dojo.shell.store.repository import Repository, git_user
 from kata.dojo.steps.model import find, select
 
-option = click.option
 
+def practice_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The flags of `start`, `init` and `new`. The command gets `settings` and `remote`."""
 
-def seated(command: Callable[..., None]) -> Callable[..., None]:
-    """The command is given `seating`, a state that says all that the flags do, and `remote`."""
-
-    @option(
+    @click.option(
         "--with", "names", metavar='"NAME <MAIL>"', multiple=True, help="Repeat for each person."
     )
-    @option("--remote", metavar="URL", help="A git remote for `handoff` and `join`.")
-    @option("--turn", type=float, metavar="MINUTES", help="Rotate by the clock, not by ping-pong.")
-    @option("--tcr", is_flag=True, help="Let `check` revert code that fails.")
-    @option("--rule", "rules", multiple=True, help=f"A constraint, repeatable: {', '.join(RULES)}.")
+    @click.option("--remote", metavar="URL", help="A git remote for `handoff` and `join`.")
+    @click.option(
+        "--turn", type=float, metavar="MINUTES", help="Change the driver after this time."
+    )
+    @click.option("--tcr", is_flag=True, help="Let `check` revert code that fails.")
+    @click.option(
+        "--rule", "rules", multiple=True, help=f"A constraint, repeatable: {', '.join(RULES)}."
+    )
     @wraps(command)
-    def with_seating(
+    def with_settings(
         *others: Any,
         names: tuple[str, ...],
         remote: str | None,
@@ -70,9 +79,9 @@ def seated(command: Callable[..., None]) -> Callable[..., None]:
         people = _people(names)
         state = State(people=people, turn_minutes=turn or 0, tcr=tcr, rules=known_rules(rules))
         state = turns.hand_to(state, next(iter(people), None), datetime.now(UTC))
-        command(*others, seating=state, remote=remote and address(remote), **more)
+        command(*others, settings=state, remote=remote and address(remote), **more)
 
-    return with_seating
+    return with_settings
 
 
 def _people(names: tuple[str, ...]) -> tuple[Person, ...]:
@@ -88,6 +97,7 @@ FIRST_MOVES = {
     Role.NAVIGATOR: "kata hint     # a test to write; `kata next` then brings code that passes it",
     Role.AUTHOR: f"kata hint     # a test to write; {CARD_FILE} has the rules",
 }
+WATCH = "kata watch    # a verdict on every save, and a key for each command"
 ON_GIVEN_CODE = "kata next     # the first step; read the code before you take it"
 
 
@@ -104,7 +114,7 @@ ON_GIVEN_CODE = "kata next     # the first step; read the code before you take i
     "--feature",
     metavar="CARD",
     shell_complete=completion.cards,
-    help="Take on a feature card, from the finished kata.",
+    help="Add this feature to the finished kata.",
 )
 @click.option(
     "--role",
@@ -112,7 +122,7 @@ ON_GIVEN_CODE = "kata next     # the first step; read the code before you take i
     default="driver",
     help="The driver writes the code, the navigator the tests. [default: driver]",
 )
-@seated
+@practice_options
 @click.pass_obj
 def start_command(
     steps: str | None,
@@ -121,7 +131,7 @@ def start_command(
     at: str | None,
     feature: str | None,
     role: str,
-    seating: State,
+    settings: State,
     remote: str | None,
 ) -> None:
     """Make the practice folder DIR, a git repository of your own.
@@ -134,35 +144,34 @@ def start_command(
     """
     name, _, step = kata.partition("/")
     library = Library(steps)
-    _require_to_be_a_kata(library, name)
+    _require_kata(library, name)
     tree, state = _opening(
-        library, seating._replace(kata=name, role=Role(role)), at or step, feature
+        library, settings._replace(kata=name, role=Role(role)), at or step, feature
     )
     with PytestRunner() as runner:
         run = start(folder.absolute(), library, tree, state, runner, remote)
     given = None if state.step else library.kata(name).given
     first_move = ON_GIVEN_CODE if given and state.role is Role.DRIVER else FIRST_MOVES[state.role]
     code = "The code is" if given else "Your code goes"
-    commands = [f"cd {shlex.quote(str(folder))}", first_move]
-    commands += ["kata watch    # a verdict on every save, and a key for each command"]
+    commands = [f"cd {shlex.quote(str(folder))}", first_move, WATCH]
     Screen().show(
         *(introduction(given) if given else ()),
         prose(f"Your practice is in `{folder}`. {code} in `kata/{name}/` there."),
         verdict_line(run) if state.step else "",
-        indented(plain("\n".join(commands), "cyan")),
+        shell_commands(commands),
         prose("`kata handoff` sends it to the others." if remote else ""),
         plain(whose_turn(state, datetime.now(UTC)), "bold"),
     )
 
 
-def _require_to_be_a_kata(library: Library, name: str) -> None:
+def _require_kata(library: Library, name: str) -> None:
     try:
         library.about(name)
-    except UsageError as refusal:
+    except UsageError as error:
         if library.has(name):
             raise
         way = "For a blank page, or a project of your own: kata init DIR"
-        raise UsageError(f"{str(refusal).removesuffix('.')}. {way}") from None
+        raise UsageError(f"{str(error).removesuffix('.')}. {way}") from None
 
 
 def _opening(library: Library, state: State, at: str, feature: str | None) -> tuple[Tree, State]:
@@ -182,16 +191,16 @@ def _opening(library: Library, state: State, at: str, feature: str | None) -> tu
 
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
-@click.option("--reveal", is_flag=True, help="The tests that are there come one at a time.")
+@click.option("--reveal", is_flag=True, help="Reveal the existing tests one at a time.")
 @click.option("--python", metavar="PATH", help="The Python for the tests, on this machine.")
-@seated
+@practice_options
 def init_command(
-    folder: Path, reveal: bool, python: str | None, seating: State, remote: str | None
+    folder: Path, reveal: bool, python: str | None, settings: State, remote: str | None
 ) -> None:
     """Make a practice of any folder, or of a new one.
 
-    In a repository it makes the branch dojo/BRANCH, brings uncommitted work along, and commits
-    only there. `kata done` hands the work back.
+    In a repository it makes the branch dojo/BRANCH, with your uncommitted work, and commits
+    only there. `kata done` brings the work back to your own branch.
 
     \b
     Examples:
@@ -200,19 +209,17 @@ def init_command(
       kata init --reveal
     """
     root = folder.resolve()
-    if python and (root / FILE).exists() and not (reveal or remote or seating != State()):
+    if python and (root / FILE).exists() and not (reveal or remote or settings != State()):
         chosen = python_for(root, python)
         Repository.around(root).remember(python=chosen.path)
-        return tell(Outcome([Tested(*chosen)]), seating)
-    state = seating._replace(role=Role.REVEAL if reveal else Role.OWN)
+        return tell(Outcome([Tested(*chosen)]), settings)
+    state = settings._replace(role=Role.REVEAL if reveal else Role.OWN)
     with Runners(root, python=python) as runners:
         tell(init(runners, state, remote, python), state)
-    commands = [
-        *[f"cd {shlex.quote(str(folder))}"] * (not os.path.samefile(root, ".")),
-        *["kata next     # reveals the tests, up to the first that fails"] * reveal,
-        "kata watch    # a verdict on every save, and a key for each command",
-    ]
-    return Screen().show(indented(plain("\n".join(commands), "cyan")))
+    commands = [] if os.path.samefile(root, ".") else [f"cd {shlex.quote(str(folder))}"]
+    if reveal:
+        commands.append("kata next     # reveals the tests, up to the first that fails")
+    return Screen().show(shell_commands([*commands, WATCH]))
 
 
 @click.command("done")

@@ -40,13 +40,13 @@ def show_sheets(sheets: Mapping[int, Sheet], explain: bool) -> None:
     for number, sheet in enumerate(sheets.values(), 1):
         say(f"{heading(number, sheet)}\n{draw(sheet)}")
         if explain:
-            say("\n".join([*working(sheet), ""]))
+            say("\n".join([*explanation(sheet), ""]))
 
 
 def show_json(sheets: Mapping[int, Sheet], explain: bool) -> None:
     if explain:
         for number, sheet in enumerate(sheets.values(), 1):
-            warn("\n".join([heading(number, sheet), *working(sheet)]))
+            warn("\n".join([heading(number, sheet), *explanation(sheet)]))
     say_json([{"line": n, "totals": s.totals, "score": s.score} for n, s in sheets.items()])
 
 
@@ -54,7 +54,7 @@ def heading(number: int, sheet: Sheet) -> str:
     return f"Game {number}: {'unfinished' if sheet.score is None else sheet.score}"
 
 
-def working(sheet: Sheet) -> Iterator[str]:
+def explanation(sheet: Sheet) -> Iterator[str]:
     """A line for each frame that has begun."""
     for number, (marks, frame) in enumerate(zip(sheet.marks, frames(sheet.rolls), strict=True), 1):
         if marks:

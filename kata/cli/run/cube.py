@@ -33,13 +33,13 @@ def cube_command(file: str | None, part: int | None, as_json: bool, explain: boo
     Example:
       printf ' .\\n....\\n .\\n\\n2R1\\n' | kata run cube --explain
     """
-    board, path = understood(read(file, EXPLAINED_MB if explain else LIMIT_MB))
+    board, path = read_notes(read(file, EXPLAINED_MB if explain else LIMIT_MB))
     asked = [part] if part else list(PARTS)
     no_cube = why_no_cube(board) if 2 in asked else None
     ends = {n: walk(board, path, PARTS[n]) for n in asked if n == 1 or not no_cube}
     if explain:
         for number, end in ends.items():
-            (warn if as_json else say)("\n".join(working(number, board, path, end)))
+            (warn if as_json else say)("\n".join(explanation(number, board, path, end)))
     say_answers({n: password(ends[n]) if n in ends else None for n in asked}, as_json)
     if no_cube:
         sys.stdout.flush()  # Part 1 comes first, even where both streams go to one file.
@@ -47,7 +47,7 @@ def cube_command(file: str | None, part: int | None, as_json: bool, explain: boo
         raise UsageError(f"part 2 needs a cube, but {no_cube}. {way_out}")
 
 
-def understood(notes: str) -> tuple[Sequence[str], str]:
+def read_notes(notes: str) -> tuple[Sequence[str], str]:
     try:
         board, path = parse(notes)
     except ValueError as error:
@@ -73,9 +73,9 @@ def why_no_cube(board: Sequence[str]) -> str | None:
     return None
 
 
-def working(part: int, board: Sequence[str], path: str, end: Pose) -> Iterator[str]:
+def explanation(part: int, board: Sequence[str], path: str, end: Pose) -> Iterator[str]:
     if PARTS[part] is folded:
-        yield from gluing(fold(board))
+        yield from glued_edges(fold(board))
     yield f"Trail for part {part}"
     yield from trail(board, path, PARTS[part])
     row, column = end.row + 1, end.column + 1
@@ -83,7 +83,7 @@ def working(part: int, board: Sequence[str], path: str, end: Pose) -> Iterator[s
     yield f"1000 x {row} + 4 x {column} + {end.facing} = {password(end)}\n"
 
 
-def gluing(seams: dict[Pose, Pose]) -> Iterator[str]:
+def glued_edges(seams: dict[Pose, Pose]) -> Iterator[str]:
     """A map of the faces, lettered in reading order, and then the twelve edges."""
     faces = sorted({(side.row, side.column) for side in seams})
     letters = dict(zip(faces, "ABCDEF", strict=True))

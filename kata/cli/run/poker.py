@@ -40,7 +40,7 @@ def poker_command(file: str | None, as_json: bool, explain: bool) -> None:
     Example:
       echo "Ah 2c 3d 4s 5h" | kata run poker --explain
     """
-    present(read_deals(file, five_card_player, most_lines(as_json, explain)), as_json, explain)
+    print_deals(read_deals(file, five_card_player, most_lines(as_json, explain)), as_json, explain)
 
 
 @click.command("holdem")
@@ -57,7 +57,7 @@ def holdem_command(file: str | None, as_json: bool, explain: bool) -> None:
     Example:
       printf 'Kc 9s Ks Kd 9d 3c 6d\\n9h 5s\\n' | kata run holdem
     """
-    present(read_deals(file, player, most_lines(as_json, explain)), as_json, explain)
+    print_deals(read_deals(file, player, most_lines(as_json, explain)), as_json, explain)
 
 
 def five_card_player(text: str) -> Player:
@@ -71,19 +71,19 @@ def most_lines(as_json: bool, explain: bool) -> int:
     return MOST_RECORDS if as_json else MOST_LINES
 
 
-def read_deals(file: str | None, seat: Callable[[str], Player], most: int) -> list[Deal]:
+def read_deals(file: str | None, read_player: Callable[[str], Player], most: int) -> list[Deal]:
     """A deal before the first ---, and one after each, even if it is empty."""
     deals: list[Deal] = [[]]
     lines = card_lines(read(file), most)
-    for seated in each(lambda text: None if text == END_OF_DEAL else seat(text), lines):
-        if seated:
-            deals[-1].append(seated)
+    for one in each(lambda text: None if text == END_OF_DEAL else read_player(text), lines):
+        if one:
+            deals[-1].append(one)
         else:
             deals.append([])
     return deals
 
 
-def present(deals: list[Deal], as_json: bool, explain: bool) -> None:
+def print_deals(deals: list[Deal], as_json: bool, explain: bool) -> None:
     if explain or not as_json:
         for lines in partition_all(LINES_A_WRITE, transcript(deals, explain)):
             (warn if as_json else say)("\n".join(lines))
@@ -103,32 +103,32 @@ def transcript(deals: Iterable[Deal], explain: bool) -> Iterator[str]:
     for number, deal in enumerate(deals):
         if number:
             yield END_OF_DEAL
-        for seated, line in zip(deal, report(deal), strict=True):
+        for one, line in zip(deal, report(deal), strict=True):
             yield line
             if explain:
-                yield from (f"  {stage:18}{value}" for stage, value in working(seated))
+                yield from (f"  {stage:18}{value}" for stage, value in explanation(one))
 
 
 def records(deals: Iterable[Deal]) -> Iterator[dict[str, object]]:
     for number, deal in enumerate(deals, start=1):
         won = set(winners(deal))
-        for seated in deal:
+        for one in deal:
             yield {
                 "deal": number,
-                "line": seated.text,
-                "label": seated.label,
-                "best": list(map(str, best(seated.text).cards)) if seated.strength else None,
-                "winner": seated in won,
+                "line": one.text,
+                "label": one.label,
+                "best": list(map(str, best(one.text).cards)) if one.strength else None,
+                "winner": one in won,
             }
 
 
-def working(seated: Player) -> Iterator[tuple[str, str]]:
+def explanation(one: Player) -> Iterator[tuple[str, str]]:
     """Each stage's name, and what it makes of this player's cards."""
-    dealt = distinct(words(seated.text, CARD))
-    if not seated.strength:
+    dealt = distinct(words(one.text, CARD))
+    if not one.strength:
         yield "folded", f"{len(dealt)} of 7 cards"
         return
-    five = best(seated.text).cards
+    five = best(one.text).cards
     chosen = show(card for card in dealt if card in five)
     if len(dealt) > len(five):
         yield "best five", f"{chosen}, without {show(card for card in dealt if card not in five)}"

@@ -37,7 +37,7 @@ def till_command(
     basket = each(item, card_lines(read(file), MOST_ITEMS))
     sale = ring_up(basket, member)
     if explain:
-        (warn if as_json else say)("\n".join(working(sale, coupon)))
+        (warn if as_json else say)("\n".join(explanation(sale, coupon)))
     if as_json:
         say_json(record(best_deal(sale, coupon)))
     else:
@@ -50,17 +50,17 @@ def item(text: str) -> str:
     return text.lower()
 
 
-def parted(sale: Sale) -> tuple[Sequence[Line], Sequence[Line]]:
+def items_and_discounts(sale: Sale) -> tuple[Sequence[Line], Sequence[Line]]:
     """The items' lines, and the discounts'."""
     return sale.lines[: len(sale.basket)], sale.lines[len(sale.basket) :]
 
 
 def record(sale: Sale) -> dict[str, object]:
-    items, discounts = ([line._asdict() for line in lines] for lines in parted(sale))
+    items, discounts = ([line._asdict() for line in lines] for lines in items_and_discounts(sale))
     return {"items": items, "discounts": discounts, "total": balance(sale.lines)}
 
 
-def working(sale: Sale, coupon: bool) -> Iterator[str]:
+def explanation(sale: Sale, coupon: bool) -> Iterator[str]:
     yield from running_total("With the offers", with_offers(sale))
     if coupon:
         yield from running_total("With the coupon instead", with_coupon(sale))
@@ -69,7 +69,7 @@ def working(sale: Sale, coupon: bool) -> Iterator[str]:
 
 
 def running_total(title: str, sale: Sale) -> Iterator[str]:
-    items, discounts = parted(sale)
+    items, discounts = items_and_discounts(sale)
     lines = [Line("shelf prices", balance(items)), *discounts]
     yield f"{title:<26}{'to pay':>8}"
     for line, so_far in zip(lines, accumulate(line.amount for line in lines), strict=True):

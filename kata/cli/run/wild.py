@@ -71,7 +71,7 @@ def as_record(dealt: Hand) -> dict[str, object]:
 
 
 def explanation(dealt: Hand) -> str:
-    lines = [*drawing(dealt.grid), *answers(dealt), *disguises(dealt)]
+    lines = [*drawing(dealt.grid), *answers(dealt), *wild_card_uses(dealt)]
     return "".join(f"  {line}\n" for line in lines)
 
 
@@ -92,7 +92,7 @@ def answers(dealt: Hand) -> Iterator[str]:
         yield f"{ranking!s}? no"
 
 
-def disguises(dealt: Hand) -> Iterator[str]:
+def wild_card_uses(dealt: Hand) -> Iterator[str]:
     """Each wild card, paired with one of the holes."""
     columns = zip(SUITS, dealt.grid.columns(), strict=True)
     naturals = [Card(value, suit) for suit, held in columns for value in held]

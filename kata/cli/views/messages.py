@@ -29,7 +29,7 @@ from kata.dojo.steps.markdown import fenced
 
 NEWS = {
     News.NOTHING_TO_COMMIT: "Nothing to commit.",
-    News.MID_MERGE: "Git is in the middle of a merge or a rebase. Moves wait until that is over.",
+    News.MID_MERGE: "Git is in the middle of a merge or a rebase. Finish that first.",
     News.REVERTED: "TCR: the code failed, so it was reverted. `kata undo` brings it back.",
     News.NEXT_GOES_ON: "`kata next` goes on.",
     News.NEXT_BRINGS_CODE: "`kata next` asks the partner for code that passes.",
@@ -38,19 +38,19 @@ NEWS = {
     News.CODE_REPLACED: "The code is now the recorded code. `kata undo` brings yours back.",
     News.PASSES_ALREADY: "The code passes already. Write a test that it fails.",
     News.WRITE_A_TEST: "Your turn: write a test. `kata hint` suggests one.",
-    News.MEND_THE_TEST: "No code could pass that. Mend the test first.",
+    News.MEND_THE_TEST: "No code could pass that. Fix the test first.",
     News.NO_HINT: "There is no recorded hint for this.",
-    News.NO_TEST_WAITS: "Green, and the recording tidies no more here. `kata next` goes on.",
+    News.NO_TEST_WAITS: "Green. No refactoring is left in this step. `kata next` goes on.",
     News.ALL_REVEALED: "Every test has been revealed, and all pass. `kata retro` looks back.",
-    News.MUTANT_NEEDS_GREEN: "The mutant plays only on green.",
-    News.MUTANT_GONE: "The mutant's lines are gone, and it with them.",
+    News.MUTANT_NEEDS_GREEN: "A challenge needs passing tests. Get to green first.",
+    News.MUTANT_GONE: "The mutant's lines are gone, so the challenge is over.",
     News.MUTANT_DEAD: "The mutant is dead: your tests now catch it.",
     News.MUTANT_WOULD_MEND: "No mutant is worth killing: each survivor agrees with the finished "
     "kata where your code does not. `kata mutate` lists them.",
-    News.MEND_IT_FIRST: "The mutant waits, since a test to kill it might pin a bug.",
-    News.REVIEW_NEEDS_GREEN: "A review is of code that passes. Get to green first.",
-    News.NOTHING_TO_COMPARE: "There is no recorded kata here, so no counter-example was sought. "
-    "`kata mutate --suggest` finds tests that are missing.",
+    News.MEND_IT_FIRST: "Fix that first: a test that kills a mutant now might pin a bug.",
+    News.REVIEW_NEEDS_GREEN: "A review needs passing tests. Get to green first.",
+    News.NOTHING_TO_COMPARE: "There is no recorded kata here, so there was no search for a "
+    "counter-example. `kata mutate --suggest` finds tests that are missing.",
     News.FROM_A_REVIEW: "The review found this test, so it has no recorded hint. Work its answer "
     "out by hand, and follow your code. `kata compare` shows code that passes.",
     News.NOT_FINISHED: "No recorded test is left, but the kata is not finished until that passes.",
@@ -59,7 +59,7 @@ NEWS = {
 
 SLIPS = {
     Concern.UNASKED: "Code was added with no failing test. That is fine for a tidy-up; "
-    "new behaviour wants a red.",
+    "new behaviour needs a failing test first.",
     Concern.UNTESTED: "No test ran, so nothing says that the code still does what it did. "
     "Pin it with a test first.",
     Concern.UNSEEN: "The test and its code came together, so there was no failing test. "
@@ -67,7 +67,7 @@ SLIPS = {
     Concern.RETUNED: "The code changed together with what its tests expect. That is no "
     "refactoring: change the test first, and see it fail.",
     Concern.BENT: "A test was changed to get green. Was the test wrong, or is the code?",
-    Concern.BROKE: "{} fails too, and this move did not ask for that.",
+    Concern.BROKE: "{} fails too, but this move should not change it.",
     Concern.PARKED: "{} is parked: it was red, and is now skipped, gone, renamed or unable "
     "to fail. That is no green move.",
     Concern.UNRUN: "{} is never run: pytest does not collect it. Look at its file's name and "
@@ -82,11 +82,9 @@ TAKE_IN = "`git add` takes a file in."
 MANY = 20  # Files in one folder.
 
 
-def words(event: Event) -> str:
-    """Nothing for a run or a diff, which are shown and not told."""
-    return (
-        _of_a_move(event) or _of_a_review(event) or _of_the_partner(event) or _of_the_company(event)
-    )
+def message(event: Event) -> str:
+    """The message for an event. A run or a diff has none: `rendered` draws those."""
+    return _of_a_move(event) or _of_a_review(event) or _of_the_partner(event) or _of_pairing(event)
 
 
 def _of_a_move(event: Event) -> str:
@@ -108,10 +106,10 @@ def _of_a_move(event: Event) -> str:
         case told.Untracked(paths):
             return f"Left out of the commits: {_by_folder(paths)}. {TAKE_IN}"
         case told.NotOverwritten(paths):
-            return f"Not changed, since no commit holds what you have there: {some(paths)}."
+            return f"Not changed, since your version is in no commit: {some(paths)}."
         case told.NotRun(tests):
             names = some([test.rpartition("::")[2] for test in tests])
-            return f"Skipped or expected to fail, so not passed: {names}. Take the mark away."
+            return f"Skipped or expected to fail, so not passed: {names}. Remove the mark."
         case told.Examples():
             return "\n\n".join(_examples(event))
         case told.MutantWaits(challenge):
@@ -150,7 +148,7 @@ def _of_a_review(event: Event) -> str:
         case told.MutantHint(None):
             return (
                 "**Hint 1 of 2.** Find an input on which the two lines differ, and follow the "
-                "difference out to what the caller gets. An edge is a good place to look."
+                "difference out to what the caller gets. Try a boundary value."
             )
         case told.MutantHint(finding) if finding:
             return f"**Hint 2 of 2.** {_suggestion(finding)}"
@@ -170,7 +168,7 @@ def _examples(examples: told.Examples) -> Iterable[str]:
         yield f"They stop at this: {run.summary}."
 
 
-def _of_the_company(event: Event) -> str:
+def _of_pairing(event: Event) -> str:
     match event:
         case told.InTurn([]):
             return 'Nobody is named. Add someone: `kata people --add "Name <mail>"`'
@@ -181,7 +179,8 @@ def _of_the_company(event: Event) -> str:
         case told.HandedOver(remote, branch, is_diverted):
             why = f"The remote is not empty, so the practice is on its branch `{branch}`. "
             ways = f"`kata join`, or in a new folder `kata join {shlex.quote(remote)} DIR`"
-            return f"{why * is_diverted}Handed over. Next: {ways}"
+            handed_over = f"Handed over. Next: {ways}"
+            return why + handed_over if is_diverted else handed_over
         case told.Arrived(entries, displaced, point):
             news = "\n".join(f"- {entry.author}, {entry.subject}" for entry in entries[-10:])
             kept = (
@@ -189,7 +188,8 @@ def _of_the_company(event: Event) -> str:
                 "yours back in place of all of theirs. To keep both, take a file at a time: "
                 f"`git checkout {point[:9]} -- FILE`"
             )
-            return f"Took the latest hand-over:\n\n{news}{kept * bool(displaced)}"
+            took = f"Took the latest hand-over:\n\n{news}"
+            return took + kept if displaced else took
         case told.Began(state, remotes):
             guest = f"The practice is on `{state.branch}`; `kata done` goes back to `{state.home}`."
             place = guest if state.home else "The practice has a new git repository."
@@ -201,7 +201,7 @@ def _of_the_company(event: Event) -> str:
             work = f"{counted(len(staged), 'file')} staged: `git commit` has a message ready"
             back = f"Back on `{state.home}`, with {work if staged else 'nothing to commit'}."
             late = " **It lacks a newer hand-over.** For that: `git stash`, then `kata join`."
-            return f"{back} The moves stay on `{state.branch}`.{late * is_behind}"
+            return f"{back} The moves stay on `{state.branch}`.{late if is_behind else ''}"
     return ""
 
 
@@ -230,7 +230,7 @@ def _of_the_partner(event: Event) -> str:
             return f"**{label}: {move.heading}**\n{move.dialogue}"
         case told.RecordedTest(move):
             there = "it passed at once" if move.kind is Kind.PIN else "it failed in another way"
-            aside = f"\n\nIn the recording {there}, to these words:\n\n{move.dialogue}"
+            aside = f"\n\nIn the recording {there}, and the pair said:\n\n{move.dialogue}"
             return f"**The next test: {move.heading}**{aside if move.dialogue else ''}"
         case told.PassedAtOnce(headings):
             return f"Your code passed these at once: {'; '.join(headings)}."
@@ -240,7 +240,7 @@ def _of_the_partner(event: Event) -> str:
             route = "\n".join(f"- {move.heading}" for move in moves)
             return (
                 "**A stop to refactor.** Keep the tests green, and do what fits your design. "
-                f"The recording takes this way:\n\n{route}\n\n`kata hint` helps, `kata compare` "
+                f"The recording does this:\n\n{route}\n\n`kata hint` helps, `kata compare` "
                 "shows where it ends, and `kata skip` takes that. Then `kata next` goes on."
             )
         case told.TestsTidied(moves):
@@ -253,14 +253,14 @@ def _of_the_partner(event: Event) -> str:
         case told.NewNames(names):
             return f"The tests now import {some(names)}."
         case told.OwnFailure(path):
-            return f"What fails is your own `{path}`, and the recording knows nothing of that."
+            return f"What fails is your own `{path}`, which is not in the recording."
         case told.StillParked(test):
             return f"`{test}` is parked. Bring it back, and make it pass."
         case told.Leap(lines, smaller):
             tests = "\n".join(f"- {move.heading}" for move in smaller[:5])
             return (
-                f"**That is a leap:** my least answer is {lines} new lines. These smaller tests "
-                f"lie on the way:\n\n{tests}\n\nWrite the first, or run `kata next` again to leap."
+                f"**That is a leap:** my smallest answer has {lines} new lines. Smaller tests "
+                f"come first:\n\n{tests}\n\nWrite the first, or run `kata next` again to leap."
             )
         case told.NoAnswer():
             return _no_answer(event)
@@ -285,11 +285,11 @@ def _no_answer(event: told.NoAnswer) -> str:
     if event.wrong:
         return f"I do not know `{event.wrong}`. {known} Use those, or write the code yourself."
     if not (failure := event.failure):
-        return "No recorded code passes these tests. The keyboard is yours."
+        return "No recorded code passes these tests. Write the code yourself."
     test = f"`{failure.test.rpartition('::')[2]}` fails on the finished kata too"
     if failure.error == "AssertionError":
-        return f"{test}. Is it right? If so, no recorded code passes. The keyboard is yours."
-    return f"{test}, with `{shorten(failure.gist, 120)}`. {known} The keyboard is yours."
+        return f"{test}. Is it right? If so, write the code yourself."
+    return f"{test}, with `{shorten(failure.gist, 120)}`. {known} Write the code yourself."
 
 
 DESCRIPTIONS = {
@@ -317,7 +317,7 @@ def _mistake(event: Mistake) -> str:
         )
     path, test = event.example
     onward = (
-        f"It is now `{path}`." if event.is_landed else "`kata review --land` makes it your red."
+        f"It is now `{path}`." if event.is_landed else "`kata review --land` adds it to your tests."
     )
     verdict = "**A counter-example.** Your code fails this test, and the finished kata passes it."
     return f"{verdict} {onward}\n\n{_source(test)}"
@@ -370,7 +370,7 @@ def rendered(events: Iterable[Event]) -> list[RenderableType]:
 
 
 def _parts(event: Event) -> Iterator[RenderableType]:
-    yield prose(words(event))
+    yield prose(message(event))
     match event:
         case Run():
             yield run_in_full(event)

@@ -1,6 +1,7 @@
 """How prose, diffs and test runs look in a terminal. Users' text is never read as markup."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
@@ -33,7 +34,7 @@ COLOURS = {
 }
 DIFF_STYLES = {"+": "green", "-": "red", "@": "dim", "\\": "dim"}
 INLINE = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|(?<![\w*])\*(\w[^*]*)\*")
-VOICES = {"Navigator:": "bold magenta", "Driver:": "bold blue"}
+SPEAKERS = {"Navigator:": "bold magenta", "Driver:": "bold blue"}
 OWN_LINE = re.compile(r"\*\*\w+:\*\*|[-*] |\d+\. |[|#>]|    ")
 
 
@@ -60,6 +61,10 @@ class Screen(Console):
         raise BrokenPipeError
 
 
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
 def plain(text: str, style: str = "") -> Text:
     return Text(harmless(text), style, overflow="fold")
 
@@ -78,14 +83,14 @@ def inline(text: str, style: str = "") -> Text:
     pieces = INLINE.split(text)
     styles = ("", "cyan", "bold", "italic")
     return Text(style=style, overflow="fold").join(
-        plain(piece, VOICES.get(piece, styles[index % 4]) if index % 4 else "")
+        plain(piece, SPEAKERS.get(piece, styles[index % 4]) if index % 4 else "")
         for index, piece in enumerate(pieces)
         if piece
     )
 
 
 def prose(markdown: str) -> RenderableType:
-    """Dialogue and other prose, wrapped afresh to fit the screen."""
+    """Markdown, wrapped again to fit the screen."""
     return Group(*_paragraphs(markdown.split("\n"))) if markdown else ""
 
 
@@ -111,6 +116,10 @@ def _unwrapped(lines: list[str]) -> list[str]:
 def introduction(given: Given) -> Iterator[RenderableType]:
     yield inline(given.title, "bold underline")
     yield prose(written(given.words))
+
+
+def shell_commands(lines: Sequence[str]) -> RenderableType:
+    return indented(plain("\n".join(lines), "cyan"))
 
 
 def indented(part: RenderableType) -> RenderableType:
@@ -154,7 +163,7 @@ def run_details(run: Run) -> RenderableType:
     if run.trouble is Trouble.TIME:
         lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
     if run.trouble is Trouble.OBJECTION:
-        lines += [Text("Is coverage under its bar? `kata pytest` shows the plugin's own words.")]
+        lines += [Text("Is coverage too low? `kata pytest` shows what the plugin says.")]
     if run.trouble is Trouble.OUTSIDE:
         lines += [Text("Is this folder's own package, or its __init__.py, missing?")]
     return indented(Group(*lines)) if lines else ""

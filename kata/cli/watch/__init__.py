@@ -1,1 +1,1 @@
-"""`kata watch`: a model, its update and its view, around one loop that owns the terminal."""
+"""`kata watch`: its keys, its model with the update and the view, and the loop that runs them."""

@@ -18,28 +18,11 @@ from kata.cli.views.screen import (
     run_in_full,
     verdict_line,
 )
+from kata.cli.watch.keys import KEYS, QUIT_KEYS, SCROLL_KEYS, Context, Key
 from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.practice import turns
-from kata.dojo.practice.events import Event, Mistake
-from kata.dojo.practice.state import Role, State
-
-COMMANDS = {
-    "c": "check",
-    "n": "next",
-    "h": "hint",
-    "d": "compare",
-    "s": "skip",
-    "u": "undo",
-    "r": "review",
-    "l": "land",
-    "m": "mutant",
-    "p": "pass",
-    "o": "handoff",
-    "j": "join",
-}
-QUIT_KEYS = ("q", "\x04")
-SCROLL = {"down": 1, "up": -1, "space": 10, "b": -10}
-SURE = "Press `s` again to take the recorded answer in place of your code."
+from kata.dojo.practice.events import Event
+from kata.dojo.practice.state import State
 
 
 class Model(NamedTuple):
@@ -48,20 +31,22 @@ class Model(NamedTuple):
     has_remote: bool = False
     run: Run | None = None  # Of the whole suite.
     progress: Progress | None = None  # Of a run that is worth showing before it ends.
-    asides: Sequence[Event] = ()  # What goes with the verdict.
-    told: Sequence[Event] | str = ()  # What the last command said, or why it was refused.
-    orders: tuple[str, ...] = ()  # The commands that wait their turn. The first may be under way.
+    remarks: Sequence[Event] = ()  # Shown with the verdict.
+    reply: Sequence[Event] | str = ()  # What the last command said, or why it was refused.
+    queue: tuple[Key, ...] = ()  # The commands that wait. The first may be running.
     is_stale: bool = True  # The files have changed since the run.
     is_over: bool = False
     scroll: int = 0
 
     @property
     def keys(self) -> dict[str, str]:
-        unfit = "" if self.state.has_a_recording else "nds"[self.state.role is Role.REVEAL :]
-        unfit += "" if self.state.is_a_kata else "h" * (not self.state.challenge)
-        unfit += "p" * (len(self.state.people) < 2) + "oj" * (not self.has_remote)
-        unfit += "l" * (not any(map(_awaits_landing, self.told)))
-        return {key: name for key, name in COMMANDS.items() if key not in unfit}
+        """The keys that are offered now, with their names."""
+        context = Context(self.state, self.has_remote, self.events)
+        return {letter: key.name for letter, key in KEYS.items() if key.is_offered(context)}
+
+    @property
+    def events(self) -> Sequence[Event]:
+        return () if isinstance(self.reply, str) else self.reply
 
     @property
     def turn(self) -> object:
@@ -69,8 +54,7 @@ class Model(NamedTuple):
         return turns.driver(self.state, self.now), turns.turns_gone(self.state, self.now)
 
 
-def _awaits_landing(event: object) -> bool:
-    return isinstance(event, Mistake) and bool(event.example) and not event.is_landed
+# The update
 
 
 class Pressed(NamedTuple):
@@ -82,50 +66,54 @@ class Saved(NamedTuple):
     state: State
 
 
-class Judged(NamedTuple):
+class Tested(NamedTuple):
     run: Run
-    asides: Sequence[Event] = ()
+    remarks: Sequence[Event] = ()
 
 
 class Answered(NamedTuple):
-    told: Sequence[Event] | str
+    reply: Sequence[Event] | str
     state: State
     has_written: bool = False
 
 
-Happening = datetime | Pressed | Saved | Progress | Judged | Answered
+Input = datetime | Pressed | Saved | Progress | Tested | Answered
 
 
-def update(model: Model, happening: Happening) -> Model:
-    match happening:
+def update(model: Model, given: Input) -> Model:
+    match given:
         case datetime():
-            return model._replace(now=happening)
+            return model._replace(now=given)
         case Pressed():
-            return _pressed(model, *happening)
+            return _pressed(model, *given)
         case Saved(state):
-            return model._replace(state=state, is_stale=True, progress=None, told=(), scroll=0)
+            return model._replace(state=state, is_stale=True, progress=None, reply=(), scroll=0)
         case Progress():
             known = model.progress and model.progress.failure
-            return model._replace(progress=happening._replace(failure=known or happening.failure))
-        case Judged(run, asides):
-            return model._replace(run=run, asides=asides, progress=None, is_stale=False)
-        case Answered(told, state, has_written):
-            runs = [each for each in told if isinstance(each, Run)]
-            model = model._replace(told=told, state=state, orders=model.orders[1:], scroll=0)
+            return model._replace(progress=given._replace(failure=known or given.failure))
+        case Tested(run, remarks):
+            return model._replace(run=run, remarks=remarks, progress=None, is_stale=False)
+        case Answered(reply, state, has_written):
+            runs = [each for each in reply if isinstance(each, Run)]
+            model = model._replace(reply=reply, state=state, queue=model.queue[1:], scroll=0)
+            latest = runs[-1] if runs else model.run
             is_stale = model.is_stale or has_written
-            return model._replace(run=[model.run, *runs][-1], progress=None, is_stale=is_stale)
+            return model._replace(run=latest, progress=None, is_stale=is_stale)
 
 
 def _pressed(model: Model, key: str, hidden: int) -> Model:
     if model.is_over or key in QUIT_KEYS:
         return model._replace(is_over=True)
-    if key in SCROLL:
-        return model._replace(scroll=max(0, min(model.scroll + SCROLL[key], hidden)))
+    if key in SCROLL_KEYS:
+        return model._replace(scroll=max(0, min(model.scroll + SCROLL_KEYS[key], hidden)))
     if key not in model.keys:
         return model
-    if key == "s" and model.told != SURE:
-        return model._replace(told=SURE, scroll=0)
-    return model._replace(orders=(*model.orders, model.keys[key]), told=())
+    if (question := KEYS[key].question) and model.reply != question:
+        return model._replace(reply=question, scroll=0)
+    return model._replace(queue=(*model.queue, KEYS[key]), reply=())
+
+
+# The view
 
 
 class Frame(NamedTuple):
@@ -145,12 +133,12 @@ def view(model: Model, screen: Screen) -> Frame:
     return Frame([*top, *shown, Text(f"──{more}".ljust(width, "─"), "dim"), *bottom], hidden)
 
 
-def news(before: Model, after: Model) -> Iterator[RenderableType]:
-    """What a pipe is told."""
+def piped_view(before: Model, after: Model) -> Iterator[RenderableType]:
+    """What to print when the output is not a terminal: only what has changed."""
     if (failure := _first_failure(after)) and not _first_failure(before):
         yield Group(_verdict(after), _failure(failure))
     if after.run and after.run is not before.run:
-        yield from (run_in_full(after.run), *rendered(after.asides))
+        yield from (run_in_full(after.run), *rendered(after.remarks))
     if after.turn != before.turn or (after.run and not before.run):
         yield plain(whose_turn(after.state, after.now).partition(" · ")[0])
 
@@ -171,13 +159,14 @@ def _verdict(model: Model) -> Text:
     count = f" {progress.started:,} of {progress.total:,}" if progress and progress.total else ""
     if _first_failure(model):
         return Text.assemble(badge("red"), " a test failed; running the rest", (count, "dim"))
-    if model.orders or progress or not model.run:
-        return Text(f"{[*model.orders, 'running'][0]}{count} …", "dim")
+    if model.queue or progress or not model.run:
+        doing = model.queue[0].name if model.queue else "running"
+        return Text(f"{doing}{count} …", "dim")
     return verdict_line(model.run)
 
 
 def _first_failure(model: Model) -> Failure | None:
-    return model.progress.failure if model.progress and not model.orders else None
+    return model.progress.failure if model.progress and not model.queue else None
 
 
 def _failure(failure: Failure) -> RenderableType:
@@ -185,15 +174,15 @@ def _failure(failure: Failure) -> RenderableType:
 
 
 def _body(model: Model) -> Iterator[RenderableType]:
-    """A failure comes before the words that brought it, so that it is always on screen."""
-    told = [] if isinstance(model.told, str) else model.told
+    """A failure comes first, so that it is always on screen."""
+    events = model.events
     if failure := _first_failure(model):
         yield _failure(failure)
-    elif isinstance(model.told, str):
-        yield prose(model.told)
-    elif model.run and (not told or any(isinstance(each, Run) for each in told)):
+    elif isinstance(model.reply, str):
+        yield prose(model.reply)
+    elif model.run and (not events or any(isinstance(each, Run) for each in events)):
         yield "" if model.progress else run_details(model.run)
-    yield from rendered([each for each in told or model.asides if not isinstance(each, Run)])
+    yield from rendered([each for each in events or model.remarks if not isinstance(each, Run)])
 
 
 def _key_rows(keys: Mapping[str, str], width: int) -> list[Text]:

@@ -61,7 +61,7 @@ def test_the_end_is_said_to_be_the_end(practice, steps):
 
 
 def test_hints_come_one_at_a_time_and_are_counted_in_the_next_commit(practice, steps):
-    assert "tidies no more" in said(practice.start(steps, at="1").do(hint))
+    assert "No refactoring is left" in said(practice.start(steps, at="1").do(hint))
     practice.do(next_move)
     assert [said(practice.do(hint)).partition("\n")[0] for _ in range(3)] == [
         "**Hint 1 of 2.** For `test_two_is_two`: Look at the test.",
@@ -115,7 +115,7 @@ def test_when_no_recorded_code_passes_the_keyboard_is_handed_over(practice, step
     practice.start(steps, at="2", role=Role.NAVIGATOR)
     reply = practice.write(OWN_TEST, ONE.replace('"1"', '"I"')).do(next_move)
     assert (reply.yes, practice.read(CODE)) == (False, TIDY)
-    assert "The keyboard is yours" in said(reply)
+    assert "write the code yourself" in said(reply)
 
 
 def test_a_practice_outlives_the_rewording_of_its_move(practice, steps):
@@ -134,7 +134,7 @@ def test_the_partner_goes_back_if_only_earlier_code_passes(practice, steps):
 
 def test_a_slip_in_the_navigators_test_is_not_blamed_on_the_code(practice, steps):
     practice.start(steps, role=Role.NAVIGATOR).write(OWN_TEST, "def test_it()\n")
-    assert "Mend the test first" in said(practice.do(next_move))
+    assert "Fix the test first" in said(practice.do(next_move))
 
 
 def test_a_green_that_next_takes_in_unchecked_still_counts_as_a_cycle(practice, steps):

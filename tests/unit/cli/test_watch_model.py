@@ -6,7 +6,7 @@ from functools import reduce
 import pytest
 
 from kata.cli.views.screen import Screen
-from kata.cli.watch.model import Answered, Judged, Model, Pressed, Saved, update, view
+from kata.cli.watch.model import Answered, Model, Pressed, Saved, Tested, update, view
 from kata.dojo.core.finding import Example
 from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.practice.events import Hint, Mistake
@@ -18,8 +18,12 @@ GREEN, RED = Run(("a",)), Run((), (FAILURE,))
 LONG = Hint("\n\n".join(["words"] * 30), 1, 1)
 
 
-def after(*happenings, state=STATE):
-    return reduce(update, happenings, Model(state, datetime.now(UTC)))
+def after(*inputs, state=STATE):
+    return reduce(update, inputs, Model(state, datetime.now(UTC)))
+
+
+def waiting(model):
+    return [key.name for key in model.queue]
 
 
 def shown(model):
@@ -28,15 +32,15 @@ def shown(model):
     return "\n".join(row.plain for row in view(model, screen).rows)
 
 
-def test_keys_become_orders_in_turn_and_none_is_taken_after_q():
+def test_keys_wait_in_a_queue_and_none_is_taken_after_q():
     model = after(*map(Pressed, "cxnqu"))
-    assert (model.orders, model.is_over) == (("check", "next"), True)
-    assert update(model, Answered([], STATE)).orders == ("next",)
+    assert (waiting(model), model.is_over) == (["check", "next"], True)
+    assert waiting(update(model, Answered([], STATE))) == ["next"]
 
 
 def test_skip_wants_two_presses_with_nothing_between():
-    assert after(Pressed("s"), Pressed("s")).orders == ("skip",)
-    assert after(Pressed("s"), Saved(STATE), Pressed("s")).orders == ()
+    assert waiting(after(Pressed("s"), Pressed("s"))) == ["skip"]
+    assert waiting(after(Pressed("s"), Saved(STATE), Pressed("s"))) == []
 
 
 @pytest.mark.parametrize(
@@ -47,7 +51,7 @@ def test_only_the_keys_that_can_do_something_are_offered(role, keys):
 
 
 def test_red_shows_as_soon_as_it_is_known_and_green_waits_for_the_whole_suite():
-    running = after(Judged(GREEN), Saved(STATE), Progress(120, 400))
+    running = after(Tested(GREEN), Saved(STATE), Progress(120, 400))
     assert "running 120 of 400" in shown(running)
     assert "GREEN" not in shown(running)
     failing = reduce(update, [Progress(failure=FAILURE), Progress(130, 400)], running)
@@ -59,7 +63,7 @@ def test_the_failing_assertion_is_on_screen_however_much_the_partner_says():
 
 
 def test_what_a_command_said_outlasts_the_run_that_follows_it_but_not_a_save():
-    model = after(Answered([LONG], STATE, has_written=True), Judged(GREEN))
+    model = after(Answered([LONG], STATE, has_written=True), Tested(GREEN))
     assert "words" in shown(model)
     assert "words" not in shown(update(model, Saved(STATE)))
 
@@ -70,5 +74,5 @@ def test_scrolling_stops_at_both_ends():
 
 def test_a_counter_example_can_be_landed_while_it_is_on_screen():
     found = Answered([Mistake(Example("test_it.py", "def test_it(): ..."), 9)], STATE)
-    assert after(Pressed("l"), Pressed("r")).orders == ("review",)
-    assert after(found, Pressed("l")).orders == ("land",)
+    assert waiting(after(Pressed("l"), Pressed("r"))) == ["review"]
+    assert waiting(after(found, Pressed("l"))) == ["land"]
