@@ -188,7 +188,8 @@ def _is_linked_data(path: Path, config: pytest.Config) -> bool:
     """Pytest is slow to look through a big folder, and would find no test in this one."""
     if not (path.is_symlink() and path.is_dir()) or path.name.startswith("."):
         return False
-    if is_hooked(config.hook, "pytest_collect_file") or config.getoption("doctestglob", None):
+    hooks = config.pluginmanager.hook  # In pytest 8, `config.hook` wraps this hook in a function.
+    if is_hooked(hooks, "pytest_collect_file") or config.getoption("doctestglob", None):
         return False
     names = (name for _, _, files in os.walk(path) for name in files)
     return not any(name.endswith(".py") or name.startswith("test") for name in names)
