@@ -1,11 +1,9 @@
 """What is wrong with a game, as a value."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar, TypeVarTuple
+from typing import NamedTuple, TypeVar
 
 Good = TypeVar("Good")
-Next = TypeVar("Next")
-More = TypeVarTuple("More")
 
 
 class Fault(NamedTuple):
@@ -13,12 +11,10 @@ class Fault(NamedTuple):
     reason: str
 
 
-def unless_fault(
-    stage: Callable[[Good, *More], Next],
-) -> Callable[[Good | Fault, *More], Next | Fault]:
+def unless_fault(stage: Callable[..., Good | Fault]) -> Callable[..., Good | Fault]:
     """The same stage, but a fault goes past it untouched."""
 
-    def guarded(value: Good | Fault, /, *more: *More) -> Next | Fault:
+    def guarded(value: object, *more: object) -> Good | Fault:
         return value if isinstance(value, Fault) else stage(value, *more)
 
     return guarded

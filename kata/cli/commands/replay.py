@@ -183,7 +183,7 @@ class KataReplay:
         place = _header(f"{step.tag} · move {number} of {len(step.moves)}")
         return Slide(
             [place, *self._title(step)] if number == 1 else [place],
-            [headline(move.kind, move.heading), prose(move.dialogue)],
+            [headline(move.kind, move.heading), prose(move.dialogue_and_aims)],
             [coloured_diff(move.before, move.tree)],
             [prose(_part_closing(self.kata, step))] if move is step.moves[-1] else [],
         )

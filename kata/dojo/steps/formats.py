@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.tree import Tree, changed
+from kata.dojo.core.tree import Tree, changed, under
+from kata.dojo.steps.aims import AIM, HALF_AN_AIM, mistake, read_aim
 from kata.dojo.steps.diffs import BadDiff, apply, diff
 from kata.dojo.steps.markdown import Section, fenced, prose, sections
 from kata.dojo.steps.model import About, Given, Move, Part, Step, scaffold
@@ -42,12 +43,17 @@ def read_moves(
     head, *rest = sections(file, text)
     if stray := head.last_block("diff"):
         raise UsageError(f"{file}, line {head.number + 1 + stray.opens}: {_NEEDS_A_HEADING}")
+    if early := AIM.search(opening := "\n".join(head.lines)):
+        line = head.number + 1 + opening.count("\n", 0, early.start())
+        raise UsageError(f"{file}, line {line}: an aim goes in a move, under its '##' heading.")
     if not rest:
         raise UsageError(f"{file}, line {head.number}: this step has no move. {_NEEDS_A_HEADING}")
     for index, section in enumerate(rest):
         if any(section.heading == earlier.heading for earlier in rest[:index]):
             raise UsageError(f"{_place(file, section)}: two moves have this heading. Reword one.")
         move = _move(file, section, tag, tree, folders)
+        if AIM.search(text):  # Otherwise a line such as '> Aim: be brief' is dialogue.
+            _require_good_aims(file, section, move)
         tree = move.tree
         yield move
 
@@ -69,6 +75,27 @@ def _move(file: str, section: Section, tag: str, before: Tree, folders: tuple[st
     around = (prose(section.lines[: block.opens]), prose(section.lines[block.closes + 1 :]))
     text = "\n\n".join(filter(None, around))
     return Move(tag, Kind(heading[1].lower()), heading[2], text, before, tree)
+
+
+def _require_good_aims(file: str, section: Section, move: Move) -> None:
+    text = "\n".join(section.lines)
+    aims = list(AIM.finditer(text))
+
+    def place(offset: int) -> str:
+        return _place(file, section, 1 + text.count("\n", 0, offset))
+
+    for half in HALF_AN_AIM.finditer(text):
+        if not any(aim.start() <= half.start() < aim.end() for aim in aims):
+            raise UsageError(f"{place(half.start())}: {_NEEDS_BOTH_LINES}")
+    for stated in aims:
+        try:
+            if (aim := read_aim(stated)).check == "kills":
+                mistake(under(move.before, move.code), *aim.arguments)
+        except UsageError as error:
+            raise UsageError(f"{place(stated.start(2))}: {error}") from None
+
+
+_NEEDS_BOTH_LINES = "an aim is a line '> Aim: WORDS', and right after it a line '> Check: CALL'."
 
 
 def _place(file: str, section: Section, offset: int = 0) -> str:

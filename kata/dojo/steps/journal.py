@@ -46,7 +46,8 @@ def _step_entry(step: Step, steps_folder: str) -> Iterator[str]:
 
 def _line(move: Move) -> str:
     tests = ", ".join(f"`{test}`" for test in new_tests(move.before, move.tree))
-    return f"- **{move.kind.title()}:** {move.heading}" + (f" ({tests})" if tests else "")
+    line = f"- **{move.kind.title()}:** {move.heading}" + (f" ({tests})" if tests else "")
+    return "\n".join([line, *(f"  - Aim: {aim.text}" for aim in move.aims)])
 
 
 SYLLABUS_PREFACE = """\

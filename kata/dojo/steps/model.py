@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree
+from kata.dojo.steps.aims import AIM, NO_AIM, Aim, one_line, read_aim
 
 SLUG = "[a-z0-9]+(?:[-_][a-z0-9]+)*"
 LARGEST_FILE = 2**20  # Of a step file, a card or a kata.toml.
@@ -20,7 +21,7 @@ class Move(NamedTuple):
     tag: str  # Of the step that it belongs to.
     kind: Kind
     heading: str
-    text: str  # The dialogue and the hints, in Markdown.
+    text: str  # The dialogue, the aims and the hints, in Markdown.
     before: Tree
     tree: Tree
 
@@ -34,13 +35,45 @@ class Move(NamedTuple):
         return f"{self.tag}, '{self.subject}'"
 
     @property
+    def package(self) -> str:
+        return f"kata.{kata_name(self.tag)}"
+
+    @property
+    def code(self) -> str:
+        """The folder of its kata's code."""
+        return f"kata/{kata_name(self.tag)}/"
+
+    @property
     def dialogue(self) -> str:
-        return written(HINT.sub("", self.text))
+        return written(HINT.sub("", self._without_aims))
 
     @property
     def hints(self) -> list[str]:
-        hints = (" ".join(hint.replace("\n>", " ").split()) for hint in HINT.findall(self.text))
+        hints = map(one_line, HINT.findall(self._without_aims))
         return list(filter(written, hints))
+
+    @property
+    def aims(self) -> list[Aim]:
+        return list(map(read_aim, AIM.finditer(self.text)))
+
+    @property
+    def no_aim(self) -> str:
+        """Why its stop has nothing that can be checked in every design, if it says so."""
+        return " ".join(map(one_line, NO_AIM.findall(self.text)))
+
+    @property
+    def dialogue_and_aims(self) -> str:
+        """The dialogue, and then the words of each aim."""
+        return "\n\n".join([self.dialogue, *(f"**Aim:** {aim.text}" for aim in self.aims)]).strip()
+
+    @property
+    def _without_aims(self) -> str:
+        return NO_AIM.sub("", AIM.sub("", self.text))
+
+
+def stops(moves: Sequence[Move]) -> list[list[Move]]:
+    """The unbroken runs of moves of one kind in one step. A run's aims are checked together."""
+    return [list(run) for _, run in groupby(moves, lambda move: (move.tag, move.kind))]
 
 
 class Step(NamedTuple):

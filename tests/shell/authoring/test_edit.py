@@ -6,7 +6,19 @@ from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.recording import give_up
 from tests.commands import kata, read_folder
-from tests.sample import CODE, FAKE, FIZZ, FIZZ_KATA, SHOUT, SHOUT_TEST, TESTS, THREE, TIDY, TWO
+from tests.sample import (
+    CLUMSY,
+    CODE,
+    FAKE,
+    FIZZ,
+    FIZZ_KATA,
+    SHOUT,
+    SHOUT_TEST,
+    TESTS,
+    THREE,
+    TIDY,
+    TWO,
+)
 
 FAKING, TIDYING = FIZZ_KATA.moves[1], FIZZ_KATA.moves[4]
 CLASH = TIDY.replace("str(n)", 'f"{n}"')
@@ -154,3 +166,17 @@ def test_giving_up_a_mend_goes_back_to_the_first_change(practice, steps):
     practice.run(give_up)
     assert (practice.read(TESTS), practice.read(CODE)) == (changed, TIDY)
     assert practice.state.move == "red: three is Fizz"
+
+
+def test_an_edit_keeps_the_aims_and_is_held_to_them(practice, steps):
+    file, heading = steps / "fizz/02-numbers.md", "## Refactor: use str\n"
+    aim = "\n> Aim: One line.\n> Check: `max_lines(say, 1)`\n"
+    file.write_text(file.read_text().replace(heading, heading + aim))
+    practice.edit(steps, FIZZ_KATA.moves[3])
+    with pytest.raises(AnswerIsNo, match=r"the aim 'One line\.' is met already"):
+        practice.write(CODE, documented(CLUMSY)).record()
+    longer = documented(CLUMSY).replace('return "%d" % n', 'text = "%d" % n\n    return text')
+    with pytest.raises(AnswerIsNo, match="conflicts"):
+        practice.write(CODE, longer).record()
+    practice.write(CODE, documented(TIDY)).record()
+    assert [aim.text for aim in Library(steps).kata("fizz").moves[4].aims] == ["One line."]
