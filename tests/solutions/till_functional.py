@@ -41,10 +41,10 @@ def table(rows):
 
 
 def receipt(basket, member=False, number=1, coupon=False):
-    off = savings(basket, member, coupon)
+    full, off = cost(basket), savings(basket, member, coupon)
     saved = sum(off.values())
     body = [(item, PRICES[item]) for item in basket] + [(why, -pence) for why, pence in off.items()]
-    foot = [("TOTAL", cost(basket) - saved), *([("You saved", saved)] if saved else [])]
+    foot = [("TOTAL", full - saved), *([("You saved", saved)] if saved else [])]
     head, rule = ["THE CORNER SHOP", f"Receipt {number}"], "-" * 26
     return "\n".join([*head, rule, *table(body), rule, *table(foot)])
 
