@@ -21,7 +21,7 @@ def far_end(board: Board, pose: Pose) -> Pose:
 
 
 def flat(board: Board) -> PastEdge:
-    """PracticeLog an edge lies the far end of the same run of tiles."""
+    """Past an edge lies the far end of the same run of tiles."""
     return cache(partial(far_end, board))
 
 
@@ -40,5 +40,5 @@ def over_seam(size: int, seams: Seams, pose: Pose) -> Pose:
 
 
 def folded(board: Board) -> PastEdge:
-    """PracticeLog an edge lies the face that is glued to it."""
+    """Past an edge lies the face that is glued to it."""
     return partial(over_seam, face_size(board), fold(board))
