@@ -8,10 +8,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
+OLDEST := build/oldest-pytest
+OLDEST_BIN := $(OLDEST)/$(notdir $(BIN))
+
 KATA ?= poker
 CARD ?= omaha
 
-.PHONY: replay pair mutate site test test-unit test-slow lint bench robustness pictures
+.PHONY: replay pair mutate site test test-unit test-slow test-oldest-pytest lint bench robustness pictures
 
 replay: .venv/has-tool
 	@if [ -e .git ]; then $(BIN)/kata tags; else echo "No .git here, so no tags."; fi
@@ -38,6 +41,11 @@ test: .venv/has-test
 test-slow: .venv/has-test .venv/has-lint
 	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal -m slow
 
+# A user's project may have pytest 8.0, and the worker runs in it.
+test-oldest-pytest: $(OLDEST)/has-test
+	$(OLDEST_BIN)/pytest --quiet --numprocesses=auto --dist=worksteal tests/shell/runner \
+		tests/shell/mutation/test_swapping.py tests/shell/mutation/test_batches.py
+
 lint: .venv/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -63,4 +71,10 @@ pictures: .venv/has-test
 
 .venv/has-%: .venv/has-tool
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@
+
+$(OLDEST)/has-test: pyproject.toml
+	@$(PYTHON) -m venv $(OLDEST)
+	@$(OLDEST_BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[test]"
+	@$(OLDEST_BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps pytest==8.0.0
 	@touch $@

@@ -24,12 +24,12 @@ NOT_UTF_8 = (
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or terminals")
 
 
-def run(*command, cwd=None, stdin="", env=None):
+def run(*command, cwd=None, stdin="", env=None, timeout=300):
     """The finished process, with its output as text. `stdin` is text or bytes."""
     words = [str(word) for word in command]
     stdin = stdin if isinstance(stdin, bytes) else stdin.encode()
     env = os.environ | {name: str(value) for name, value in (env or {}).items()}
-    options = {"cwd": cwd, "env": env, "timeout": 300}
+    options = {"cwd": cwd, "env": env, "timeout": timeout}
     if words[: len(KATA)] == KATA and forked.is_possible(env):
         done = forked.run(words[len(KATA) :], stdin=stdin, **options)
     else:

@@ -1,6 +1,7 @@
 import json
 
 from tests.commands import NOT_UTF_8, kata
+from tests.sample import FARES_KATA, write_kata
 from tests.terminal import Terminal
 
 
@@ -59,3 +60,11 @@ def test_guess_asks_before_it_gives_the_colour_away(steps):
         terminal.press("r").shows("Right.", "Red: one is one", "Enter go on")
         terminal.press("\rr\r").shows("Wrong.", "You guessed 1 of 2 right.")
         assert terminal.exit_code() == 0
+
+
+def test_replay_shows_given_code_as_no_move_with_a_real_run(steps):
+    write_kata(steps, FARES_KATA)
+    text = kata("replay", "fares").stdout
+    order = ["Nobody remembers why.", "(given, 4 lines)", "\ndef fare", "no test ran", "Pin:"]
+    assert [text.index(each) for each in order] == sorted(text.index(each) for each in order)
+    assert "given" not in kata("replay", "fares/2").stdout

@@ -1,4 +1,7 @@
-"""Our own medicine: mutate the pure modules of the dojo, against their quick tests."""
+"""Self-mutation: mutate each dojo module that has a file of unit tests, against the unit tests.
+
+The tests of kata/dojo/core/tree.py are tests/unit/core/test_tree.py.
+"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,37 +10,32 @@ from kata.dojo.core.tree import under
 from kata.dojo.shell.disk import write_tree
 from tests.commands import KATA, ROOT, read_folder, run
 
-PURE = [
-    *["core/tree", "core/text", "steps/diffs", "steps/markdown", "steps/stepfile", "steps/model"],
-    *["steps/history", "steps/targets", "steps/journal", "core/definitions"],
-    *["practice/people/turns", "practice/people/persons", "practice/retro", "practice/ledger"],
-]
-TESTS = [
-    *[
-        "core/test_tree",
-        "core/test_text",
-        "steps/test_diffs",
-        "steps/test_stepfile",
-        "steps/test_model",
-    ],
-    *["steps/test_history", "steps/test_targets", "core/test_definitions"],
-    *["practice/test_turns", "practice/test_people", "practice/test_retro", "practice/test_ledger"],
-]
-SOURCES = [f"kata/dojo/{module}.py" for module in PURE]
-SETTINGS = f"""\
+SETTINGS = """\
+[tool.pytest.ini_options]
+pythonpath = ["."]
+
 [tool.mutmut]
-source_paths = {SOURCES}
-pytest_add_cli_args = ["--noconftest", "--doctest-modules"]
-pytest_add_cli_args_test_selection = {[f"tests/dojo/{each}.py" for each in TESTS] + SOURCES}
+source_paths = {sources}
+pytest_add_cli_args = ["--doctest-modules"]
+pytest_add_cli_args_test_selection = {tests}
 disable_mutation_types = ["string"]  # Mostly the wording of messages, which may change.
 """
 
 
+def unit_tests_of(module):
+    folder, _, name = module.removeprefix("kata/dojo/").rpartition("/")
+    return f"tests/unit/{folder}/test_{name}"
+
+
+def project():
+    ours = under(read_folder(ROOT), "kata/", "tests/")
+    sources = [path for path in under(ours, "kata/dojo/") if unit_tests_of(path) in ours]
+    tests = [*map(unit_tests_of, sources), *sources]
+    return {**ours, "pyproject.toml": SETTINGS.format(sources=sources, tests=tests)}
+
+
 def undergo():
     with TemporaryDirectory() as scratch:
-        ours = under(
-            read_folder(ROOT), "kata/__init__", "kata/dojo/", "tests/dojo/", "tests/sample"
-        )
-        write_tree(Path(scratch), {**ours, "tests/__init__.py": "", "pyproject.toml": SETTINGS})
-        done = run(*KATA, "mutate", scratch)
+        write_tree(Path(scratch), project())
+        done = run(*KATA, "mutate", scratch, timeout=4 * 3600)
     yield f"FAILED {done.stderr}" if done.returncode else done.stdout

@@ -22,8 +22,8 @@ from kata.cli.watch.model import (
     Input,
     Model,
     Pressed,
+    RunEnded,
     Saved,
-    Tested,
     piped_view,
     update,
     view,
@@ -168,7 +168,7 @@ class Loop:
     def run_tests(self) -> None:
         files, is_whole = self.files, False
         with suppress(Cancelled):
-            self.update(Tested(*self.runner.judge(files, self.model.state, self.follow_a_save)))
+            self.update(RunEnded(*self.runner.judge(files, self.model.state, self.follow_a_save)))
             is_whole = True
         with suppress(UsageError):  # The next command will say what is wrong with git.
             if is_whole or time.monotonic() - self.began > SLOW:

@@ -66,7 +66,7 @@ class Saved(NamedTuple):
     state: State
 
 
-class Tested(NamedTuple):
+class RunEnded(NamedTuple):
     run: Run
     remarks: Sequence[Event] = ()
 
@@ -77,7 +77,7 @@ class Answered(NamedTuple):
     has_written: bool = False
 
 
-Input = datetime | Pressed | Saved | Progress | Tested | Answered
+Input = datetime | Pressed | Saved | Progress | RunEnded | Answered
 
 
 def update(model: Model, given: Input) -> Model:
@@ -91,7 +91,7 @@ def update(model: Model, given: Input) -> Model:
         case Progress():
             known = model.progress and model.progress.failure
             return model._replace(progress=given._replace(failure=known or given.failure))
-        case Tested(run, remarks):
+        case RunEnded(run, remarks):
             return model._replace(run=run, remarks=remarks, progress=None, is_stale=False)
         case Answered(reply, state, has_written):
             runs = [each for each in reply if isinstance(each, Run)]

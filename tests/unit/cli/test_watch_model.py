@@ -6,7 +6,7 @@ from functools import reduce
 import pytest
 
 from kata.cli.views.screen import Screen
-from kata.cli.watch.model import Answered, Model, Pressed, Saved, Tested, update, view
+from kata.cli.watch.model import Answered, Model, Pressed, RunEnded, Saved, update, view
 from kata.dojo.core.finding import Example
 from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.practice.events import Hint, Mistake
@@ -51,7 +51,7 @@ def test_only_the_keys_that_can_do_something_are_offered(role, keys):
 
 
 def test_red_shows_as_soon_as_it_is_known_and_green_waits_for_the_whole_suite():
-    running = after(Tested(GREEN), Saved(STATE), Progress(120, 400))
+    running = after(RunEnded(GREEN), Saved(STATE), Progress(120, 400))
     assert "running 120 of 400" in shown(running)
     assert "GREEN" not in shown(running)
     failing = reduce(update, [Progress(failure=FAILURE), Progress(130, 400)], running)
@@ -63,7 +63,7 @@ def test_the_failing_assertion_is_on_screen_however_much_the_partner_says():
 
 
 def test_what_a_command_said_outlasts_the_run_that_follows_it_but_not_a_save():
-    model = after(Answered([LONG], STATE, has_written=True), Tested(GREEN))
+    model = after(Answered([LONG], STATE, has_written=True), RunEnded(GREEN))
     assert "words" in shown(model)
     assert "words" not in shown(update(model, Saved(STATE)))
 

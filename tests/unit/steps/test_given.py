@@ -8,7 +8,6 @@ from kata.dojo.shell.library import Library
 from kata.dojo.steps.formats import render_about
 from kata.dojo.steps.history import to_commits
 from kata.dojo.steps.journal import journal
-from tests.commands import kata
 from tests.sample import FARES, FARES_KATA, FIZZ_KATA, OLD_FARES, write_kata
 
 
@@ -64,10 +63,3 @@ def test_the_site_shows_it_before_the_first_move_and_nowhere_else():
     pages = site([Chapter(FARES_KATA, [])])
     assert [path for path, page in pages.items() if 'id="given"' in page] == ["fares/01-pin.html"]
     assert "01-pin.html#given" in pages["fares/index.html"]
-
-
-def test_replay_shows_it_as_no_move_with_a_real_run(fares):
-    text = kata("replay", "fares").stdout
-    order = ["Nobody remembers why.", "(given, 4 lines)", "\ndef fare", "no test ran", "Pin:"]
-    assert [text.index(each) for each in order] == sorted(text.index(each) for each in order)
-    assert "given" not in kata("replay", "fares/2").stdout
