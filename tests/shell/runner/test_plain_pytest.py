@@ -78,7 +78,7 @@ CASES = [
     case("a warning from the compiler", False, f'X = "\\d"\n{PASSES}', STRICT),
     case(
         "a warning at the end",
-        False,
+        pytest.version_tuple < (8, 4),  # An older pytest does not look for it.
         "def test_it():\n    (l := [open(__file__)]).append(l)",
         STRICT,
     ),
