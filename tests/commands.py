@@ -1,6 +1,7 @@
 """Run the real `kata` command and real git, as a user would."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -43,6 +44,8 @@ def run(*command, cwd=None, stdin="", env=None, timeout=300):
 def kata(*words, code=0, **options):
     """Run `kata`, hold it to an exit code, and return the finished process."""
     done = run(*KATA, *words, **options)
+    # On a busy machine, any mutation run may be slow enough to tell of its progress.
+    done.stderr = re.sub(r"(?m)^(Code: .*|.*, after \d+ s)\n", "", done.stderr)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == code, done.stdout + done.stderr
     return done

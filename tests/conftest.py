@@ -23,7 +23,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def _apart(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("GIT_", "KATA_"))]:
+        for name in [name for name in os.environ if name.startswith(("GIT_", "KATA_", "GITHUB_"))]:
             patch.delenv(name)
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # It slows every command.
         patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # So do this project's own plugins.

@@ -1,6 +1,7 @@
 """`kata mutate`, as its user meets it."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -76,14 +77,14 @@ def test_a_practice_has_the_excuses_of_the_steps_folder_that_it_came_from(steps,
     (steps / "fizz/kata.toml").write_text(f"format = 1\n[[equivalent]]\n{excuse}")
     practice.start(steps, at="2")
     shown = kata("mutate", practice.root, env={"KATA_STEPS": ""}).stdout
-    assert "+ return str(None)\n  Trust me." in shown
+    assert "Excused kata/fizz/__init__.py:5 in say: Trust me." in shown
 
 
 def test_users_text_stays_text_in_the_terminal(capsys):
     Screen().show(*summary(every_status()))
     shown = capsys.readouterr().out
     assert "\x1b" not in shown
-    assert shown.count(r"\x1b[2J[red]") == 6  # Two diffs, a reason and the name.
+    assert shown.count(r"\x1b[2J[red]") == 4  # A diff, a reason and the name.
     assert "sums/02-half 1 · · 1 · 50%" in " ".join(shown.split())
 
 
@@ -124,7 +125,11 @@ def test_ctrl_c_keeps_the_finished_results_and_leaves_no_process(tmp_path):
     allowed = {"kata.toml": 'writable = ["../log"]'}
     root = folder(tmp_path / "sums", project("ROW = 10, 20, 30, 40", test) | allowed)
     tool = subprocess.Popen(
-        [*KATA, "mutate", root], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        [*KATA, "mutate", root],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ,
     )
     assert eventually(lambda: log.exists() and "41)" in log.read_text())
     tool.send_signal(signal.SIGINT)

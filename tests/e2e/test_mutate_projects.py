@@ -53,7 +53,7 @@ def test_with_no_settings_it_finds_the_code_and_says_what_it_chose(tmp_path):
     shown = kata("mutate", cwd=tmp_path / "sums").stdout
     assert shown.startswith("Code: sums. Python: ")
     assert re.findall(r"^  (\w+) +[\d·]", shown, re.MULTILINE) == ["double", "size"]
-    assert "No test reaches it. To try it: --patch " in shown
+    assert "No test reaches any of its 7 mutants. To try it: --patch " in shown
     assert "run and not checked: 0." in shown
 
 

@@ -1,19 +1,24 @@
 """`kata mutate`."""
 
+import json
 import math
+import os
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from kata.cli.long_runs import Progress, Stopping
 from kata.cli.output import say, say_json, warn
 from kata.cli.views.mutation import choices, summary
-from kata.cli.views.screen import Screen, progress
+from kata.cli.views.screen import Screen
 from kata.dojo.core.errors import AnswerIsNo, UsageError, unknown
-from kata.dojo.core.tree import to_bytes
+from kata.dojo.core.tree import to_bytes, to_text
+from kata.dojo.mutation.gaps import MARKDOWN_MARK, annotations, markdown
 from kata.dojo.mutation.mutant import patch, with_id
 from kata.dojo.mutation.report import Report
 from kata.dojo.mutation.stryker import stryker
@@ -23,6 +28,7 @@ from kata.dojo.shell.disk import require_free_for_a_page, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutation import (
     Interrupted,
+    Watch,
     mutants_of,
     run_mutation,
     run_mutation_by_step,
@@ -30,50 +36,91 @@ from kata.dojo.shell.mutation import (
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.suggestions import with_suggestions
-from kata.dojo.shell.targets import as_saved, folder_target, lines_since, root_of, step_targets
+from kata.dojo.shell.targets import (
+    as_saved,
+    folder_target,
+    root_of,
+    step_targets,
+    target_since,
+    way_from_the_top,
+)
 from kata.dojo.steps.model import kata_name
 
+REPORTS = (".json", ".md", ".html", ".htm")
+FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
 
-@click.command("mutate")
-@click.argument("named", metavar="[TARGET|DIR|FILE...]", nargs=-1)
+
+class Flags(NamedTuple):
+    named: Sequence[str]
+    functions: Sequence[str]
+    since: str | None
+    with_noise: bool
+    shard: str
+    suggest: bool
+    patch_id: str | None
+    each_step: bool
+    as_json: bool
+    reports: Sequence[Path]
+    html: Path | None
+    fail_under: float | None
+    minutes: float | None
+    jobs: int | None
+    python: str | None
+
+    @property
+    def files(self) -> list[Path]:
+        """All that the command is to write."""
+        return [*self.reports, *filter(None, [self.html])]
+
+
+class WithPytestArguments(click.Command):
+    """What follows `--` is kept apart."""
+
+    def parse_args(self, context: click.Context, words: list[str]) -> list[str]:
+        at = words.index("--") if "--" in words else len(words)
+        context.meta["for pytest"] = tuple(words[at + 1 :])
+        return super().parse_args(context, words[:at])
+
+
+@click.command("mutate", cls=WithPytestArguments)
+@click.argument("named", metavar="[TARGET|DIR|FILE...] [-- PYTEST ARGS]", nargs=-1)
 @click.option(
     "--function", "functions", metavar="NAME", multiple=True, help="Only this function or class."
 )
-@click.option("--since", metavar="REF", help="Only lines changed since this commit.")
-@click.option("--jobs", metavar="N", type=click.IntRange(1, 256), help="Judge N mutants at a time.")
-@click.option("--python", metavar="PATH", help="Run the tests in this Python or environment.")
-@click.option("--patch", "patch_id", metavar="ID", help="Print one mutant as a diff, and run none.")
+@click.option("--since", metavar="REF", help="Only what this branch has changed since it left REF.")
+@click.option(
+    "--all", "with_noise", is_flag=True, help="Also mutate logging, messages and settings."
+)
+@click.option("--shard", metavar="K/N", default="1/1", help="Judge only part K of N, from 1.")
 @click.option("--suggest", is_flag=True, help="Look for a test that kills each survivor.")
+@click.option("--patch", "patch_id", metavar="ID", help="Print one mutant as a diff, and run none.")
+@click.option("--each-step", is_flag=True, help="Score every step, and not just the last.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report in Stryker's format.")
 @click.option(
-    "--html",
+    "--report",
+    "reports",
     metavar="FILE",
-    type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
-    help="Also write the report as one web page.",
+    type=FILE,
+    multiple=True,
+    help="Also write a .json, .md or .html file.",
 )
+@click.option("--html", metavar="FILE", type=FILE, help="Also write the report as one web page.")
 @click.option(
     "--fail-under",
     metavar="N",
     type=click.FloatRange(0, 100),
-    default=0,
     help="Exit with 1 if under N percent are killed.",
 )
-@click.option("--each-step", is_flag=True, help="Score every step, and not just the last.")
-@click.pass_obj
-def mutate_command(
-    steps: str | None,
-    named: tuple[str, ...],
-    functions: tuple[str, ...],
-    since: str | None,
-    jobs: int | None,
-    python: str | None,
-    patch_id: str | None,
-    suggest: bool,
-    as_json: bool,
-    html: Path | None,
-    fail_under: float,
-    each_step: bool,
-) -> None:
+@click.option(
+    "--minutes",
+    metavar="N",
+    type=click.FloatRange(0, 10**5, min_open=True),
+    help="Stop then, and report what is judged.",
+)
+@click.option("--jobs", metavar="N", type=click.IntRange(1, 256), help="Judge N mutants at a time.")
+@click.option("--python", metavar="PATH", help="Run the tests in this Python or environment.")
+@click.pass_context
+def mutate_command(context: click.Context, /, **given: Any) -> None:
     """Make small mistakes in the code, one at a time, and show those that no test notices.
 
     Name a kata, a step, a project's folder, or some of its files. Without any, it is the project
@@ -84,46 +131,79 @@ def mutate_command(
       kata mutate
       kata mutate src/fares.py --function price
       kata mutate --suggest
-      kata mutate --since main --fail-under 90
+      kata mutate --since main --fail-under 90 --report mutants.md
+      kata mutate -- -m "not slow"
       kata mutate --patch 3f9c2a | git apply
       kata mutate poker --each-step --html poker.html
     """
-    if math.isnan(fail_under):
+    flags = Flags(**given)
+    _require_sound(flags)
+    with (
+        Stopping(flags.minutes) as stopping,
+        Pool(flags.jobs, system.cache_folder() / "runs") as pool,
+    ):
+        targets = _targets(context.obj, flags, context.meta["for pytest"], pool)
+        if flags.patch_id is not None:
+            return _print_patch(targets[-1], flags.patch_id)
+        notes = [choices(targets[-1], targets[-1].why_python)] if targets[-1].project.folder else []
+        try:
+            with Progress(notes) as progress:
+                report = _report(targets, flags, pool, progress.watch)
+        except Interrupted as interrupted:
+            report = interrupted.report
+        stopping.no_more()
+    _show(report._replace(notes=[*notes, *report.notes]), targets[-1], flags)
+    return _conclude(report, flags, stopping)
+
+
+def _require_sound(flags: Flags) -> None:
+    if math.isnan(flags.fail_under or 0):
         raise UsageError("--fail-under needs a number from 0 to 100.")
-    if html:
-        require_free_for_a_page(html)
-    focus, chosen = Focus(functions=functions), list[str]()
-    if _is_a_kata(library := Library(steps), named):
-        if since is not None or python:
-            raise UsageError(f"--since and --python are for a folder, and {named[0]} is a kata.")
-        targets = step_targets(library, named[0], focus)
-    elif each_step:
+    if math.isnan(flags.minutes or 0):
+        raise UsageError("--minutes needs a number.")
+    if flags.html:
+        require_free_for_a_page(flags.html)
+    for file in flags.reports:
+        if file.suffix not in REPORTS:
+            raise UsageError(
+                f"--report goes by the suffix. End {file.name} in .json, .md or .html."
+            )
+        if file.exists() and not _may_be_replaced(file):
+            raise UsageError(f"{file} exists and is no report, so it stays. Give another name.")
+
+
+def _may_be_replaced(file: Path) -> bool:
+    """By an earlier report, or an empty file such as mktemp makes."""
+    with open(file, "rb") as stream:
+        start = to_text(stream.read(4000))
+    return not start or any(mark in start for mark in (MARKDOWN_MARK, '"kata-dojo"', "Mutants of"))
+
+
+def _shard(text: str) -> tuple[int, int]:
+    if (found := re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)) and 1 <= int(found[1]) <= int(
+        found[2]
+    ):
+        return int(found[1]), int(found[2])
+    raise UsageError(f"--shard needs K/N, with K from 1 to N, as in 2/4. It was given {text!r}.")
+
+
+def _targets(
+    steps: str | None, flags: Flags, arguments: tuple[str, ...], pool: Pool
+) -> list[Target]:
+    focus = Focus(functions=flags.functions, with_noise=flags.with_noise, shard=_shard(flags.shard))
+    if _is_a_kata(library := Library(steps), flags.named):
+        if flags.since is not None or flags.python:
+            raise UsageError(
+                f"--since and --python are for a folder, and {flags.named[0]} is a kata."
+            )
+        return [
+            each.with_arguments(arguments) for each in step_targets(library, flags.named[0], focus)
+        ]
+    if flags.each_step:
         raise UsageError(
             "a folder has no steps. Give --each-step a kata, as in `kata mutate poker`."
         )
-    else:
-        target, chosen = _folder(steps, named, focus, since, python, html)
-        targets = [target]
-    if patch_id is not None:
-        return _print_patch(targets[-1], patch_id)
-    try:
-        with Pool(jobs, keep=system.cache_folder() / "mutation-runs") as pool:
-            if each_step:
-                report = run_mutation_by_step(targets, pool, progress)
-            else:
-                report = run_mutation(targets[-1], pool, progress)
-            if suggest:
-                report = with_suggestions(report, targets[-1], pool, progress)
-    except Interrupted as stop:
-        _show(stop.report, chosen, as_json, html)
-        left = stop.report.remaining
-        remain = f"{left:,} of the mutants still to judge" if left else "no test suggested yet"
-        warn(f"Stopped, with {remain}. The results so far are kept: the same command goes on.")
-        raise
-    _show(report, chosen, as_json, html)
-    if (score := report.tally.score) is not None and score < fail_under:
-        raise AnswerIsNo(f"the score, {report.tally.percent}, is under {fail_under:g}%.")
-    return None
+    return [_folder(steps, flags, focus, arguments, pool)]
 
 
 def _is_a_kata(library: Library, named: Sequence[str]) -> bool:
@@ -145,42 +225,29 @@ def _is_a_kata(library: Library, named: Sequence[str]) -> bool:
 
 
 def _folder(
-    steps: str | None,
-    named: Sequence[str],
-    focus: Focus,
-    since: str | None,
-    python: str | None,
-    html: Path | None,
-) -> tuple[Target, list[str]]:
-    """The target, and what was chosen for it."""
-    places = [Path(name).resolve() for name in named]
+    steps: str | None, flags: Flags, focus: Focus, arguments: tuple[str, ...], pool: Pool
+) -> Target:
+    places = [Path(name).resolve() for name in flags.named]
     root = root_of(places, Path.cwd().resolve())
-    paths = [place.relative_to(root).as_posix() for place in places if place != root]
-    lines = None if since is None else lines_since(root, since)
+    focus = focus._replace(
+        paths=[each.relative_to(root).as_posix() for each in places if each != root]
+    )
     notes = _notes_of_a_practice(root)
     library = Library(steps or notes.get("steps"))
-    chosen = python_for(root, python or notes.get("python"))
-    focus = focus._replace(paths=paths, lines=lines)
-    target = folder_target(library, root, chosen.path, focus, [html] if html else [])
+    python = python_for(root, flags.python or notes.get("python"))
+
+    def target_for(focus: Focus) -> Target:
+        target = folder_target(library, root, python.path, focus, flags.files)
+        return target.with_arguments(arguments)._replace(why_python=python.why)
+
+    target = (
+        target_for(focus)
+        if flags.since is None
+        else target_since(root, flags.since, focus, target_for, pool.run)
+    )
     if keys := unheeded(target.tree):
         warn(f"warning: in {mutmut_table(target.tree)[0]}, these are not obeyed: {', '.join(keys)}")
-    return target._replace(why_python=chosen.why), [choices(target, chosen.why)]
-
-
-def _print_patch(target: Target, start: str) -> None:
-    mutant = with_id(mutants_of(target), start)
-    sys.stdout.buffer.write(to_bytes(patch(mutant, *as_saved(target, mutant.path))))
-
-
-def _show(report: Report, chosen: Sequence[str], as_json: bool, html: Path | None) -> None:
-    report = report._replace(notes=[*chosen, *report.notes])
-    if as_json:
-        say_json(stryker(report))
-    else:
-        Screen().show(*summary(report))
-    if html:
-        _write_page(report, html)
-        (warn if as_json else say)(f"The page is {html}")
+    return target
 
 
 def _notes_of_a_practice(root: Path) -> Mapping[str, Any]:
@@ -194,7 +261,58 @@ def _notes_of_a_practice(root: Path) -> Mapping[str, Any]:
     return {}
 
 
-def _write_page(report: Report, file: Path) -> None:
-    from kata.dojo.pages.mutation import mutation_page
+def _print_patch(target: Target, start: str) -> None:
+    """Of any mutant, whichever flags showed it."""
+    mutant = with_id(
+        mutants_of(target._replace(focus=target.focus._replace(with_noise=True))), start
+    )
+    sys.stdout.buffer.write(to_bytes(patch(mutant, *as_saved(target, mutant.path))))
 
-    write_whole(file, mutation_page(report))
+
+def _report(targets: Sequence[Target], flags: Flags, pool: Pool, watch: Watch) -> Report:
+    if flags.each_step:
+        report = run_mutation_by_step(targets, pool, watch)
+    else:
+        report = run_mutation(targets[-1], pool, watch)
+    return with_suggestions(report, targets[-1], pool, watch) if flags.suggest else report
+
+
+def _show(report: Report, target: Target, flags: Flags) -> None:
+    """Under --json, standard output has nothing else."""
+    tell = warn if flags.as_json else say
+    for file in flags.files:
+        write_whole(file, _written(report, ".html" if file == flags.html else file.suffix))
+    if os.environ.get("GITHUB_ACTIONS") == "true" and target.project.folder:
+        for command in annotations(report, way_from_the_top(target)):
+            tell(command)
+    if flags.as_json:
+        say_json(stryker(report))
+    else:
+        Screen().show(*summary(report))
+    for file in flags.files:
+        tell(f"The {'page' if file == flags.html else 'report'} is {file}")
+
+
+def _written(report: Report, suffix: str) -> str:
+    if suffix == ".json":
+        return json.dumps(stryker(report)) + "\n"
+    if suffix == ".md":
+        return markdown(report)
+    from kata.dojo.pages.mutation import mutation_page  # It is slow to import.
+
+    return mutation_page(report)
+
+
+def _conclude(report: Report, flags: Flags, stopping: Stopping) -> None:
+    if stopping.reason:
+        left = report.remaining
+        rest = f"{left:,} of the mutants still to judge" if left else "some work still to do"
+        warn(f"Stopped, with {rest}. The results so far are kept: the same command goes on.")
+    if stopping.exit_code:
+        raise click.exceptions.Exit(stopping.exit_code)
+    if flags.fail_under is None:
+        return
+    if report.is_cut_short:
+        raise AnswerIsNo("a run that was cut short cannot pass --fail-under.")
+    if (score := report.tally.score) is not None and score < flags.fail_under:
+        raise AnswerIsNo(f"the score, {report.tally.percent}, is under {flags.fail_under:g}%.")

@@ -1,40 +1,43 @@
 """How a mutation report looks in a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
+from toolz import unique
 
 from kata.cli.views.screen import diff_line, indented, plain
-from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
+from kata.dojo.mutation.gaps import Gap, gaps, headline, left_alone
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import (
     Report,
-    Result,
     Status,
     Tally,
     about_its_test,
     by_function,
-    why_alive,
+    tally,
 )
 from kata.dojo.mutation.target import Target
 
 COLUMNS = ("assertion", "crash", "time-out", "survived", "excused", "score")
-MOST_LINES = 6
+MOST_ROWS = 20  # Of functions. A longer table has a row for each file.
 
 
 def summary(report: Report) -> Iterator[RenderableType]:
-    """What matters most comes last, where it stays on the screen."""
+    """The score comes last, where it stays on the screen."""
     if report.notes:
         yield plain("\n".join(report.notes), "dim")
     if report.results:
-        yield _table("by function", _functions(report))
+        yield _figures(report)
     if report.steps:
-        yield _table("by step", ((plain(tag), tally) for tag, tally in report.steps))
-    for result in (*report.having(Status.EXCUSED), *report.having(Status.SURVIVED)):
-        yield Group(mutant_view(result.mutant, report.sources), *_advice(result))
+        yield _table("by step", ((plain(tag), its) for tag, its in report.steps))
+    if excused := report.having(Status.EXCUSED):
+        yield Group(*(_excused(each.mutant) for each in excused))
+    shown: set[object] = set()
+    for gap in gaps(report):
+        yield Group(*_gap(gap, report.sources), *map(indented, _suggestions(gap, shown)))
     yield _score(report)
 
 
@@ -42,36 +45,44 @@ def choices(target: Target, python: str) -> str:
     return f"Code: {', '.join(target.focus.paths or target.settings.roots)}. Python: {python}."
 
 
-def mutant_view(mutant: Mutant, tree: Tree) -> RenderableType:
-    """A mutant that lives: its place, its diff, and its excuse if it has one."""
-    hunk = mutant.hunk(tree).dedented
-    label = Text("Excused ", "dim") if mutant.excuse else Text("Survived ", "bold red")
-    place = plain(f"{mutant.path}:{hunk.line}", "bold")
-    where = plain(f" in {mutant.function} ({mutant.operator})", "dim")
-    lines = [*_signed("-", hunk.old), *_signed("+", hunk.new)]
-    reason = [plain(mutant.excuse, "italic")] if mutant.excuse else []
-    return Group(Text.assemble(label, place, where), *map(indented, [*lines, *reason]))
+def _excused(mutant: Mutant) -> Text:
+    return plain(
+        f"Excused {mutant.path}:{mutant.line} in {mutant.function}: {mutant.excuse}", "dim"
+    )
 
 
-def _advice(result: Result) -> Iterator[RenderableType]:
-    if result.survived:
-        yield indented(plain(f"{why_alive(result)} To try it: --patch {result.mutant.id}", "dim"))
-    if result.suggestion:
-        yield indented(plain(about_its_test(result.suggestion)))
-        if example := result.suggestion.example:
-            yield indented(indented(plain(example.test.replace("\n\n\n", "\n\n").rstrip(), "cyan")))
+def _gap(gap: Gap, sources: Tree) -> Iterator[RenderableType]:
+    operators = ", ".join(unique(each.mutant.operator for each in gap.shown))
+    where = f" in {gap.function} ({operators})" if operators else f" in {gap.function}"
+    yield Text.assemble(
+        Text("Survived ", "bold red"), plain(gap.place, "bold"), plain(where, "dim")
+    )
+    yield from (indented(diff_line(line)) for line in gap.diff(sources))
+    ids = " or ".join(each.mutant.id for each in gap.shown or gap.survivors[:1])
+    yield indented(plain(f"{gap.why} To try it: --patch {ids}", "dim"))
 
 
-def _signed(sign: str, lines: Sequence[str]) -> Iterator[Text]:
-    yield from (diff_line(f"{sign} {line}") for line in lines[:MOST_LINES])
-    if lines[MOST_LINES:]:
-        yield diff_line(f"{sign} … and {counted(len(lines) - MOST_LINES, 'more line')}")
+def _suggestions(gap: Gap, shown: set[object]) -> Iterator[RenderableType]:
+    """A test is shown once. `shown` gathers those that have been."""
+    for finding in gap.suggestions:
+        if finding.example in shown:
+            yield plain("A test that is suggested above kills it too.")
+            continue
+        yield plain(about_its_test(finding))
+        if finding.example:
+            shown.add(finding.example)
+            yield indented(plain(finding.example.test.replace("\n\n\n", "\n\n").rstrip(), "cyan"))
 
 
-def _functions(report: Report) -> Iterator[tuple[Text, Tally | None]]:
-    for path, results in report.by_file().items():
-        yield plain(path, "bold"), None
-        yield from ((plain(f"  {name}"), tally) for name, tally in by_function(results).items())
+def _figures(report: Report) -> Table:
+    files = report.by_file()
+    functions = {path: by_function(results) for path, results in files.items()}
+    if sum(map(len, functions.values())) > MOST_ROWS:
+        return _table("by file", ((plain(path), tally(its)) for path, its in files.items()))
+    rows: list[tuple[Text, Tally | None]] = []
+    for path, its in functions.items():
+        rows += [(plain(path, "bold"), None), *((plain(f"  {name}"), its[name]) for name in its)]
+    return _table("by function", rows)
 
 
 def _table(heading: str, rows: Iterable[tuple[Text, Tally | None]]) -> Table:
@@ -79,36 +90,26 @@ def _table(heading: str, rows: Iterable[tuple[Text, Tally | None]]) -> Table:
     table.add_column(heading, overflow="fold")
     for column in COLUMNS:
         table.add_column(column, justify="right", no_wrap=True)
-    for name, tally in rows:
-        cells = [*(str(count or "·") for count in tally), tally.percent] if tally else []
-        table.add_row(name, *cells, style="red" if tally and tally.survived else "")
+    for name, counts in rows:
+        cells = [*(str(count or "·") for count in counts), counts.percent] if counts else []
+        table.add_row(name, *cells, style="red" if counts and counts.survived else "")
     return table
 
 
 def _score(report: Report) -> Text:
-    name, tally = report.name, report.tally
-    if not tally.judged and report.remaining:
-        return plain(f"{name}: no mutant has been judged yet.")
-    if not any(tally):
-        lack = (
-            "no mutant in the lines that changed"
-            if report.is_of_changes
-            else "no code to mutate yet"
-        )
-        return plain(f"{name} has {lack}.")
-    if not tally.judged:
-        return plain(f"{name}: every mutant is excused, so there is no score.")
+    counts, style = report.tally, "bold red" if report.tally.survived else "bold green"
+    kills = (
+        f"Killed by an assertion: {counts.assertion:,}; by a crash: {counts.crash:,}; "
+        f"by a time-out: {counts.timeout:,}."
+    )
+    details = [kills, *_details(report)] if counts.judged else []
+    lines = filter(None, [*details, left_alone(report)])
     return Text.assemble(
-        plain(f"{name}: {tally.percent}", "bold red" if tally.survived else "bold green"),
-        f" of {counted(tally.judged, 'mutant')} killed. ",
-        f"{tally.survived:,} survived, {tally.excused:,} excused.\n",
-        f"Killed by an assertion: {tally.assertion:,}; by a crash: {tally.crash:,}; ",
-        f"by a time-out: {tally.timeout:,}.",
-        *(f"\n{line}" for line in _caveats(report)),
+        plain(headline(report), style if counts.judged else ""), *(f"\n{line}" for line in lines)
     )
 
 
-def _caveats(report: Report) -> Iterator[str]:
+def _details(report: Report) -> Iterator[str]:
     if report.tally.crash and (sterner := report.tally.without_crashes).judged:
         yield f"Of the {sterner.judged:,} that do not crash, {sterner.percent} are killed."
     if unreached := report.unreached:

@@ -76,6 +76,7 @@ class Failure(NamedTuple):
     source: str = ""  # The statement there.
     missing: str = ""  # The name that an import from the tree's own code did not find.
     output: str = ""  # What this test printed.
+    is_assertion: bool = False  # A check failed: an assert, an approval, a snapshot or a doctest.
     refused: Attempt | None = None  # What its confinement had just refused it.
 
     @property

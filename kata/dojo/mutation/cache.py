@@ -24,7 +24,9 @@ from kata.dojo.mutation.target import Target
 # Python reads such files itself, so the reading is seen. Any other may be read in C, unseen.
 SEEN_WHEN_READ = {"", ".py", ".md", ".rst", ".txt", ".html", ".json", ".log"}
 UNKNOWABLE = {UNKNOWN, SERVER}  # What another program read, or a server held, cannot be known.
-ALL_WITHIN = "**"  # In place of a name: every file under a folder.
+# In place of a use's name: a file by its size and dates, and so every file under a folder.
+DATED, ALL_WITHIN = "dated", "**"
+TOP = "<top>"  # In storage, it stands for the repository's folder.
 
 # The state of something outside the tree: a value that changes whenever that thing does.
 Look = Callable[[str, str], object]
@@ -50,13 +52,33 @@ def is_function(use: Use) -> bool:
     return use[1] not in ("", LISTING, EXISTS) and use[0] != VARIABLE and use != SERVER
 
 
+def portable(text: str, top: str) -> str:
+    """
+    >>> portable("/home/ada/shop/.venv", "/home/ada/shop")
+    '<top>/.venv'
+    """
+    return text.replace(f"{top}/", f"{TOP}/") if top else text
+
+
+class _Portable:
+    def __init__(self, storage: Storage, top: str) -> None:
+        self._storage, self._top, self.clear = storage, json.dumps(top)[1:-1], storage.clear
+
+    def get(self, key: str) -> Any:
+        return json.loads((self._storage.get(key) or "null").replace(f"{TOP}/", f"{self._top}/"))
+
+    def put(self, key: str, value: object) -> None:
+        self._storage.put(key, portable(json.dumps(value), self._top))
+
+
 class ResultCache:
-    def __init__(self, target: Target, storage: Storage, look: Look) -> None:
+    def __init__(self, target: Target, storage: Storage, look: Look, top: str = "") -> None:
+        """`top` is the repository's folder. Another clone of it finds the same results."""
         self._tree, self._project = target.tree, target.project
-        self._storage, self._look = storage, look
+        self._storage, self._look, self._top = _Portable(storage, top), look, top
         self._state = cache(self._state_of)
         self._holds = cache(self._still_holds)
-        self._common = digest({path: self._unseen(path) for path in self._tree})
+        self._common = digest({path: self._unseen(path) for path in self._tree if path != ".git"})
 
     def recall(self, name: str, given: str) -> Any:
         """`given` is a digest of whatever else the result took for granted."""
@@ -81,7 +103,10 @@ class ResultCache:
 
     def stamp(self, used: Iterable[Use]) -> str:
         """A digest of these things, as they are now."""
-        return digest(self._common, [(*each, self._state(*each)) for each in sorted(used)])
+        states = {
+            f"{portable(path, self._top)} {name}": self._state(path, name) for path, name in used
+        }
+        return digest(self._common, states)
 
     def _still_holds(self, stamp: str) -> bool:
         used: list[Use] = list(map(tuple, self._storage.get(stamp) or ()))
@@ -105,7 +130,7 @@ class ResultCache:
         """What any run may depend on: which files there are, and what the unseen ones say."""
         text = self._tree[path]
         if isinstance(text, Link):
-            return self._look(text, EXISTS) if posixpath.isabs(text) else text
+            return portable(text, self._top), posixpath.isabs(text) and self._look(text, DATED)
         is_seen = posixpath.splitext(path)[1] in SEEN_WHEN_READ
         return type(text).__name__, None if is_seen else self._state(path, "")
 

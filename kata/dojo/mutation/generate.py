@@ -14,7 +14,8 @@ from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 from kata.dojo.core.checks import in_known_syntax, statements
 from kata.dojo.core.errors import UsageError
 from kata.dojo.mutation.excuses import by_pragma
-from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, named, shared_ends
+from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, Noise, named, shared_ends
+from kata.dojo.mutation.noise import noise_of
 from kata.dojo.mutation.operators import Site, operators_for, sites
 
 LEFTOVER_COMMA = re.compile(r", (?=\)\Z)")
@@ -66,26 +67,27 @@ class File:
         return pragmas.no_mutate_lines | pragmas.ignore_node_lines
 
     def mutants(self) -> Iterator[Mutant]:
-        seen = set()
-        for site in sites(self.wrapper.module):
+        seen, marked = set(), dict[cst.CSTNode, Noise]()
+        for site in sites(self.wrapper.module, marked):
             for name, operator in operators_for(type(site.node)):
                 for old, new in operator(site.node):
                     mutant = self.mutant(site, name, old, new)
                     edit = _narrowed(mutant)
                     if mutant.new != mutant.old and edit not in seen and self.fits(site, mutant):
                         seen.add(edit)
-                        yield mutant
+                        yield mutant._replace(noise=site.noise or noise_of(old, new, marked) or "")
 
-    def mutant(self, site: Site, operator: str, old: cst.CSTNode, new: cst.CSTNode) -> Mutant:
+    def mutant(self, site: Site, operator: str, old: cst.CSTNode, new: cst.CSTNode | str) -> Mutant:
         """A node's place leaves out the brackets and spaces around it, which its code has."""
         place = self.places[old]
         start = self.offset(place.start)
         text = self.source[start : self.offset(place.end)]
-        before, _, after = self.code(site, old).partition(text)
-        replacement = self.code(site, new).removeprefix(before).removesuffix(after)
+        if not isinstance(new, str):
+            before, _, after = self.code(site, old).partition(text)
+            new = self.code(site, new).removeprefix(before).removesuffix(after)
         where = place.start.line, place.start.column + 1, start
         owner = site.owner or MODULE_LEVEL
-        return Mutant(self.path, owner, operator, *where, text, LEFTOVER_COMMA.sub("", replacement))
+        return Mutant(self.path, owner, operator, *where, text, LEFTOVER_COMMA.sub("", new))
 
     def code(self, site: Site, node: cst.CSTNode) -> str:
         """The node's code, with its later lines indented as they are at the site."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
+from enum import StrEnum
 from hashlib import sha256
 from itertools import takewhile
 from operator import eq
@@ -13,6 +14,18 @@ from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree, as_source, encoding_of, to_text
 
 MODULE_LEVEL = "(module)"
+
+
+class Noise(StrEnum):
+    """Why a mutant is left alone by default. `noise.py` finds most of these."""
+
+    LOGGING = "logging"
+    MESSAGES = "the wording of messages"
+    TYPES = "types"
+    CACHING = "caching"
+    METADATA = "metadata"
+    MIGRATIONS = "migrations"
+    SETTINGS = "settings"
 
 
 class Hunk(NamedTuple):
@@ -28,7 +41,8 @@ class Hunk(NamedTuple):
 
     @property
     def dedented(self) -> "Hunk":
-        margin = min(len(line) - len(line.lstrip()) for line in (*self.old, *self.new))
+        lines = filter(str.strip, (*self.old, *self.new))
+        margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
         return Hunk(self.line, *([line[margin:] for line in side] for side in (self.old, self.new)))
 
 
@@ -43,6 +57,7 @@ class Mutant(NamedTuple):
     new: str
     excuse: str = ""  # Why no test need kill it.
     id: str = ""
+    noise: str = ""  # One of `Noise`, if it is.
 
     def is_in(self, name: str) -> bool:
         """A method answers to its own name, and to its class's.

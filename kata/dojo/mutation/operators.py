@@ -1,17 +1,18 @@
 """The mutation operators that we add to mutmut's, and the places where none is applied."""
 
 import builtins
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 import libcst as cst
-from libcst.helpers import get_full_name_for_node
 from mutmut.mutation.mutators import mutation_operators
 
-Changes = Iterator[tuple[cst.CSTNode, cst.CSTNode]]
+from kata.dojo.mutation.mutant import Noise
+from kata.dojo.mutation.noise import TYPE_NAME, last_name, marks
+
+Changes = Iterator[tuple[cst.CSTNode, cst.CSTNode | str]]  # A node, and what takes its place.
 Operator = Callable[[Any], Changes]
 
 # The functions that chain stages, and how many of their arguments come before the first stage.
@@ -69,6 +70,18 @@ def negate_condition(node: cst.If | cst.IfExp | cst.While | cst.CompIf | cst.Mat
         yield test, cst.UnaryOperation(cst.Not(), inner, lpar=test.lpar, rpar=test.rpar)
 
 
+def drop_statement(statement: cst.Expr) -> Changes:
+    """item.save() -> pass"""
+    call = statement.value.expression if isinstance(statement.value, cst.Await) else statement.value
+    if isinstance(call, cst.Call):
+        yield statement, "pass"
+
+
+def drop_decorator(decorator: cst.Decorator) -> Changes:
+    """@audited -> an empty line"""
+    yield decorator, ""
+
+
 def _in_place(mutate: Callable[[Any], Iterable[cst.CSTNode]], node: cst.CSTNode) -> Changes:
     with suppress(cst.CSTValidationError):  # One of them cannot manage `a if(b)else c`.
         yield from ((node, mutated) for mutated in mutate(node))
@@ -82,6 +95,8 @@ OPERATORS: list[tuple[type | tuple[type, ...], str, Operator]] = [
     (cst.Name, "opposite", opposite),
     (cst.ComparisonTarget, "comparison.reverse", reverse_comparison),
     ((cst.If, cst.IfExp, cst.While, cst.CompIf, cst.MatchCase), "condition", negate_condition),
+    (cst.Expr, "statement.drop", drop_statement),
+    (cst.Decorator, "decorator.drop", drop_decorator),
 ]
 
 
@@ -90,7 +105,6 @@ def operators_for(kind: type) -> list[tuple[str, Operator]]:
     return [(name, operator) for kinds, name, operator in OPERATORS if issubclass(kind, kinds)]
 
 
-TYPE_NAME = re.compile(r"_?[A-Z]\w*[a-z]\w*")
 TYPE_MAKERS = {"TypeVar", "TypeVarTuple", "ParamSpec", "NewType"}
 BUILT_IN_TYPES = {name for name, value in vars(builtins).items() if isinstance(value, type)}
 TYPES = (cst.Annotation, cst.TypeAlias, cst.TypeParameters)
@@ -104,13 +118,16 @@ class Site(NamedTuple):
     statement: cst.CSTNode  # The innermost one, whose indentation it shares.
     owner: str = ""  # Its function, class or module-level name.
     is_local: bool = False  # Inside a function, whose name then stands for all that it holds.
+    noise: Noise | None = None
 
 
-def sites(module: cst.Module) -> Iterator[Site]:
-    """Every node that is code, outer before inner."""
+def sites(module: cst.Module, marked: dict[cst.CSTNode, Noise]) -> Iterator[Site]:
+    """Every node that is code, outer before inner. It adds to `marked` the noise that it meets."""
     waiting = [Site(top, top, top) for top in reversed(module.body)]
     while waiting:
         site = _entered(waiting.pop())
+        marked.update(marks(site.node, site.owner))
+        site = site._replace(noise=site.noise or marked.get(site.node))
         if isinstance(node := site.node, cst.If) and _is_for_type_checkers(node.test):
             waiting += [site._replace(node=node.orelse)] if node.orelse else []
         elif not _only_declares(site):
@@ -175,8 +192,3 @@ def _is_type(node: cst.CSTNode | None) -> bool:
             name = last_name(node)
             return name in BUILT_IN_TYPES or bool(TYPE_NAME.fullmatch(name))
     return False
-
-
-def last_name(node: cst.CSTNode) -> str:
-    """The `pipe` of `toolz.pipe`."""
-    return (get_full_name_for_node(node) or "").rpartition(".")[2]

@@ -30,27 +30,27 @@ def setting(mutant: Mutant, tree: Tree) -> Setting:
     around = list(_around(statements(tree[mutant.path]), mutant))
     function = next((each for each in around if isinstance(each, Def)), None)
     body = function.body[ast.get_docstring(function) is not None :] if function else []
-    lines = range(_lines(body[0]).start, _lines(body[-1]).stop) if body else range(0)
+    lines = range(lines_of(body[0]).start, lines_of(body[-1]).stop) if body else range(0)
     if function and mutant.line not in lines:
-        return Setting(_lines(function))
-    statement = _lines(around[-1]) if around else range(mutant.line, mutant.end[0] + 1)
+        return Setting(lines_of(function))
+    statement = lines_of(around[-1]) if around else range(mutant.line, mutant.end[0] + 1)
     return Setting(statement, lines)
 
 
 def swap(mutant: Mutant, tree: Tree) -> Swap:
     """For a mutant in a function's body."""
     around = list(_around(statements(tree[mutant.path]), mutant))
-    function, top = next(each for each in around if isinstance(each, Def)), _lines(around[0])
+    function, top = next(each for each in around if isinstance(each, Def)), lines_of(around[0])
     stop = top.stop + mutant.new.count("\n") - mutant.old.count("\n")
     lines = mutant.text(tree).split("\n")[top.start - 1 : stop - 1]
     code = "\n" * (top.start - 1) + "\n".join(lines)
-    return Swap(mutant.path, function.name, _lines(function).start, code)
+    return Swap(mutant.path, function.name, lines_of(function).start, code)
 
 
 def _around(body: Sequence[ast.stmt], mutant: Mutant) -> Iterator[ast.stmt]:
     """The statements that hold all of the mutant's lines, outermost first."""
     for statement in body:
-        if mutant.line in (lines := _lines(statement)) and mutant.end[0] in lines:
+        if mutant.line in (lines := lines_of(statement)) and mutant.end[0] in lines:
             yield statement
             if mutant.line > statement.lineno:
                 yield from _around(_inner(statement), mutant)
@@ -63,7 +63,7 @@ def _inner(node: ast.AST) -> list[ast.stmt]:
     return [s for part in parts for s in ([part] if isinstance(part, ast.stmt) else _inner(part))]
 
 
-def _lines(statement: ast.stmt) -> range:
+def lines_of(statement: ast.stmt) -> range:
     first = next(iter(getattr(statement, "decorator_list", ())), statement)
     return range(first.lineno, (statement.end_lineno or 0) + 1)
 
@@ -81,7 +81,7 @@ def parts(source: str, is_test: bool) -> dict[str, str]:
     def framed(node: ast.AST) -> ast.AST:
         node = copy(node)
         if isinstance(node, Def):
-            text = "\n".join(lines[_lines(node).start - 1 : node.end_lineno])
+            text = "\n".join(lines[lines_of(node).start - 1 : node.end_lineno])
             found[node.name] += text
             node.body = [ast.Expr(ast.Constant(f"{ast.get_docstring(node)} {'yield' in text}"))]
             return node

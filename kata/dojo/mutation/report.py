@@ -1,7 +1,7 @@
 """What became of each mutant, and the figures that sum a target's results up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -12,8 +12,6 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.mutation.mutant import Mutant
 
-# What `assert`, `pytest.raises` and a doctest raise when they are disappointed.
-DISAPPOINTMENTS = {"AssertionError", "Failed", "DocTestFailure", "MultipleDoctestFailures"}
 LONGEST_PART = 140
 
 
@@ -102,7 +100,7 @@ def _is_assertion(failure: Failure, project: Project) -> bool:
     """An `assert` in the code itself is a crash: no test had to check anything."""
     path = failure.place.path if failure.place else ""
     in_a_test = not path or project.is_test(path) or failure.test.startswith(f"{path}::")
-    return failure.error in DISAPPOINTMENTS and in_a_test
+    return failure.is_assertion and in_a_test
 
 
 class Tally(NamedTuple):
@@ -153,6 +151,8 @@ class Report(NamedTuple):
     steps: Sequence[tuple[str, Tally]] = ()  # The way here, by tag, if it was asked for.
     remaining: int = 0  # How many mutants an interruption left unjudged.
     notes: Sequence[str] = ()  # What was chosen on the user's behalf.
+    is_cut_short: bool = False
+    left_alone: Mapping[str, int] = {}  # How many mutants, for each kind of noise.
     is_of_changes: bool = False  # Only the lines changed since some commit were mutated.
 
     @property

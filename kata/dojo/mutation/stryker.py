@@ -19,14 +19,7 @@ STRYKERS = {
 
 def stryker(report: Report) -> dict[str, Any]:
     """The keys of our own are `summary`, `steps`, and a mutant's `function` and `fate`."""
-    files = {
-        path: {
-            "language": "python",
-            "source": report.sources[path],
-            "mutants": [_mutant(result) for result in results],
-        }
-        for path, results in report.by_file().items()
-    }
+    files = {path: _file(report.sources[path], its) for path, its in report.by_file().items()}
     steps = [{"tag": tag, **_figures(tally)} for tag, tally in report.steps]
     return {
         "schemaVersion": "2",
@@ -39,21 +32,38 @@ def stryker(report: Report) -> dict[str, Any]:
             **_figures(report.tally),
             "unreached": report.unreached,
             "remaining": report.remaining,
+            "leftAlone": sum(report.left_alone.values()),
             "notes": list(report.notes),
         },
     } | ({"steps": steps} if steps else {})
 
 
-def _mutant(result: Result) -> dict[str, Any]:
+def _file(source: str, results: Sequence[Result]) -> dict[str, Any]:
+    lines = source.split("\n")
+    mutants = [_mutant(result, lines) for result in results]
+    return {"language": "python", "source": source, "mutants": mutants}
+
+
+def _position(lines: Sequence[str], line: int, column: int) -> dict[str, int]:
+    """JavaScript counts a character such as an emoji as two.
+
+    >>> _position(["'😀' + x"], 1, 5)
+    {'line': 1, 'column': 6}
+    """
+    before = lines[line - 1][: column - 1]
+    return {"line": line, "column": column + sum(ord(each) > 0xFFFF for each in before)}
+
+
+def _mutant(result: Result, lines: Sequence[str]) -> dict[str, Any]:
     mutant = result.mutant
-    start, end = ({"line": n, "column": m} for n, m in ((mutant.line, mutant.column), mutant.end))
+    start, end = _position(lines, mutant.line, mutant.column), _position(lines, *mutant.end)
     optional = {"statusReason": result.reason, "killedBy": result.test and [result.test]}
     return {
         "id": mutant.id,
         "mutatorName": mutant.operator,
         "replacement": mutant.new,
         "location": {"start": start, "end": end},
-        "status": STRYKERS[result.status],
+        "status": "NoCoverage" if result.is_unreached else STRYKERS[result.status],
         "coveredBy": list(result.covered_by),
         "function": mutant.function,
         "fate": result.status,

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from fnmatch import fnmatch
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import UsageError
@@ -15,7 +16,7 @@ from kata.dojo.core.text import decode
 from kata.dojo.core.tree import UNDECODABLE, Link, Opaque, Tree, as_source, as_written, to_bytes
 from kata.dojo.mutation import excuses
 from kata.dojo.mutation.excuses import Excuse, read_excuses
-from kata.dojo.mutation.mutant import Mutant
+from kata.dojo.mutation.mutant import Mutant, Noise
 
 PYPROJECT, SETUP = FILES = "pyproject.toml", "setup.cfg"
 # What lies beside a project's code, and is Python too.
@@ -23,6 +24,8 @@ CHORES = re.compile(
     r"\..*|docs?|examples?|bench(marks?)?|scripts|tools|build|dist|mutants|testing"
     r"|(setup|noxfile|tasks|fabfile|manage|versioneer)\.py"
 )
+MIGRATION = re.compile(r"(?m)^(class Migration\b|def upgrade\(|def run_migrations_)")
+SETTINGS_MODULE = re.compile(r"(.*/)?((\w*_)?settings(_\w*|/\w*)?|[aw]sgi)\.py")
 
 
 class Settings(NamedTuple):
@@ -142,6 +145,8 @@ class Focus(NamedTuple):
     paths: Sequence[str] = ()  # Files, which count whatever the settings say, and folders.
     functions: Sequence[str] = ()
     lines: Mapping[str, Set[int]] | None = None
+    with_noise: bool = False
+    shard: tuple[int, int] = 1, 1  # Which part, from 1, and of how many.
 
     def has_file(self, path: str) -> bool:
         return lies_in(path, self.paths or ["."]) and (
@@ -153,6 +158,38 @@ class Focus(NamedTuple):
         return is_named and (
             self.lines is None or not self.lines[mutant.path].isdisjoint(mutant.hunk(tree).lines)
         )
+
+    def noise_in(self, mutant: Mutant, tree: Tree) -> str:
+        """Why it is left alone, if it is. A file that is named counts as code."""
+        if self.with_noise:
+            return ""
+        is_named = mutant.path in self.paths
+        return (
+            mutant.noise
+            if is_named
+            else _noisy_file(mutant.path, tree[mutant.path]) or mutant.noise
+        )
+
+    def share_of(self, mutants: Sequence[Mutant]) -> list[Mutant]:
+        """The shards go by id, so that after an edit most mutants stay where their results are."""
+        (part, parts), ids = self.shard, sorted(mutant.id for mutant in mutants)
+        own = set(ids[len(ids) * (part - 1) // parts : len(ids) * part // parts])
+        return [mutant for mutant in mutants if mutant.id in own]
+
+
+@lru_cache(maxsize=64)
+def _noisy_file(path: str, source: str) -> str:
+    """A module that is called settings may also be code that reads them.
+
+    >>> [_noisy_file("a/settings.py", text) for text in ("DEBUG = 1", "def read(): ...")]
+    [<Noise.SETTINGS: 'settings'>, '']
+    """
+    if re.search("(^|/)(migrations|alembic|versions)/", path) and MIGRATION.search(source):
+        return Noise.MIGRATIONS
+    constants = re.findall(r"(?m)^ *([A-Z][A-Z0-9_]*|application) *[:+=\[]", source)
+    functions = re.findall(r"(?m)^ *(async )?def ", source)
+    is_settings = SETTINGS_MODULE.fullmatch(path) and len(constants) >= len(functions)
+    return Noise.SETTINGS if is_settings else ""
 
 
 EVERYTHING = Focus()
@@ -174,6 +211,11 @@ class Target(NamedTuple):
     @property
     def options(self) -> Options:
         return Options(self.project, fail_fast=True, hidden=self.hidden)
+
+    def with_arguments(self, more: Sequence[str]) -> "Target":
+        """For pytest."""
+        arguments = *self.project.arguments, *more
+        return self._replace(project=self.project._replace(arguments=arguments))
 
     @property
     def is_large(self) -> bool:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from toolz import groupby
 
 from kata.dojo.core.tree import Tree
+from kata.dojo.mutation.gaps import gaps, left_alone
 from kata.dojo.mutation.mutant import Hunk, shared_ends
 from kata.dojo.mutation.report import (
     Report,
@@ -66,6 +67,8 @@ def mutation_page(report: Report, back: str | None = None) -> str:
         "mutation.html",
         report=report,
         listings=listings,
+        gaps=gaps(report),
+        left_alone=left_alone(report),
         labels=LABELS,
         back=back,
         why_alive=why_alive,

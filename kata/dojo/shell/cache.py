@@ -16,18 +16,18 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from kata.dojo.core.verdict import EVERY_VARIABLE, LISTING, VARIABLE
-from kata.dojo.mutation.cache import ALL_WITHIN, ResultCache, digest
+from kata.dojo.core.tree import LARGEST
+from kata.dojo.core.verdict import EVERY_VARIABLE, EXISTS, LISTING, VARIABLE
+from kata.dojo.mutation.cache import ALL_WITHIN, DATED, ResultCache, digest, portable
 from kata.dojo.mutation.target import Target
 from kata.dojo.shell import system
-from kata.dojo.shell.disk import CLUTTER, is_environment
+from kata.dojo.shell.disk import CLUTTER, is_environment, repository_above
 from kata.dojo.shell.installed import packages
 from kata.dojo.shell.workers import environment
 
 DOJO = Path(__file__).parents[1]
 MOST_FILES = 2000
 SLACK = 20
-LARGEST_HASHED = 2**20  # A larger file is known by its size and its dates.
 READ_AT_THE_START = re.compile("PYTHON|LC_|LANG|TZ$|LD_|DYLD_")  # In C, where that is not seen.
 SET_BY_THE_SHELL = {"_", "OLDPWD", "PWD", "SHLVL"}
 
@@ -67,31 +67,38 @@ class Cache:
 
 
 def result_cache(target: Target) -> ResultCache:
-    env = environment(target.project)
+    """A project is known by its layout, and not by where it lies."""
+    project, env = target.project, environment(target.project)
+    folder = Path(project.folder)
+    top = str(repository_above(folder) or folder) if project.folder else ""
     at_the_start = {name: env[name] for name in env if READ_AT_THE_START.match(name)}
-    storage = Cache("results", target.name, target.project, packages(target.project), at_the_start)
-    return ResultCache(target, storage, partial(_look, env))
+    layout = (f"{project.folder}/", target.settings.roots) if top else target.name
+    key = json.dumps([layout, project._replace(folder=""), at_the_start], ensure_ascii=False)
+    storage = Cache("results", portable(key, top), packages(project))
+    return ResultCache(target, storage, partial(_look, env, top), top)
 
 
-def _look(env: Mapping[str, str], path: str, name: str) -> object:
+def _look(env: Mapping[str, str], top: str, path: str, name: str) -> object:
     """The present state of something outside the tree. None if it is not there."""
     if (path, name) == EVERY_VARIABLE:
         return digest({each: env[each] for each in env.keys() - SET_BY_THE_SHELL})
     if path == VARIABLE:
-        return env.get(name)
+        return name in env and portable(env[name], top)
     with suppress(OSError, ValueError):
         if not os.path.isdir(path):
-            return _contents(path)
+            return _of_a_file(path, name)
         if name == ALL_WITHIN and not (path.endswith(".git") or is_environment(Path(path))):
-            files = (os.path.join(top, each) for top, _, names in os.walk(path) for each in names)
+            files = (os.path.join(at, each) for at, _, names in os.walk(path) for each in names)
             return digest(sorted((file, _stamp(os.lstat(file))) for file in files))
         return digest(sorted(set(os.listdir(path)) - CLUTTER)) if name == LISTING else "a folder"
     return None
 
 
-def _contents(file: str) -> object:
+def _of_a_file(file: str, how: str) -> object:
     status = os.stat(file)
-    if status.st_size > LARGEST_HASHED or not stat.S_ISREG(status.st_mode):
+    if how == EXISTS:
+        return status.st_size
+    if how == DATED or status.st_size > LARGEST or not stat.S_ISREG(status.st_mode):
         return _stamp(status)
     return sha256(Path(file).read_bytes()).hexdigest()
 

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kata.dojo.core.errors import UsageError, unknown
@@ -31,29 +32,35 @@ def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Re
 
 
 def run_mutation(target: Target, runner: Runner, watch: Watch = unwatched) -> Report:
-    is_new = any(_cached_mutants(*file).get(file[0]) is None for file in target.sources.items())
-    begun = both_ways(target, runner) if is_new else None  # They run while the mutants are made.
-    mutants = mutants_of(target)
+    mutants: list[Mutant] = []
+    noise: Counter[str] = Counter()
     results: dict[Mutant, Result] = {}
     notes: list[str] = []
 
     def report() -> Report:
-        in_order = [results[mutant] for mutant in mutants if mutant in results]
         return Report(
             target.name,
             target.written,
-            in_order,
+            [results[mutant] for mutant in mutants if mutant in results],
             remaining=len(mutants) - len(results),
             notes=notes,
+            left_alone=dict(noise.most_common()),
             is_of_changes=target.focus.lines is not None,
         )
 
-    coming = judged(target, mutants, runner, notes.append, begun)
     try:
+        is_new = any(_cached_mutants(*file).get(file[0]) is None for file in target.sources.items())
+        begun = (
+            both_ways(target, runner) if is_new else None
+        )  # They run while the mutants are made.
+        in_focus = _in_focus(target)
+        noise.update(filter(None, (target.focus.noise_in(each, target.tree) for each in in_focus)))
+        mutants += _worth_judging(target, in_focus)
+        coming = judged(target, mutants, runner, notes.append, begun)
         for result in watch(coming, len(mutants), f"Mutating {target.name}"):
             results[result.mutant] = result
     except KeyboardInterrupt:
-        raise Interrupted(report()) from None
+        raise Interrupted(report()._replace(is_cut_short=True)) from None
     return report()
 
 
@@ -96,7 +103,16 @@ def run_mutation_by_step(
 
 
 def mutants_of(target: Target) -> list[Mutant]:
-    """In the order of the text, and with their excuses."""
+    """Those that are to be judged, in the order of the text, and with their excuses."""
+    return _worth_judging(target, _in_focus(target))
+
+
+def _worth_judging(target: Target, mutants: Sequence[Mutant]) -> list[Mutant]:
+    focus = target.focus
+    return focus.share_of([each for each in mutants if not focus.noise_in(each, target.tree)])
+
+
+def _in_focus(target: Target) -> list[Mutant]:
     made = (each for file in target.sources.items() for each in _made(*file))
     wanted = [mutant for mutant in made if target.settings.allows(mutant, target.tree)]
     _require_some(target, wanted)

@@ -1,13 +1,16 @@
 """Finding what to mutate: a kata's steps, a practice's work, or a folder."""
 
 import os
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, SETTINGS, SOURCE_FOLDERS, Project, project_of
-from kata.dojo.core.tree import Tree, as_source, new_lines, to_text
+from kata.dojo.core.tree import Tree, as_sources, to_text
+from kata.dojo.mutation.changes import changed_lines, lines_reached_by, weakened_tests
 from kata.dojo.mutation.excuses import FILE, read_excuses
 from kata.dojo.mutation.target import (
     EVERYTHING,
@@ -75,27 +78,68 @@ def folder_target(
     return _with_katas_excuses(_on_the_path(target), library)
 
 
-def lines_since(root: Path, revision: str) -> dict[str, set[int]]:
-    """The lines of Python that are new or changed since then, committed or not."""
+def target_since(
+    root: Path, revisions: str, focus: Focus, target_for: Callable[[Focus], Target], run: Runs
+) -> Target:
+    """The lines that this branch has changed, and those that its weakened tests used to reach."""
+    before, now = _before_and_now(root, revisions)
+    lines = changed_lines(before, now)
+    target = target_for(focus._replace(lines=lines))
+    if not (tests := weakened_tests(before, now, target.project)):
+        return target
+    every_file = target_for(focus._replace(lines={path: {1} for path in now}))
+    reached = lines_reached_by(tests, before, every_file, run)
+    both = {path: {*lines.get(path, ()), *reached.get(path, ())} for path in {*lines, *reached}}
+    return target_for(focus._replace(lines=both))
+
+
+def _before_and_now(root: Path, revisions: str) -> tuple[Tree, Tree]:
+    """The project's Python files where this branch began, and as they are now, committed or not."""
     git = Git(root)
     if not repository_above(root):
         raise UsageError(f"--since needs git's history, and {root} is in no repository.")
-    if revision.startswith("-") or not (commit := git.commit_of(revision)):
-        raise UsageError(
-            f"git knows no commit {revision!r}. Give --since one such as HEAD or main."
-        )
-    prefix, before = git("rev-parse", "--show-prefix"), git.tree(commit)
+    first, *more = re.split(r"\.\.\.?", revisions, maxsplit=1)
+    if (last := "".join(more)) and _commit(git, last) != git.commit_of("HEAD"):
+        raise UsageError(f"the files on disk are mutated, so check out {last} first.")
+    if not (base := git.ask("merge-base", _commit(git, first or "HEAD"), "HEAD")):
+        raise UsageError(f"{first} and HEAD have no commit in common.{_how_to_fetch(git)}")
+    before = git.tree(base, folder=git("rev-parse", "--show-prefix"))
     now = _read(root, [path for path in files_in(root) if path.endswith(".py")])
-    return {p: new_lines(as_source(before.get(prefix + p, "")), as_source(now[p])) for p in now}
+    return as_sources({p: text for p, text in before.items() if p.endswith(".py")}), as_sources(now)
+
+
+def _commit(git: Git, revision: str) -> str:
+    if not revision.startswith("-") and (commit := git.commit_of(revision)):
+        return commit
+    fetched = f"origin/{revision}"
+    example = fetched if git.commit_of(fetched) else "HEAD or main"
+    advice = _how_to_fetch(git) or f" Give --since one such as {example}."
+    raise UsageError(f"git knows no commit {revision!r}.{advice}")
+
+
+def _how_to_fetch(git: Git) -> str:
+    if git("rev-parse", "--is-shallow-repository") != "true":
+        return ""
+    return (
+        " This clone is shallow. Fetch the rest with `git fetch --unshallow origin "
+        "'+refs/heads/*:refs/remotes/origin/*'`, or give actions/checkout `fetch-depth: 0`. "
+        "Then name a branch such as origin/main."
+    )
 
 
 def as_saved(target: Target, path: str) -> tuple[str, str]:
     """A source with its own line ends, and the way to its project from the repository's top."""
     if not (folder := target.project.folder):
         return target.tree[path], ""
-    return _read(Path(folder), [path])[path], Git(Path(folder)).ask(
-        "rev-parse", "--show-prefix"
-    ) or ""
+    return _read(Path(folder), [path])[path], way_from_the_top(target)
+
+
+def way_from_the_top(target: Target) -> str:
+    """Nothing, or a path that ends in a slash."""
+    folder = Path(target.project.folder)
+    return "".join(
+        f"{name}/" for name in folder.relative_to(repository_above(folder) or folder).parts
+    )
 
 
 def _practice(tree: Tree) -> State:

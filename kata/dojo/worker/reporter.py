@@ -20,6 +20,8 @@ from .unpatched import Note, os, read_bytes
 
 LONGEST_MESSAGE = 2000
 MOST_WARNINGS = 99
+CHECKS = {"AssertionError", "Failed", "DocTestFailure", "MultipleDoctestFailures"}
+CHECKERS = ("approval", "pytest_approval", "snapshottest", "syrupy", "inline_snapshot")
 CANNOT_IMPORT = re.compile(r"cannot import name '(\w+)' from '")
 
 
@@ -128,6 +130,7 @@ class Reporter:
             "source": _statement(self.lines_from(file, line))[:LONGEST_MESSAGE] if file else "",
             "missing": self.missing(error),
             "output": self.shortened(output),
+            "is_assertion": _is_assertion(error),
         }
 
     def lines_from(self, file: str, line: int) -> list[str]:
@@ -178,6 +181,14 @@ def _message(error: BaseException) -> str:
         return str(error.msg if isinstance(error, SyntaxError) else error)
     except Exception:
         return "(its message could not be shown)"
+
+
+def _is_assertion(error: BaseException) -> bool:
+    """Hypothesis, for one, raises a group if it finds several failures."""
+    kinds = (kind.__name__ for kind in type(error).__mro__)
+    grouped = getattr(error, "exceptions", ()) if "ExceptionGroup" in type(error).__name__ else ()
+    is_a_librarys = type(error).__module__.startswith(CHECKERS)
+    return is_a_librarys or not CHECKS.isdisjoint(kinds) or any(map(_is_assertion, grouped))
 
 
 def _said_by(error: BaseException, depth: int = 5) -> Iterator[str]:

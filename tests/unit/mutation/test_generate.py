@@ -57,7 +57,7 @@ def test_a_mutant_that_would_not_be_python_is_not_made():
 
 
 def test_a_statement_that_starts_with_a_bracket_is_mutated():
-    assert set(changes("(\n  x\n  .take(1)\n)")) == {".take(None)", ".take(2)"}
+    assert set(changes("(\n  x\n  .take(1)\n)")) == {".take(None)", ".take(2)", "pass"}
 
 
 def test_a_mutant_belongs_to_its_function_class_or_table():

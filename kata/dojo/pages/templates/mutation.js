@@ -15,7 +15,25 @@ addEventListener("change", ({ target }) => {
   document.getElementById("mutants").scrollIntoView();
 });
 
+// A page that is read from a file may have no clipboard API, so the test is selected and copied.
+function copy(button) {
+  getSelection().selectAllChildren(button.closest(".suggestion").querySelector("pre"));
+  button.textContent = document.execCommand("copy") ? "Copied" : "Now press Ctrl+C";
+}
+
 addEventListener("DOMContentLoaded", () => {
+  for (const button of document.querySelectorAll(".copy")) {
+    button.hidden = false;
+    button.addEventListener("click", () => copy(button));
+  }
+
+  // A survivor that the filter hides cannot be gone to.
+  document.querySelector(".gaps")?.addEventListener("click", ({ target }) => {
+    const mutant = document.querySelector(target.closest("a")?.hash ?? "main");
+    if (!mutant.checkVisibility()) document.querySelector(".filter input").click();
+    mutant.closest("details")?.setAttribute("open", "");
+  });
+
   const search = new URLSearchParams(location.search);
   for (const choice of document.querySelectorAll(".filter input:enabled")) {
     choice.checked ||= choice.value === search.get("show");
