@@ -3,6 +3,7 @@
 The tests of kata/dojo/core/tree.py are tests/unit/core/test_tree.py.
 """
 
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,5 +38,5 @@ def project():
 def undergo():
     with TemporaryDirectory() as scratch:
         write_tree(Path(scratch), project())
-        done = run(*KATA, "mutate", scratch, timeout=4 * 3600)
+        done = run(*KATA, "mutate", scratch, "--python", sys.executable, timeout=4 * 3600)
     yield f"FAILED {done.stderr}" if done.returncode else done.stdout
