@@ -109,6 +109,6 @@ def test_a_remote_that_does_not_answer_is_passed_over_in_the_stated_time(tmp_pat
     ada = write_practice(tmp_path / "ada", sums(1))
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/bo.git"
-        found, unread = read_room([url, str(ada)], patience=0.3)
+        found, unread = read_room([url, str(ada)], timeout=0.3)
     assert [past.name for past in found] == ["ada"]
     assert unread == [f"{url}: it did not answer within 0.3 seconds."]

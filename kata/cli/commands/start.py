@@ -22,12 +22,11 @@ from kata.cli.views.screen import (
     verdict_line,
 )
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.tree import Tree
 from kata.dojo.practice import turns
 from kata.dojo.practice.events import Tested
-from kata.dojo.practice.recording import for_learners, placed
 from kata.dojo.practice.rules import RULES
 from kata.dojo.practice.situation import CARD_FILE, Outcome
+from kata.dojo.practice.starting import opening
 from kata.dojo.practice.state import (
     FILE,
     LONGEST_TURN,
@@ -46,7 +45,6 @@ from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.remote import address
 from kata.dojo.shell.store.repository import Repository, git_user
-from kata.dojo.steps.model import find, select
 
 
 def practice_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -145,9 +143,9 @@ def start_command(
     name, _, step = kata.partition("/")
     library = Library(steps)
     _require_kata(library, name)
-    tree, state = _opening(
-        library, settings._replace(kata=name, role=Role(role)), at or step, feature
-    )
+    card = library.card(name, feature.removeprefix(f"{name}/")) if feature else None
+    settings = settings._replace(kata=name, role=Role(role))
+    tree, state = opening(library.kata(name), settings, at or step, card)
     with PytestRunner() as runner:
         run = start(folder.absolute(), library, tree, state, runner, remote)
     given = None if state.step else library.kata(name).given
@@ -172,21 +170,6 @@ def _require_kata(library: Library, name: str) -> None:
             raise
         way = "For a blank page, or a project of your own: kata init DIR"
         raise UsageError(f"{str(error).removesuffix('.')}. {way}") from None
-
-
-def _opening(library: Library, state: State, at: str, feature: str | None) -> tuple[Tree, State]:
-    kata = library.kata(state.kata)
-    last = select(kata.steps, state.kata)[-1]
-    step = find(kata.steps, at) if at else last if feature else None
-    state = placed(state, step.moves[-1]) if step else state
-    if not feature:
-        return for_learners(step.tree if step else kata.start), state
-    if step != last:
-        raise UsageError("a feature card begins from the finished kata. Leave out --at.")
-    if state.role is Role.NAVIGATOR:
-        raise UsageError("a feature card has no recorded code to answer with. Leave out --role.")
-    card = library.card(state.kata, feature.removeprefix(f"{state.kata}/"))
-    return {**last.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)
 
 
 @click.command("init")

@@ -215,7 +215,7 @@ class Loop:
         command = (
             partial(key.command, lend=self.display.lent) if key.needs_terminal else key.command
         )
-        self.runners.onlooker = self.follow_a_command
+        self.runners.on_progress = self.follow_a_command
         reply: list[Event] | str
         try:
             with opened(self.repository, self.runners, self.steps) as session:

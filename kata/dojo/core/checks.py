@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.testid import file_of, function_of, name_in_file
+from kata.dojo.core.testid import TestId, file_of, function_of, name_in_file
 from kata.dojo.core.tree import Tree, as_source, as_sources, changed, to_bytes
 
 
@@ -92,7 +92,7 @@ def touched(before: str, after: str) -> set[str]:
     return names
 
 
-def is_touched(test: str, before: Tree, after: Tree, project: Project = KATA) -> bool:
+def is_touched(test: TestId, before: Tree, after: Tree, project: Project = KATA) -> bool:
     """Was this test, or file of tests, added or changed? A change to shared test code counts."""
     path, name = file_of(test), name_in_file(test)
     edited = changed(*(as_sources(project.tests(tree)) for tree in (before, after)))
@@ -154,7 +154,7 @@ class Flaw(StrEnum):
 class Check(NamedTuple):
     """A function in a file of tests: a test, or something that helps one."""
 
-    id: str  # As pytest would have it.
+    id: TestId
     is_test: bool  # By its name, or since it asserts and nothing uses it.
     assertions: int  # Those that could fail.
     flaw: Flaw | None
@@ -176,13 +176,13 @@ class Check(NamedTuple):
         return not self.flaw or (self.flaw is not Flaw.SHADOWED and self.assertions > 0)
 
 
-def checks(tree: Tree, project: Project = KATA) -> dict[str, Check]:
+def checks(tree: Tree, project: Project = KATA) -> dict[TestId, Check]:
     """By id, in the order written."""
     files = (file for file in sorted(project.tests(tree).items()) if file[0].endswith(".py"))
     return {each.id: each for path, text in files for each in _in(path, text, project)}
 
 
-def written_tests(tree: Tree, project: Project = KATA) -> dict[str, Check]:
+def written_tests(tree: Tree, project: Project = KATA) -> dict[TestId, Check]:
     return {id: check for id, check in checks(tree, project).items() if check.is_test}
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kata.dojo.core.checks import Check, Flaw, checks, is_touched, new_tests, written_tests
 from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.testid import file_of, function_of, name_in_file, without_case
+from kata.dojo.core.testid import TestId, file_of, function_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree, as_sources, changed
 from kata.dojo.core.verdict import Failure, Run
 
@@ -46,7 +46,7 @@ class Concern(StrEnum):
 
 class Remark(NamedTuple):
     concern: Concern | Flaw
-    test: str = ""
+    test: TestId = ""
 
     def __str__(self) -> str:
         return f"{self.test} {self.concern}".strip()
@@ -57,17 +57,19 @@ class Checkpoint(NamedTuple):
 
     tree: Tree
     passed: int = 0
-    red: tuple[str, ...] = ()  # The tests that failed there, or the files that awaited a name.
-    parked: tuple[str, ...] = ()  # Tests that were red earlier, and have not passed since.
+    red: tuple[TestId, ...] = ()  # The tests that failed there, or the files that awaited a name.
+    parked: tuple[TestId, ...] = ()  # Tests that were red earlier, and have not passed since.
 
 
 class Naming(NamedTuple):
     kind: str
     heading: str
     remarks: tuple[Remark, ...] = ()
-    parked: tuple[str, ...] = ()  # As a checkpoint's, after this move.
+    parked: tuple[TestId, ...] = ()  # As a checkpoint's, after this move.
     passes_the_turn: bool = False
 
+
+# What happened between a checkpoint and a tree: what changed, and which tests ran
 
 # How a test fails when no code could make it pass.
 TEST_ERRORS = {
@@ -81,7 +83,7 @@ class Change(NamedTuple):
     tree: Tree
     run: Run  # Of that tree.
     project: Project = KATA
-    hidden: Sequence[str] = ()  # Tests that are written, and yet to be revealed.
+    hidden: Sequence[TestId] = ()  # Tests that are written, and yet to be revealed.
 
     @property
     def paths(self) -> list[str]:
@@ -110,7 +112,7 @@ class Change(NamedTuple):
             if not each.missing
         )
 
-    def awaited(self) -> list[str]:
+    def awaited(self) -> list[TestId]:
         """The tests that wait for an answer. A file that did not load stands for its tests."""
         named = (test for red in self.checkpoint.red for test in self._tests_in(red) or [red])
         waiting = dict.fromkeys([*named, *self.checkpoint.parked])
@@ -121,14 +123,14 @@ class Change(NamedTuple):
         written = written_tests({file: self.checkpoint.tree.get(file, "")}, self.project).values()
         return [test.id for test in reversed(written) if test.is_plain]
 
-    def parked(self) -> tuple[str, ...]:
-        """The awaited tests that are now skipped, deleted, renamed, deselected or blunted."""
+    def parked(self) -> tuple[TestId, ...]:
+        """The awaited tests that are now skipped, deleted, renamed, deselected or cannot fail."""
         if not self.run.is_complete:
             return self.checkpoint.parked
         written, ran = written_tests(self.tree, self.project), {*self.run.passed, *self.run.failed}
         wholes = set(map(without_case, ran))
 
-        def is_parked(test: str) -> bool:
+        def is_parked(test: TestId) -> bool:
             if without_case(test) in written and not written[without_case(test)].can_fail:
                 return test not in self.run.failed
             if f"{test}[a subtest]" in self.run.skipped:
@@ -146,14 +148,14 @@ class Change(NamedTuple):
     def checks_more(self) -> bool:
         """More tests that ran and could have failed, or more such assertions in them."""
         before, after = (checks(tree, self.project) for tree in (self.checkpoint.tree, self.tree))
-        blunt = {id for id, check in after.items() if not check.can_fail}
-        newly_blunt = blunt - {id for id, check in before.items() if not check.can_fail}
-        idle = blunt | {test.id for test in _missing_from(self.run.passed, after.values())}
+        useless = {id for id, check in after.items() if not check.can_fail}
+        newly_useless = useless - {id for id, check in before.items() if not check.can_fail}
+        idle = useless | {test.id for test in _missing_from(self.run.passed, after.values())}
         old, new = (
             sum(check.assertions for check in each.values() if check.id not in idle)
             for each in (before, after)
         )
-        passed = sum(without_case(test) not in newly_blunt for test in self.run.passed)
+        passed = sum(without_case(test) not in newly_useless for test in self.run.passed)
         return passed > self.checkpoint.passed or new > old
 
     def tests_that_cannot_fail(self) -> list[Remark]:
@@ -190,6 +192,8 @@ def _missing_from(ran: Iterable[str], written: Iterable[Check]) -> Iterator[Chec
         if test.is_test and test.id not in ids and not (test.is_lent and test.name in names)
     )
 
+
+# The rules
 
 # How a test fails when what it calls has a new name or new parameters.
 RENAMINGS = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "NameError"}
@@ -284,7 +288,7 @@ def _new(change: Change) -> list[str]:
     ]
 
 
-def sentence(test: str) -> str:
+def sentence(test: TestId) -> str:
     """
     >>> sentence("tests/test_hand.py::test_a_pair_beats_ace_high[2c 2d]")
     'a pair beats ace high'

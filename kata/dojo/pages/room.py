@@ -9,7 +9,7 @@ from kata.dojo.core.moves import Kind
 from kata.dojo.core.text import minutes
 from kata.dojo.core.tree import Patch, PatchLine, size
 from kata.dojo.pages.render import CodeLine, FileDiff, highlighted, indent_of, listing, render
-from kata.dojo.practice.retro import Account, Stride
+from kata.dojo.practice.retro import Account, MoveMade
 
 LONGEST_BAR = 15 * 60  # A move that took longer was a break, and must not squeeze all the others.
 MOST_TICKS = 8
@@ -30,7 +30,7 @@ def room_page(accounts: Sequence[Account], unread: Sequence[str] = ()) -> str:
     """`unread` says why each practice that is missing is."""
     scales = Scales(
         max(1, *map(duration, accounts)),
-        max(len(each.strides) for each in accounts),
+        max(len(each.moves) for each in accounts),
         max([1, *(value for each in accounts for value in each.sizes.values)]),
         max([1, *(value for each in accounts for value in each.cycles.values)]),
     )
@@ -40,16 +40,16 @@ def room_page(accounts: Sequence[Account], unread: Sequence[str] = ()) -> str:
 
 
 def duration(account: Account) -> int:
-    return sum(map(length, account.strides))
+    return sum(map(length, account.moves))
 
 
-def length(stride: Stride) -> int:
-    return min(stride.moment.took, LONGEST_BAR)
+def length(move: MoveMade) -> int:
+    return min(move.moment.took, LONGEST_BAR)
 
 
-def tone(stride: Stride) -> str:
+def tone(move: MoveMade) -> str:
     """A kind comes from a commit message, so it may be any text."""
-    return stride.entry.kind if stride.entry.kind in list(Kind) else "other"
+    return move.entry.kind if move.entry.kind in list(Kind) else "other"
 
 
 def ticks(seconds: int) -> range:

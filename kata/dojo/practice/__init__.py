@@ -1,1 +1,1 @@
-"""A situation in, an outcome out. `check` is the place to start reading."""
+"""A situation in, an outcome out. Read `check` first, and then `session`."""

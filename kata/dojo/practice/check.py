@@ -1,7 +1,7 @@
 """`check`: run the tests, name the move, pass the turn, and commit.
 
 Every command has the shape of `check`. It is given a situation and `run`, the one effect that it
-may have, and it returns an outcome. The shell reads the first and applies the last.
+may have, and it returns an outcome. A `Session` reads the first and applies the last.
 """
 
 from collections.abc import Iterator
@@ -108,6 +108,9 @@ def _way_on(situation: Situation, verdict: Run, outcome: Outcome) -> Iterator[Ev
         yield News.NEXT_GOES_ON
 
 
+# Test && commit || revert. Code is taken back only for a fault of its own.
+
+
 def _with_old_code(situation: Situation) -> Tree:
     """The work, with its code as it was at the last red or green."""
     return situation.project.with_code(situation.work, situation.checkpoint.tree)
@@ -125,6 +128,9 @@ def _is_the_codes_fault(situation: Situation, verdict: Run, run: Runs) -> bool:
     is_new_red = naming.kind == Kind.RED and Concern.BROKE not in dict(naming.remarks)
     is_old_red = set(without.run.red) <= {*situation.checkpoint.red, *without.awaited()}
     return without.run.asks_for_code and (is_new_red or is_old_red)
+
+
+# A challenge that waits for its test: the mutant that practice.toml holds
 
 
 def waiting_mutant(situation: Situation) -> list[Event]:
@@ -157,6 +163,9 @@ def located(challenge: Challenge, source: str) -> Mutant | None:
     at = min(places, key=lambda place: abs(place + 1 - challenge.line))
     start = sum(len(line) + 1 for line in lines[:at])
     return Mutant(challenge.path, "the mutant", "", at + 1, 1, start, challenge.old, challenge.new)
+
+
+# How far the work is from solving its feature card
 
 
 def examples(card: Card, work: Tree, run: Runs) -> Examples:

@@ -7,7 +7,7 @@ from kata.dojo.core.checks import is_touched, written_tests
 from kata.dojo.core.finding import FOUND_BY_REVIEW
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Options, Runs
-from kata.dojo.core.testid import file_of, without_case
+from kata.dojo.core.testid import TestId, file_of, without_case
 from kata.dojo.core.tree import as_sources
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import recording
@@ -32,7 +32,7 @@ from kata.dojo.steps.model import Kata, Move
 
 class Hints(NamedTuple):
     texts: list[str]
-    test: str = ""  # The failing one that they are about.
+    test: TestId = ""  # The failing one that they are about.
     otherwise: Event = News.NO_HINT
 
 
@@ -79,10 +79,10 @@ def _hints(situation: Situation, verdict: Run) -> Hints:
         return _towards_green(kata, at, "", is_parked=False)
     stopped_at = recording.open_refactorings(kata, at, situation.work)
     tidying = stopped_at or recording.refactorings_ahead(kata, at)
-    return Hints([text for move in tidying for text in _nudges(move)], "", News.NO_TEST_WAITS)
+    return Hints([text for move in tidying for text in _hints_of(move)], "", News.NO_TEST_WAITS)
 
 
-def _towards_green(kata: Kata, at: int, test: str, is_parked: bool) -> Hints:
+def _towards_green(kata: Kata, at: int, test: TestId, is_parked: bool) -> Hints:
     """A file that does not load, or a run that hangs, is taken for the last test's doing."""
     recorded, path = tests_at(kata, at), file_of(test)
     if f"/test_{FOUND_BY_REVIEW}" in path and not is_parked:
@@ -93,10 +93,10 @@ def _towards_green(kata: Kata, at: int, test: str, is_parked: bool) -> Hints:
     if asked_at < 0:
         return Hints([])
     moves = kata.moves[asked_at : recording.answer_to(kata, asked_at) + 1]
-    return Hints([text for move in moves for text in _nudges(move)], test)
+    return Hints([text for move in moves for text in _hints_of(move)], test)
 
 
-def _asked_at(kata: Kata, at: int, test: str) -> int:
+def _asked_at(kata: Kata, at: int, test: TestId) -> int:
     """The latest red or pin that added this test or changed it."""
     asking = (each for each in range(at, -1, -1) if kind_at(kata, each) in (Kind.RED, Kind.PIN))
     return next(
@@ -104,7 +104,7 @@ def _asked_at(kata: Kata, at: int, test: str) -> int:
     )
 
 
-def _nudges(move: Move) -> list[str]:
+def _hints_of(move: Move) -> list[str]:
     match move.kind:
         case Kind.REFACTOR | Kind.PARK:
             first, *more = move.hints or [""]

@@ -106,7 +106,7 @@ class PracticeLog(NamedTuple):
     project: Project = KATA
 
 
-class Stride(NamedTuple):
+class MoveMade(NamedTuple):
     """A move: when it was made, what is known of it, and what it changed."""
 
     moment: Moment
@@ -138,7 +138,7 @@ class Account(NamedTuple):
     """All that the review says of one practice."""
 
     name: str
-    strides: Sequence[Stride]
+    moves: Sequence[MoveMade]
     sizes: Spread  # Lines of code, for each move in which someone wrote any.
     cycles: Spread  # Seconds.
     refactorings: int
@@ -152,13 +152,13 @@ class Account(NamedTuple):
 def account(log: PracticeLog) -> Account:
     history = list(unfolded(log.history))
     moments = timeline(history)
-    strides = list(_strides(log, moments, history))
-    touched = {patch.path for stride in strides for patch in stride.patches}
+    moves = list(_moves_made(log, moments, history))
+    touched = {patch.path for move in moves for patch in move.patches}
     ending = {path: log.tree[path] for path in sorted(touched & log.tree.keys())}
     return Account(
         log.name,
-        strides,
-        Spread(sorted(filter(None, (_lines_typed(each, log.project) for each in strides)))),
+        moves,
+        Spread(sorted(filter(None, (_lines_typed(each, log.project) for each in moves)))),
         Spread(sorted(cycles(history))),
         refactorings(moments),
         shares([moment for moment in moments if moment.author != PARTNER.name]),
@@ -169,13 +169,13 @@ def account(log: PracticeLog) -> Account:
     )
 
 
-def _strides(
+def _moves_made(
     log: PracticeLog, moments: Sequence[Moment], history: Sequence[Entry]
-) -> Iterator[Stride]:
+) -> Iterator[MoveMade]:
     changes = [patches for entry in log.history for patches in _changes(log, entry)]
     commits = list(zip(history, changes, strict=True))[1:]
-    moves = [(entry, patches) for entry, patches in commits if entry.kind not in BOOKKEEPING]
-    return (Stride(moment, *move) for moment, move in zip(moments, moves, strict=True))
+    made = [(entry, patches) for entry, patches in commits if entry.kind not in BOOKKEEPING]
+    return (MoveMade(moment, *move) for moment, move in zip(moments, made, strict=True))
 
 
 def _changes(log: PracticeLog, entry: Entry) -> list[list[Patch]]:
@@ -189,10 +189,10 @@ def _changes(log: PracticeLog, entry: Entry) -> list[list[Patch]]:
     return [tests, rest] if wrote_tests else [rest, tests]
 
 
-def _lines_typed(stride: Stride, project: Project) -> int:
-    if stride.entry.kind in NOT_TYPED or stride.entry.author == PARTNER.name:
+def _lines_typed(move: MoveMade, project: Project) -> int:
+    if move.entry.kind in NOT_TYPED or move.entry.author == PARTNER.name:
         return 0
-    return size(patch for patch in stride.patches if project.is_code(patch.path))
+    return size(patch for patch in move.patches if project.is_code(patch.path))
 
 
 def without_password(address: str) -> str:

@@ -6,7 +6,7 @@ from kata.dojo.core.checks import written_tests
 from kata.dojo.core.moves import NOTE, Kind, sentence
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import Project
-from kata.dojo.core.testid import file_of, name_in_file, without_case
+from kata.dojo.core.testid import TestId, file_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import turns
@@ -15,7 +15,7 @@ from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 
 
-def all_tests(tree: Tree, project: Project, collected: Sequence[str]) -> tuple[str, ...]:
+def all_tests(tree: Tree, project: Project, collected: Sequence[TestId]) -> tuple[str, ...]:
     """Read from the source, since an exercise's tests often cannot be loaded at first.
 
     `collected` adds what only pytest knows: inherited tests, and those with other names.
@@ -27,7 +27,7 @@ def all_tests(tree: Tree, project: Project, collected: Sequence[str]) -> tuple[s
     return tuple(dict.fromkeys([*written, *found]))
 
 
-def kept_out(hidden: Sequence[str], tree: Tree, project: Project) -> list[str]:
+def kept_out(hidden: Sequence[TestId], tree: Tree, project: Project) -> list[str]:
     """The hidden tests, and the files that have no others: those need not even load."""
     files = {path: tree.get(path, "") for path in (file_of(test) for test in hidden)}
     tests = written_tests(files, project).values()
@@ -67,7 +67,7 @@ def reveal(situation: Situation, run: Runs) -> Outcome:
     return Outcome([revealed, verdict, _advice(verdict, shown[-1], left)], commit)
 
 
-def _advice(verdict: Run, last: str, left: Sequence[str]) -> News | NotRun:
+def _advice(verdict: Run, last: TestId, left: Sequence[TestId]) -> News | NotRun:
     if not verdict.is_passing:
         return News.MAKE_IT_PASS
     if left:
@@ -79,14 +79,14 @@ def _skipped(run: Run) -> list[str]:
     return list(dict.fromkeys(map(without_case, run.skipped)))
 
 
-def _up_to_the_first_skip(hidden: Sequence[str], trial: Run) -> int:
+def _up_to_the_first_skip(hidden: Sequence[TestId], trial: Run) -> int:
     """A whole file may be skipped too."""
     skipped = {*_skipped(trial)} - {without_case(test) for test in trial.passed}
     places = (at for at, test in enumerate(hidden, 1) if {test, file_of(test)} & skipped)
     return next(places, len(hidden))
 
 
-def _up_to_the_first_failure(hidden: Sequence[str], trial: Run) -> int:
+def _up_to_the_first_failure(hidden: Sequence[TestId], trial: Run) -> int:
     """If a file does not load, the failure is that of its first hidden test."""
     if trial.is_passing:
         return len(hidden)

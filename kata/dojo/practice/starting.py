@@ -14,10 +14,14 @@ from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.history import Entry
+from kata.dojo.practice.recording import for_learners, placed
 from kata.dojo.practice.retro import unfolded
 from kata.dojo.practice.reveal import all_tests, kept_out
+from kata.dojo.practice.situation import CARD_FILE
 from kata.dojo.practice.state import FILE, NOBODY, OURS, Person, Role, State, render_state
 from kata.dojo.practice.store import MemoryStore
+from kata.dojo.steps.formats import Card
+from kata.dojo.steps.model import Kata, find, select
 
 README = """\
 # Practice: {kata}
@@ -50,6 +54,20 @@ import {name}
 def test_the_tests_run():
     assert {name}.__doc__
 """
+
+
+def opening(kata: Kata, state: State, at: str = "", card: Card | None = None) -> tuple[Tree, State]:
+    """The kata's files and the position: with this step done, or else ready for a feature card."""
+    last = select(kata.steps, state.kata)[-1]
+    step = find(kata.steps, at) if at else last if card else None
+    state = placed(state, step.moves[-1]) if step else state
+    if not card:
+        return for_learners(step.tree if step else kata.start), state
+    if step != last:
+        raise UsageError("a feature card begins from the finished kata. Leave out --at.")
+    if state.role is Role.NAVIGATOR:
+        raise UsageError("a feature card has no recorded code to answer with. Leave out --role.")
+    return {**last.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)
 
 
 def first_files(tree: Tree, state: State) -> Tree:

@@ -76,7 +76,7 @@ def _left_out(session: GitSession) -> Iterator[str]:
 
 def _append(session: GitSession, user: Prompts) -> list[str]:
     kata, card = session.kata, session.situation.card
-    judge = cache(lambda files: session.runners.aside.run(dict(files)))
+    judge = cache(lambda files: session.runners.in_a_copy.run(dict(files)))
     sketches = fold(kata.tree, _versions(session), lambda tree, *_: judge(frozenset(tree.items())))
     standing = card and examples(card, session.work, session.run)
     solved = card if standing and standing.solved else None

@@ -45,7 +45,7 @@ from kata.dojo.shell.copies import Copy, Home, left_as_found, mirror
 from kata.dojo.shell.disk import files_in
 from kata.dojo.shell.workers import (
     Interpreter,
-    Onlooker,
+    OnProgress,
     Worker,
     bounds_of,
     end_fork_server,
@@ -127,14 +127,14 @@ class PytestRunner:
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def run(
-        self, tree: Tree | None, options: Options = USUAL, onlooker: Onlooker = unwatched
+        self, tree: Tree | None, options: Options = USUAL, on_progress: OnProgress = unwatched
     ) -> Run:
         """Run the tree's tests in a copy; with no tree, the project's in its own folder."""
         needs = _needs[key := _whose_needs(tree, options)]
-        run = self._run(tree, options, needs, onlooker)
+        run = self._run(tree, options, needs, on_progress)
         if run.attempts and tree is not None:
-            self._ask_the_unchanged_suite(key, _unchanged(tree, options), options, onlooker)
-        return run if _needs[key] == needs else self._run(tree, options, _needs[key], onlooker)
+            self._ask_the_unchanged_suite(key, _unchanged(tree, options), options, on_progress)
+        return run if _needs[key] == needs else self._run(tree, options, _needs[key], on_progress)
 
     def map(self, work: Callable[[Runs, Job], Done], jobs: Iterable[Job]) -> Iterator[Done]:
         """One job at a time, and only when its result is asked for."""
@@ -145,7 +145,7 @@ class PytestRunner:
         self._prepare(tree, options, _needs[_whose_needs(tree, options)])
 
     def _ask_the_unchanged_suite(
-        self, key: object, tree: Tree, options: Options, onlooker: Onlooker
+        self, key: object, tree: Tree, options: Options, on_progress: OnProgress
     ) -> None:
         """A linked path that it writes to is copied, and then it may get further."""
         asked = Options(options.project, hidden=options.hidden)
@@ -154,24 +154,26 @@ class PytestRunner:
                 return
             needs = _needs[key]._replace(are_sought=True)
             for _ in range(MOST_ROUNDS):
-                attempts = self._run(tree, asked, needs, onlooker).attempts
+                attempts = self._run(tree, asked, needs, on_progress).attempts
                 before, needs = needs, needs._replace(attempts=needs.attempts.union(attempts))
                 if needs.written == before.written:
                     break
             _needs[key] = Needs(needs.attempts)
             _asked.add(question)
 
-    def _run(self, tree: Tree | None, options: Options, needs: Needs, onlooker: Onlooker) -> Run:
+    def _run(
+        self, tree: Tree | None, options: Options, needs: Needs, on_progress: OnProgress
+    ) -> Run:
         bounds = bounds_of(options)
         try:
             if (collected := _collected(tree, options)) is not None and collected is not tree:
-                self._collect(collected, options, needs, onlooker)
+                self._collect(collected, options, needs, on_progress)
             worker, setup = self._prepare(tree, options, needs)
-            worker.await_the_start(onlooker)
+            worker.await_the_start(on_progress)
             started = time.monotonic()
             request = _request(options, bounds.megabytes, needs, is_in_place=tree is None)
             with left_as_found(self._scratch / "tmp", self._home.folder):
-                ending = worker.run(request, bounds, onlooker)
+                ending = worker.run(request, bounds, on_progress)
         except BaseException:
             self._dismiss()
             raise
@@ -185,19 +187,19 @@ class PytestRunner:
             end_fork_server(setup.interpreter)
         if is_stale or (gave_way and self._fork_points[1:]):
             self._fork_points = self._fork_points if is_stale else self._fork_points[1:]
-            return self._run(tree, options, needs, onlooker)
+            return self._run(tree, options, needs, on_progress)
         with self._while_open():  # A run that the closing cut short has no verdict.
             run = run_of(*ending)._replace(seconds=seconds)
             return run._replace(output=self._output(run, options.project, setup.orders.root))
 
-    def _collect(self, tree: Tree, options: Options, needs: Needs, onlooker: Onlooker) -> None:
+    def _collect(self, tree: Tree, options: Options, needs: Needs, on_progress: OnProgress) -> None:
         """The worker must import the unchanged code, before the mutant is laid over it."""
         worker, setup = self._worker, self._setup
         is_warm = worker and worker.is_ready and not worker.is_gone
         if not (
             is_warm and setup and setup == self._setup_for(setup.orders.root, tree, options, needs)
         ):
-            self._prepare(tree, options, needs)[0].await_the_start(onlooker)
+            self._prepare(tree, options, needs)[0].await_the_start(on_progress)
 
     def _prepare(self, tree: Tree | None, options: Options, needs: Needs) -> tuple[Worker, Setup]:
         with self._while_open():

@@ -41,7 +41,7 @@ GONE = "gone"  # In place of a reply.
 
 Streams = Sequence[int]  # Standard input, output and error.
 # Is told how the run goes, many times a second. If it says True, the run's time is up.
-Onlooker = Callable[[Progress], bool]
+OnProgress = Callable[[Progress], bool]
 
 
 def unwatched(_: Progress) -> bool:
@@ -217,21 +217,21 @@ class Worker:
         except Empty:
             return ""
 
-    def await_the_start(self, onlooker: Onlooker) -> None:
+    def await_the_start(self, on_progress: OnProgress) -> None:
         deadline = time.monotonic() + SECONDS_TO_START
         while not (self.is_ready or time.monotonic() > deadline):
             was_gone, reply = self.is_gone, self._reply(0.05)
             if reply.startswith(GONE) or (was_gone and not reply):
                 return
             self.is_ready = reply == READY
-            onlooker(Progress())
+            on_progress(Progress())
 
-    def run(self, request: object, bounds: Bounds, onlooker: Onlooker) -> Ending:
+    def run(self, request: object, bounds: Bounds, on_progress: OnProgress) -> Ending:
         """Read the run's events as they are written, and hold it to its bounds."""
         self._send(request)
         events: list[Event] = []
         deadline, progress, unfinished = time.monotonic() + bounds.seconds, Progress(), b""
-        pause = 0.02 if onlooker is unwatched else 0.005
+        pause = 0.02 if on_progress is unwatched else 0.005
         with open(self.scratch / "events", "rb") as log:
             while True:
                 reply = self._reply(pause) if self.is_ready else f"{GONE} 0"
@@ -245,7 +245,7 @@ class Worker:
                     is_spent = processes.can_fork() and code == -signal.SIGPROF
                     return Ending(events, flood or (Trouble.TIME if is_spent else None), code)
                 progress = advanced(progress, news)
-                if flood or time.monotonic() > deadline or onlooker(progress):
+                if flood or time.monotonic() > deadline or on_progress(progress):
                     self._stop_the_run()
                     return Ending(events, flood or Trouble.TIME)
 

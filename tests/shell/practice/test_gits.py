@@ -4,11 +4,13 @@ import os
 
 import pytest
 
+from kata.dojo.practice.history import Entry, message
 from kata.dojo.practice.partner import next_move, skip
 from kata.dojo.practice.session import undo
-from kata.dojo.shell.git import version
+from kata.dojo.shell.git import Git, version
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.pairing import catch_up, clone, handoff
+from kata.dojo.shell.store.repository import entries
 from tests.commands import git, kata, posix_only
 from tests.practice import Practice, said
 from tests.sample import CLUMSY, CODE, FAKE
@@ -75,3 +77,19 @@ def test_a_rename_of_letter_case_alone_is_seen(practice, steps):
     assert practice.git("ls-files", "kata/fizz").split() == ["kata/fizz/Words.py", CODE]
     practice.run(undo)
     assert "words.py" in os.listdir(practice.root / "kata/fizz")
+
+
+def test_entries_come_oldest_first_and_leave_out_what_a_merge_brought_in(tmp_path):
+    git = Git(tmp_path).with_env(
+        GIT_AUTHOR_NAME="Bo One", GIT_AUTHOR_EMAIL="bo@x", GIT_AUTHOR_DATE="@1000000000 +0000"
+    )
+    git("init")
+    tree, red = git("write-tree"), Entry("red", "a pair", "  Why.", {"Failed": "1"})
+    first = git("commit-tree", tree, stdin=message(red, []))
+    aside = git("commit-tree", tree, "-m", "aside")
+    merge = git("commit-tree", tree, "-m", "merge", "-p", first, "-p", aside)
+    (tmp_path / merge).touch()  # A file that git could take for the revision.
+    assert entries(git, merge) == [
+        entry._replace(author="Bo One", time=1_000_000_000, hash=name, git_tree=tree)
+        for entry, name in [(red, first), (Entry("", "merge"), merge)]
+    ]

@@ -34,7 +34,7 @@ def test_an_account_has_steps_cycles_refactorings_turns_hints_and_breaches():
     assert (found.sizes.values, found.cycles.values) == ([2, 4, 9], [20, 60])
     assert (found.refactorings, found.hints, found.breaches) == (1, 1, 3)
     assert found.shares == {"Ada": (2, 2, 30), "Bo": (1, 3, 80)}
-    assert [patch.path for patch in found.strides[0].patches] == [TESTS]
+    assert [patch.path for patch in found.moves[0].patches] == [TESTS]
     assert (found.code, found.tests) == ({CODE: "mine"}, {TESTS: "tests"})
 
 
@@ -47,7 +47,7 @@ def test_code_that_the_tool_or_the_recording_wrote_is_nobodys_step():
 def test_a_move_that_was_never_checked_gets_its_own_half_of_the_commit():
     facts = FAILING | {"Includes": "green: make it pass", "By": "Bo"}
     found = account(past(("red", facts, "Ada", 10, {CODE: 4, TESTS: 3})))
-    told = [(s.entry.kind, s.entry.author, s.patches[0].path) for s in found.strides]
+    told = [(s.entry.kind, s.entry.author, s.patches[0].path) for s in found.moves]
     assert told == [("green", "Bo", CODE), ("red", "Ada", TESTS)]
 
 

@@ -32,8 +32,8 @@ def challenge(session: GitSession) -> Outcome:
         return Mutants(target.sources, len(mutants), results(target, mutants))
 
     def results(target: Target, mutants: Sequence[Mutant]) -> Iterator[Result]:
-        for result in judged(target, mutants, session.runners.aside):
-            session.runners.onlooker(Progress())
+        for result in judged(target, mutants, session.runners.in_a_copy):
+            session.runners.on_progress(Progress())
             yield result
 
     return session.do(partial(challenging.challenge, mutate=mutate))

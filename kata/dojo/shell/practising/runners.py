@@ -17,7 +17,7 @@ from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.git import Git
 from kata.dojo.shell.pythons import Python, python_for
 from kata.dojo.shell.runner import PytestRunner
-from kata.dojo.shell.workers import Onlooker, unwatched
+from kata.dojo.shell.workers import OnProgress, unwatched
 
 
 class Runners(ExitStack):
@@ -26,9 +26,9 @@ class Runners(ExitStack):
     def __init__(self, root: Path, keep: Path | None = None, python: str | None = None) -> None:
         super().__init__()
         self.root, self._named_python = root, python
-        self.here, self.aside = (self.enter_context(PytestRunner(keep)) for _ in range(2))
-        self._keep, self._idle = keep, _queue_of(self.aside)
-        self.onlooker: Onlooker = unwatched
+        self.here, self.in_a_copy = (self.enter_context(PytestRunner(keep)) for _ in range(2))
+        self._keep, self._idle = keep, _queue_of(self.in_a_copy)
+        self.on_progress: OnProgress = unwatched
 
     @cached_property
     def python(self) -> Python:
@@ -42,12 +42,12 @@ class Runners(ExitStack):
     def run(self, work: Tree, tree: Tree, options: Options) -> Run:
         edits = {path: tree.get(path) for path in changed(work, tree) if path != FILE}
         if not (edits or options.kind):
-            return self.here.run(None, options, self.onlooker)
+            return self.here.run(None, options, self.on_progress)
         edits |= self._checked_out(edits)
         runner, is_watched = self._idle.get(), current_thread() is main_thread()
         try:
             return runner.run(
-                self.copy(work, edits), options, self.onlooker if is_watched else unwatched
+                self.copy(work, edits), options, self.on_progress if is_watched else unwatched
             )
         finally:
             self._idle.put(runner)
@@ -67,13 +67,13 @@ class Runners(ExitStack):
         threads = ThreadPoolExecutor(2)
         try:
             with PytestRunner(self._keep) as spare:
-                for runner in (self.aside, spare):
+                for runner in (self.in_a_copy, spare):
                     runner.warm_up(self.copy(work), Options(project))
                 self._idle.put(spare)
                 yield threads.map
         finally:
             threads.shutdown(cancel_futures=True)
-            self._idle = _queue_of(self.aside)
+            self._idle = _queue_of(self.in_a_copy)
 
     def copy(self, work: Tree, edits: Mapping[str, str | None] = {}) -> Tree:
         """The folder with these files written, or removed where None."""

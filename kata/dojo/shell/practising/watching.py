@@ -84,7 +84,7 @@ def keep_save(repository: Repository, verdict: str) -> None:
             keep_point(repository, tree, SAVE, verdict)
 
 
-# An onlooker, which is first told whether the suite is too slow for a failure to wait for it.
+# As `OnProgress`, but first told whether the suite is too slow for a failure to wait for it.
 Follow = Callable[[bool, Progress], bool]
 
 
@@ -103,13 +103,13 @@ class WatchRunner:
         project = self._runners.project(state, files)
         options = Options(project, Watching(), hidden=kept_out(state.hidden, files, project))
         was_slow = is_slow(self._last, project)
-        onlooker = partial(follow, was_slow)
+        on_progress = partial(follow, was_slow)
         quick = options._replace(project=project._replace(is_measured=False), fail_fast=True)
         if first := likely_failures(self._last, self._calls, self._files, files, project):
-            early = self._first.run(None, quick._replace(only=first), onlooker)
+            early = self._first.run(None, quick._replace(only=first), on_progress)
             follow(True, Progress(failure=early.failures[0] if early.failed else None))
         profiled = list(self._calls) if was_slow or not self._last.seconds else None
-        whole = self._whole.run(None, options._replace(kind=Watching(profiled)), onlooker)
+        whole = self._whole.run(None, options._replace(kind=Watching(profiled)), on_progress)
         if is_slow(whole, project):
             self._first.warm_up(None, quick)
         self._calls.update(whole.called)

@@ -86,6 +86,8 @@ def _approved(
         yield draft._replace(tree=tree, message=message)
 
 
+# The hooks of the user's own project, which may see, change or refuse a commit
+
 BEFORE_A_COMMIT = ("pre-commit", "prepare-commit-msg", "commit-msg")
 WAY_ROUND = "Your work is safe. To practise without the project's hooks, set KATA_HOOKS=off."
 HAS_HOOK_RUN = (2, 36)
@@ -152,6 +154,9 @@ def _run_hook(git: Git, name: str, *arguments: str) -> None:
     except GitFailed as failure:
         lines = [f"the {name} hook refused the commit.", failure.output, WAY_ROUND]
         raise UsageError("\n".join(filter(None, lines))) from None
+
+
+# Undo points
 
 
 def points_ref(repository: Repository, tip: str = "HEAD") -> str:

@@ -123,13 +123,13 @@ HASH_LINE = re.compile(r"^([0-9a-f]{40,64})\n", re.MULTILINE)
 
 
 def read_room(
-    addresses: Sequence[str], patience: float = TIMEOUT
+    addresses: Sequence[str], timeout: float = TIMEOUT
 ) -> tuple[list[PracticeLog], list[str]]:
     """The practices at these folders and URLs, and for each that has none to read, why."""
     by_place = {_place(address): address for address in addresses}
     names = short_names([without_password(place) for place in by_place])
     with ThreadPoolExecutor(len(by_place)) as threads:
-        found = list(threads.map(partial(_attempt, patience), by_place.values(), names))
+        found = list(threads.map(partial(_attempt, timeout), by_place.values(), names))
     logs = [log for each in found if isinstance(each, list) for log in each]
     return logs, [each for each in found if isinstance(each, str)]
 
@@ -147,10 +147,10 @@ def _is_url(address: str) -> bool:
     return ":" in address and not os.path.exists(address)
 
 
-def _attempt(patience: float, address: str, name: str) -> list[PracticeLog] | str:
+def _attempt(timeout: float, address: str, name: str) -> list[PracticeLog] | str:
     try:
         if _is_url(address):
-            return _at_url(address, name, patience)
+            return _at_url(address, name, timeout)
         return _in_folder(Path(address), name)
     except NoGit:
         raise
@@ -160,20 +160,20 @@ def _attempt(patience: float, address: str, name: str) -> list[PracticeLog] | st
         return without_password(f"{address}: {why}")
 
 
-def _at_url(url: str, name: str, patience: float) -> list[PracticeLog]:
+def _at_url(url: str, name: str, timeout: float) -> list[PracticeLog]:
     with tempfile.TemporaryDirectory(prefix="kata-retro-") as scratch:
         git = Git(Path(scratch))
         git("init", "--quiet", "--bare")
-        _fetch(git, url, patience)
+        _fetch(git, url, timeout)
         return _on_branches(git, name)
 
 
-def _fetch(git: Git, url: str, patience: float) -> None:
+def _fetch(git: Git, url: str, timeout: float) -> None:
     wanted = (f"{branch}*:{branch}*" for branch in BRANCHES)  # Only a pattern may match nothing.
     try:
-        git.unattended(patience, "fetch", "--quiet", "--no-tags", "--", url, *wanted)
+        git.unattended(timeout, "fetch", "--quiet", "--no-tags", "--", url, *wanted)
     except TimeoutError:
-        raise UsageError(f"it did not answer within {patience:g} seconds.") from None
+        raise UsageError(f"it did not answer within {timeout:g} seconds.") from None
     except GitFailed as failure:
         if LOCKED.search(failure.said):
             raise UsageError("it wants a password. Clone it, and name the folder.") from None

@@ -253,7 +253,9 @@ def git_user(folder: Path) -> Person | None:
         return None
 
 
-PATIENCE = 1.5  # Seconds. An editor's `git status` holds a lock for far less.
+# Git's lock files. While another git holds one, we change nothing, and we never remove it.
+
+LOCK_TIMEOUT = 1.5  # Seconds. An editor's `git status` holds a lock for far less.
 
 
 def _locks_of_a_commit(git_dir: Path, common_dir: Path, branches: Iterable[str]) -> list[Path]:
@@ -270,7 +272,7 @@ def _locks_of_a_commit(git_dir: Path, common_dir: Path, branches: Iterable[str])
 
 
 def _wait_for(locks: list[Path]) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + LOCK_TIMEOUT
     while held := next(filter(Path.exists, locks), None):
         if time.monotonic() > deadline:
             raise UsageError(
@@ -279,6 +281,8 @@ def _wait_for(locks: list[Path]) -> None:
             )
         time.sleep(0.02)
 
+
+# A practice's commits, read back as entries
 
 FORMAT = "--format=%H%n%T%n%at%n%an%n%B"
 

@@ -3,8 +3,6 @@ import pytest
 from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.practice.history import Entry, latest, message, read_entry
 from kata.dojo.practice.state import person
-from kata.dojo.shell.git import Git
-from kata.dojo.shell.store.repository import entries
 
 FAILURE = Failure("b", "AssertionError", "")
 
@@ -61,22 +59,6 @@ def test_the_latest_entry_with_a_fact_or_else_the_first():
         Entry("d", ""),
     ]
     assert (latest(history, "X").kind, latest(history, "Y").kind) == ("c", "a")
-
-
-def test_entries_come_oldest_first_and_leave_out_what_a_merge_brought_in(tmp_path):
-    git = Git(tmp_path).with_env(
-        GIT_AUTHOR_NAME="Bo One", GIT_AUTHOR_EMAIL="bo@x", GIT_AUTHOR_DATE="@1000000000 +0000"
-    )
-    git("init")
-    tree, red = git("write-tree"), Entry("red", "a pair", "  Why.", {"Failed": "1"})
-    first = git("commit-tree", tree, stdin=message(red, []))
-    aside = git("commit-tree", tree, "-m", "aside")
-    merge = git("commit-tree", tree, "-m", "merge", "-p", first, "-p", aside)
-    (tmp_path / merge).touch()  # A file that git could take for the revision.
-    assert entries(git, merge) == [
-        entry._replace(author="Bo One", time=1_000_000_000, hash=name, git_tree=tree)
-        for entry, name in [(red, first), (Entry("", "merge"), merge)]
-    ]
 
 
 def test_the_names_of_tests_come_back_from_a_message_with_every_space():
