@@ -21,7 +21,7 @@ from kata.dojo.practice.events import (
     OwnFailure,
     StillParked,
 )
-from kata.dojo.practice.partner import known_names
+from kata.dojo.practice.navigator import known_names
 from kata.dojo.practice.recording import kind_at, tests_at
 from kata.dojo.practice.situation import NO_NOTES, Notes, Outcome, Situation
 from kata.dojo.practice.state import Challenge, Role

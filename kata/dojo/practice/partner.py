@@ -1,37 +1,27 @@
 """`next`, `skip` and `compare`: the moves of a recorded partner."""
 
-import ast
-import re
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from itertools import count, groupby
 from typing import NamedTuple
 
-from toolz import unique
-
 from kata.dojo.core.checks import (
-    attributes_used,
     imported_names,
-    new_tests,
-    statements,
     written_tests,
 )
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.moves import NOTE, Kind
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.options import Runs
 from kata.dojo.core.testid import file_of, without_case
-from kata.dojo.core.tree import Tree, as_source, changed, new_lines, under
-from kata.dojo.core.verdict import Run, Trouble
+from kata.dojo.core.tree import Tree, as_source, under
+from kata.dojo.core.verdict import Run
 from kata.dojo.practice import recording, turns
 from kata.dojo.practice.events import (
     Comparison,
     Diff,
     Event,
     KataEnds,
-    Leap,
     NewNames,
     News,
-    NoAnswer,
     OwnFailure,
     PartEnds,
     PassedAtOnce,
@@ -44,19 +34,19 @@ from kata.dojo.practice.events import (
     TestsTidied,
 )
 from kata.dojo.practice.history import Entry
+from kata.dojo.practice.navigator import answer
 from kata.dojo.practice.recording import (
-    code_of,
-    for_learners,
     kind_at,
     placed,
+    recorded_paths,
     step_of,
+    take_code,
     tests_at,
-    tree_at,
 )
 from kata.dojo.practice.reveal import reveal
 from kata.dojo.practice.review import before_the_end
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
-from kata.dojo.practice.state import PARTNER, Role
+from kata.dojo.practice.state import Role
 from kata.dojo.steps.model import Kata, Move, Step
 
 
@@ -111,21 +101,6 @@ def land_tests(situation: Situation, at: int, to: int) -> Landing:
     names = [name for name in imported_names(after) if name not in imported_names(before)]
     news: list[Event] = [SetAside(path, place) for path, place in aside.items()]
     return Landing(tree, [*news, NewNames(names)] if names else news)
-
-
-def take_code(kata: Kata, recorded: Tree, work: Tree) -> Tree:
-    """The recorded code in place of the learner's. Files that only the learner has stay."""
-    known = {path for path in recorded_paths(kata) if path.startswith(kata.about.code)}
-    code = under(recorded, kata.about.code)
-    shadows = tuple(path.removesuffix(".py") + "/" for path in code)  # Packages hide modules.
-    kept = {p: text for p, text in work.items() if p not in known and not p.startswith(shadows)}
-    lost = {path: text for path, text in kata.start.items() if recorded.get(path) == text == ""}
-    around = {p: text for p, text in kata.start.items() if not p.startswith(kata.about.folders)}
-    return {**lost, **around, **kept, **code}
-
-
-def recorded_paths(kata: Kata) -> set[str]:
-    return set(kata.start).union(*(move.tree for move in kata.moves))
 
 
 def _recorded_files(kata: Kata) -> set[tuple[str, str]]:
@@ -312,101 +287,3 @@ def _skip(situation: Situation, run: Runs) -> Outcome:
 def _fails_a_recorded_test(situation: Situation, run: Runs) -> bool:
     files = {file_of(test) for test in run(situation.work).red}
     return not files.isdisjoint(tests_at(situation.kata, situation.position))
-
-
-# The user navigates: the partner answers their tests with the least code that it has
-
-LONGEST_STEP = 12  # Lines. More, with smaller tests on the way, is a leap.
-
-
-class Answer(NamedTuple):
-    at: int
-    tree: Tree
-    run: Run
-
-
-def answer(situation: Situation, run: Runs) -> Outcome:
-    kata, work, present = situation.kata, situation.work, run(situation.work)
-    if present.green:
-        return Outcome([present, News.PASSES_ALREADY])
-    if present.trouble is Trouble.NO_TESTS:
-        return Outcome([present, News.WRITE_A_TEST], yes=False)
-    if situation.change(present).blames_a_test():
-        return Outcome([present, News.MEND_THE_TEST], yes=False)
-    if not (found := _earliest_that_passes(situation, present, run)):
-        return Outcome([present, _no_answer(situation, run)], yes=False)
-    asked = sha256(ascii(situation.project.tests(work)).encode()).hexdigest()
-    if (leap := _leap(situation, found)) and situation.notes.get("leap") != asked:
-        return Outcome([present, leap], notes={"leap": asked}, yes=False)
-    move = kata.moves[found.at]
-    entry = Entry(Kind.GREEN, move.heading, move.dialogue).settled(found.run)
-    entry = including_the_work(entry, situation, present, run)
-    had_own_code = code_of(kata, work) != code_of(kata, tree_at(kata, situation.position))
-    events: list[Event] = [RecordedAnswer(move), Diff(work, found.tree), found.run]
-    if had_own_code:
-        events.append(News.CODE_REPLACED)
-    events.append(News.WRITE_A_TEST)
-    return Outcome(events, Commit(entry, placed(situation.state, move), found.tree, PARTNER))
-
-
-def _earliest_that_passes(situation: Situation, verdict: Run, run: Runs) -> Answer | None:
-    for at in _versions(situation.kata, situation.position):
-        tree = take_code(situation.kata, situation.kata.moves[at].tree, situation.work)
-        # Most versions fail where the one before did, which is quick to find out.
-        verdict = run(tree, Options(fail_fast=True, only=verdict.red[:1]))
-        if verdict.trouble is Trouble.TIME:
-            break
-        if not verdict.failures and (verdict := run(tree)).green:
-            return Answer(at, tree, verdict)
-    return None
-
-
-def _versions(kata: Kata, at: int) -> Iterator[int]:
-    """Where the recorded code changes. Earlier versions come last: tests have ruled them out."""
-    moves = kata.moves
-    order = (*range(max(at, 0), len(moves)), *range(max(at, 0)))
-    coded = (each for each in order if moves[each].kind is not Kind.RED)
-    return iter(unique(coded, key=lambda each: frozenset(code_of(kata, moves[each].tree).items())))
-
-
-def _leap(situation: Situation, found: Answer) -> Leap | None:
-    work, tree = situation.work, found.tree
-    lines = sum(len(new_lines(work.get(p, ""), tree.get(p, ""))) for p in changed(work, tree))
-    on_the_way = situation.kata.moves[situation.position + 1 : found.at]
-    smaller = [move for move in on_the_way if move.kind is Kind.RED][:-1]
-    unwritten = [move for move in smaller if _is_unwritten(move, work)]
-    return Leap(lines, unwritten) if lines > LONGEST_STEP and unwritten else None
-
-
-def _is_unwritten(move: Move, work: Tree) -> bool:
-    added = new_tests(move.before, for_learners(move.tree))
-    return not set(added).isdisjoint(new_tests(work, move.tree))
-
-
-def _no_answer(situation: Situation, run: Runs) -> NoAnswer:
-    """The finished kata knows every name, so its complaint is the one worth hearing."""
-    kata = situation.kata
-    failure = next(iter(run(take_code(kata, kata.tree, situation.work)).failures), None)
-    attribute = failure and re.search(
-        r"(\w+)'(?: object)? has no attribute '(\w+)'", failure.message
-    )
-    wrong = ".".join(attribute.groups()) if attribute else failure.missing if failure else ""
-    return NoAnswer(failure, known_names(kata), wrong.removeprefix(f"kata.{kata.about.name}."))
-
-
-def known_names(kata: Kata) -> list[str]:
-    """What the recorded tests import, and the attributes that they ask of what they get."""
-    tests = for_learners({p: t for p, t in kata.tree.items() if p.startswith(kata.about.tests)})
-    imported = (name.removeprefix(f"kata.{kata.about.name}.") for name in imported_names(tests))
-    asked = attributes_used(tests)
-    offered = (each for source in code_of(kata, kata.tree).values() for each in _members(source))
-    return [*imported, *(f"{owner}.{name}" for owner, name in offered if name in asked)]
-
-
-def _members(source: str) -> Iterator[tuple[str, str]]:
-    """The fields and methods of its classes."""
-    for owner in (each for each in statements(source) if isinstance(each, ast.ClassDef)):
-        for member in owner.body:
-            match member:
-                case ast.FunctionDef(name=name) | ast.AnnAssign(target=ast.Name(id=name)):
-                    yield owner.name, name

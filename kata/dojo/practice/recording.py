@@ -90,3 +90,18 @@ def open_refactorings(kata: Kata, at: int, work: Tree) -> list[Move]:
     """Those at which the practice has stopped, unless its code is the recording's already."""
     is_done = code_of(kata, work) == code_of(kata, tree_at(kata, at))
     return [] if is_done else refactorings_to(kata, at)
+
+
+def take_code(kata: Kata, recorded: Tree, work: Tree) -> Tree:
+    """The recorded code in place of the learner's. Files that only the learner has stay."""
+    known = {path for path in recorded_paths(kata) if path.startswith(kata.about.code)}
+    code = under(recorded, kata.about.code)
+    shadows = tuple(path.removesuffix(".py") + "/" for path in code)  # Packages hide modules.
+    kept = {p: text for p, text in work.items() if p not in known and not p.startswith(shadows)}
+    lost = {path: text for path, text in kata.start.items() if recorded.get(path) == text == ""}
+    around = {p: text for p, text in kata.start.items() if not p.startswith(kata.about.folders)}
+    return {**lost, **around, **kept, **code}
+
+
+def recorded_paths(kata: Kata) -> set[str]:
+    return set(kata.start).union(*(move.tree for move in kata.moves))

@@ -12,8 +12,9 @@ from kata.dojo.practice.check import check, examples
 from kata.dojo.practice.events import News
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.history import Entry
+from kata.dojo.practice.navigator import known_names
 from kata.dojo.practice.pairing import hand_over, regroup
-from kata.dojo.practice.partner import compare, known_names, next_move, skip
+from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.recording import placed
 from kata.dojo.practice.session import Point, undo_to
 from kata.dojo.practice.situation import Situation
@@ -136,7 +137,7 @@ def test_the_navigators_partner_names_the_name_that_it_does_not_know():
 
 
 def test_a_leap_is_announced_with_the_smaller_tests_and_taken_when_asked_again(monkeypatch):
-    monkeypatch.setattr("kata.dojo.practice.partner.LONGEST_STEP", 0)
+    monkeypatch.setattr("kata.dojo.practice.navigator.LONGEST_STEP", 0)
     situation = at(
         ONE_IS_GREEN, {TESTS: "def test_fizz():\n    assert say(3)\n"}, role=Role.NAVIGATOR
     )

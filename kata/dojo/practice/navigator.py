@@ -1,0 +1,134 @@
+"""The user navigates: the partner answers their tests with the least code that it has."""
+
+import ast
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from toolz import unique
+
+from kata.dojo.core.checks import (
+    attributes_used,
+    imported_names,
+    new_tests,
+    statements,
+)
+from kata.dojo.core.moves import Kind
+from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.tree import Tree, changed, new_lines
+from kata.dojo.core.verdict import Run, Trouble
+from kata.dojo.practice.events import (
+    Diff,
+    Event,
+    Leap,
+    News,
+    NoAnswer,
+    RecordedAnswer,
+)
+from kata.dojo.practice.history import Entry
+from kata.dojo.practice.recording import (
+    code_of,
+    for_learners,
+    placed,
+    take_code,
+    tree_at,
+)
+from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
+from kata.dojo.practice.state import PARTNER
+from kata.dojo.steps.model import Kata, Move
+
+LONGEST_STEP = 12  # Lines. More, with smaller tests on the way, is a leap.
+
+
+class Answer(NamedTuple):
+    at: int
+    tree: Tree
+    run: Run
+
+
+def answer(situation: Situation, run: Runs) -> Outcome:
+    kata, work, present = situation.kata, situation.work, run(situation.work)
+    if present.green:
+        return Outcome([present, News.PASSES_ALREADY])
+    if present.trouble is Trouble.NO_TESTS:
+        return Outcome([present, News.WRITE_A_TEST], yes=False)
+    if situation.change(present).blames_a_test():
+        return Outcome([present, News.MEND_THE_TEST], yes=False)
+    if not (found := _earliest_that_passes(situation, present, run)):
+        return Outcome([present, _no_answer(situation, run)], yes=False)
+    asked = sha256(ascii(situation.project.tests(work)).encode()).hexdigest()
+    if (leap := _leap(situation, found)) and situation.notes.get("leap") != asked:
+        return Outcome([present, leap], notes={"leap": asked}, yes=False)
+    move = kata.moves[found.at]
+    entry = Entry(Kind.GREEN, move.heading, move.dialogue).settled(found.run)
+    entry = including_the_work(entry, situation, present, run)
+    had_own_code = code_of(kata, work) != code_of(kata, tree_at(kata, situation.position))
+    events: list[Event] = [RecordedAnswer(move), Diff(work, found.tree), found.run]
+    if had_own_code:
+        events.append(News.CODE_REPLACED)
+    events.append(News.WRITE_A_TEST)
+    return Outcome(events, Commit(entry, placed(situation.state, move), found.tree, PARTNER))
+
+
+def _earliest_that_passes(situation: Situation, verdict: Run, run: Runs) -> Answer | None:
+    for at in _versions(situation.kata, situation.position):
+        tree = take_code(situation.kata, situation.kata.moves[at].tree, situation.work)
+        # Most versions fail where the one before did, which is quick to find out.
+        verdict = run(tree, Options(fail_fast=True, only=verdict.red[:1]))
+        if verdict.trouble is Trouble.TIME:
+            break
+        if not verdict.failures and (verdict := run(tree)).green:
+            return Answer(at, tree, verdict)
+    return None
+
+
+def _versions(kata: Kata, at: int) -> Iterator[int]:
+    """Where the recorded code changes. Earlier versions come last: tests have ruled them out."""
+    moves = kata.moves
+    order = (*range(max(at, 0), len(moves)), *range(max(at, 0)))
+    coded = (each for each in order if moves[each].kind is not Kind.RED)
+    return iter(unique(coded, key=lambda each: frozenset(code_of(kata, moves[each].tree).items())))
+
+
+def _leap(situation: Situation, found: Answer) -> Leap | None:
+    work, tree = situation.work, found.tree
+    lines = sum(len(new_lines(work.get(p, ""), tree.get(p, ""))) for p in changed(work, tree))
+    on_the_way = situation.kata.moves[situation.position + 1 : found.at]
+    smaller = [move for move in on_the_way if move.kind is Kind.RED][:-1]
+    unwritten = [move for move in smaller if _is_unwritten(move, work)]
+    return Leap(lines, unwritten) if lines > LONGEST_STEP and unwritten else None
+
+
+def _is_unwritten(move: Move, work: Tree) -> bool:
+    added = new_tests(move.before, for_learners(move.tree))
+    return not set(added).isdisjoint(new_tests(work, move.tree))
+
+
+def _no_answer(situation: Situation, run: Runs) -> NoAnswer:
+    """The finished kata knows every name, so its complaint is the one worth hearing."""
+    kata = situation.kata
+    failure = next(iter(run(take_code(kata, kata.tree, situation.work)).failures), None)
+    attribute = failure and re.search(
+        r"(\w+)'(?: object)? has no attribute '(\w+)'", failure.message
+    )
+    wrong = ".".join(attribute.groups()) if attribute else failure.missing if failure else ""
+    return NoAnswer(failure, known_names(kata), wrong.removeprefix(f"kata.{kata.about.name}."))
+
+
+def known_names(kata: Kata) -> list[str]:
+    """What the recorded tests import, and the attributes that they ask of what they get."""
+    tests = for_learners({p: t for p, t in kata.tree.items() if p.startswith(kata.about.tests)})
+    imported = (name.removeprefix(f"kata.{kata.about.name}.") for name in imported_names(tests))
+    asked = attributes_used(tests)
+    offered = (each for source in code_of(kata, kata.tree).values() for each in _members(source))
+    return [*imported, *(f"{owner}.{name}" for owner, name in offered if name in asked)]
+
+
+def _members(source: str) -> Iterator[tuple[str, str]]:
+    """The fields and methods of its classes."""
+    for owner in (each for each in statements(source) if isinstance(each, ast.ClassDef)):
+        for member in owner.body:
+            match member:
+                case ast.FunctionDef(name=name) | ast.AnnAssign(target=ast.Name(id=name)):
+                    yield owner.name, name
