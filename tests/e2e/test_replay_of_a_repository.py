@@ -144,3 +144,25 @@ def test_a_commit_has_the_contents_of_its_large_files(tmp_path):
     test = "def test_it():\n    assert open('data.csv').read() == '{}'\n"
     commit_each(tmp_path, *({"test_it.py": test.format(n), "data.csv": n} for n in "12"))
     assert [row["verdict"] for row in rows(tmp_path)] == ["green", "green"]
+
+
+def test_a_commit_has_its_submodules_as_they_were_even_if_they_are_gone_now(tmp_path):
+    app, lib, inner = (tmp_path / name for name in ("app", "lib", "inner"))
+    submodule = ("-c", "protocol.file.allow=always", "submodule", "--quiet")
+    for folder in (app, lib, inner):
+        git("init", "--quiet", folder, cwd=tmp_path)
+    commit_each(inner, {"base.py": "BASE = 10\n"})
+    git(*submodule, "add", inner, "inner", cwd=lib)
+    rate = "from .inner.base import BASE\nRATE = BASE + {}\n"
+    test = "from my_lib.rate import RATE\ndef test_it():\n    assert RATE == {}\n"
+    commit_each(lib, {"rate.py": rate.format(1)})
+    git(*submodule, "add", "--name", "the lib.v1", lib, "my_lib", cwd=app)
+    git(*submodule, "update", "--init", "--recursive", cwd=app)
+    commit_each(app, {"test_it.py": test.format(11)})
+    commit_each(app / "my_lib", {"rate.py": rate.format(2)})
+    commit_each(app, {"test_it.py": test.format(12)})
+    shutil.rmtree(lib)
+    assert [row["verdict"] for row in rows(app)] == ["green", "green"]
+    git("rm", "--quiet", "--force", "my_lib", cwd=app)
+    commit_each(app, {})
+    assert [row["verdict"] for row in rows(app)] == ["green", "green", "amber"]

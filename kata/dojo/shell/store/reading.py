@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,7 @@ from toolz import groupby
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.project import project_of
-from kata.dojo.core.tree import Patch, read_patches
+from kata.dojo.core.tree import Patch, escape, read_patches
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.retro import PracticeLog, short_names, without_password
 from kata.dojo.practice.state import FILE
@@ -24,6 +25,7 @@ from kata.dojo.steps.history import LoggedCommit, tagged
 
 # For diff-tree, which as plumbing runs none of the diff programs that a repository may name.
 AS_PATCHES = ("--patch", "--no-prefix", "--no-renames")
+SUBMODULE = "160000"  # Its mode in a tree.
 
 
 class History(NamedTuple):
@@ -91,22 +93,21 @@ class History(NamedTuple):
 
 
 class Checkouts:
-    """A temporary clone, so that an old commit has its own .git, neighbours and LFS contents."""
+    """A temporary clone, so that an old commit has its own .git, neighbours and submodules."""
 
     def __init__(self, history: History) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="kata-replay-")
         self._git, self._prefix = Git(Path(self._scratch.name).resolve()), history.prefix
-        source = history.git.folder / history.git("rev-parse", "--git-common-dir")
-        self._git("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(source), ".")
-        self._git("remote", "remove", "origin")  # So nothing is fetched, or can be pushed.
-        filters = history.git.ask("config", "--null", "--get-regexp", r"^filter\.lfs\.") or ""
-        settings = dict(row.partition("\n")[::2] for row in filters.split("\0") if row)
-        for name, value in (settings | {"lfs.skipDownloadErrors": "true"}).items():
-            self._git("config", name, value)
+        self._source = Git(history.git.folder / history.git("rev-parse", "--show-cdup"))
+        self._submodules: list[Path] = []
+        _clone(self._source, self._git)
 
     def folder_at(self, commit: str) -> Path:
         """It is empty if it was not there yet, and holds the commit until the next call."""
+        while self._submodules:  # A checkout would leave their files behind.
+            shutil.rmtree(self._submodules.pop())
         self._git("checkout", "--quiet", "--force", "--detach", commit)
+        self._submodules = _check_out_submodules(self._source, self._git)
         folder = self._git.folder / self._prefix
         if folder.resolve() != folder or folder.is_file():
             raise UsageError(
@@ -114,6 +115,50 @@ class Checkouts:
             )
         folder.mkdir(parents=True, exist_ok=True)
         return folder
+
+
+def _clone(source: Git, clone: Git) -> None:
+    """It borrows the source's objects and LFS contents, and has no files yet."""
+    objects = source.folder / source("rev-parse", "--git-common-dir")
+    clone("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(objects), ".")
+    clone("remote", "remove", "origin")  # So nothing is fetched, or can be pushed.
+    filters = _settings(source, r"^filter\.lfs\.")
+    for name, value in (filters | {"lfs.skipDownloadErrors": "true"}).items():
+        clone("config", name, value)
+
+
+def _settings(git: Git, pattern: str, *where: str) -> dict[str, str]:
+    rows = git.ask("config", *where, "--null", "--get-regexp", pattern) or ""
+    return dict(row.partition("\n")[::2] for row in rows.split("\0") if row)
+
+
+def _check_out_submodules(source: Git, clone: Git) -> list[Path]:
+    """From the source's own copies, never from a URL. Returns the folders that it has filled."""
+    paths = _settings(clone, r"^submodule\..*\.path$", "--blob=HEAD:.gitmodules")
+    names = {
+        path: key.removeprefix("submodule.").removesuffix(".path") for key, path in paths.items()
+    }
+    filled = []
+    for row in clone.items("ls-files", "-z", "--stage"):
+        mode, commit, _, path = re.split("[ \t]", row, maxsplit=3)
+        if mode == SUBMODULE and (copy := _local_copy(source, names.get(path, path), path, commit)):
+            submodule = Git(clone.folder / path)
+            _clone(copy, submodule)
+            submodule("checkout", "--quiet", "--force", "--detach", commit)
+            _check_out_submodules(copy, submodule)
+            filled.append(submodule.folder)
+    return filled
+
+
+def _local_copy(source: Git, name: str, path: str, commit: str) -> Git | None:
+    """The submodule's repository, in its own folder or in .git/modules, if it has this commit."""
+    homes = source("rev-parse", "--git-dir", "--git-common-dir").splitlines()
+    kept = [] if escape(name) else [source.folder / home / "modules" / name for home in homes]
+    # With its work tree named, git does not look for one that has since been removed.
+    copies = [Git(folder, {"GIT_DIR": ".", "GIT_WORK_TREE": "."}) for folder in kept]
+    if (source.folder / path / ".git").exists():
+        copies.insert(0, Git(source.folder / path))
+    return next((copy for copy in copies if copy.commit_of(commit)), None)
 
 
 BRANCHES = ("refs/heads/main", "refs/heads/dojo/")
