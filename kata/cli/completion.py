@@ -26,19 +26,20 @@ def offers(names: Callable[[Library, str], list[str]]) -> Completer:
 
 @offers
 def katas(library: Library, _: str) -> list[str]:
-    return library.names()
+    return library.offered()
 
 
 @offers
 def targets(library: Library, _: str) -> list[str]:
-    return [*library.names(), *(s.tag for name in library.names() for s in library.outline(name))]
+    names = library.offered()
+    return [*names, *(step.tag for name in names for step in library.offering(name).outline(name))]
 
 
 @offers
 def steps(library: Library, kata: str) -> list[str]:
-    return [step.slug for step in library.outline(kata)]
+    return [step.slug for step in library.offering(kata).outline(kata)]
 
 
 @offers
 def cards(library: Library, kata: str) -> list[str]:
-    return library.card_names(kata)
+    return library.offering(kata).card_names(kata)

@@ -107,7 +107,7 @@ MENU: Menu = {
     metavar="DIR",
     envvar="KATA_STEPS",
     type=click.Path(file_okay=False),
-    help="Use the katas in DIR. KATA_STEPS=DIR does the same.",
+    help="Add the katas in DIR. KATA_STEPS=DIR does the same.",
 )
 @click.version_option(package_name="kata-dojo")
 @click.pass_context

@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.git import Git
+from kata.dojo.shell.library import Library
 from tests.commands import KATA, NOT_UTF_8, git, kata, posix_only
 from tests.sample import FIZZ_KATA, LOUD_KATA
 
@@ -36,16 +38,31 @@ def test_list_shows_katas_steps_and_cards(steps):
     ]
 
 
-def test_list_as_json_has_a_row_for_each_step(steps):
-    rows = [{"kata": step.kata, "tag": step.tag, "title": step.title} for step in STEPS]
+def test_list_as_json_has_a_row_for_each_step_my_own_first(steps):
+    shipped = [step for about in Library().abouts() for step in Library().outline(about.name)]
+    rows = [{"kata": s.kata, "tag": s.tag, "title": s.title} for s in [*STEPS, *shipped]]
     assert (
         json.loads(kata("--steps", steps, "list", "--json", env={"KATA_STEPS": ""}).stdout) == rows
     )
 
 
+def test_a_shipped_kata_is_at_hand_beside_my_own(steps, tmp_path):
+    kata("start", "poker", tmp_path / "mine")
+    assert "every card is a two" in kata("replay", "poker/1", "--json").stdout
+    assert kata("verify", "poker/1").stdout.startswith("poker/1: 1 step")
+
+
+def test_my_kata_wins_over_a_shipped_one_of_its_name(steps):
+    write_tree(steps, {"poker/kata.toml": 'format = 2\ntitle = "Mine"\n'})
+    titles = [line for line in kata("list").stdout.splitlines() if line.startswith("poker:")]
+    assert titles == ["poker: Mine"]
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
+        (["list", "pokr"], "there is no kata 'pokr'. Nearest: poker"),
+        (["--steps", "nowhere", "replay", "poker"], "there is no steps folder"),
         (["list", "fiz"], "there is no kata 'fiz'. Nearest: fizz"),
         (["verify", "fizz/tree"], "there is no step 'fizz/tree'. Nearest: "),
         (["replya"], "there is no command 'replya'. Nearest: replay"),

@@ -86,3 +86,11 @@ def test_a_link_is_refused(steps):
 def test_a_kata_whose_swap_was_cut_short_is_still_there(steps):
     (steps / "fizz").rename(steps / ".old-fizz")
     assert Library(steps).katas() == [FIZZ_KATA, LOUD_KATA]
+
+
+def test_a_shipped_kata_keeps_its_own_base_when_mine_has_that_name(steps):
+    (steps / "poker").mkdir()
+    (steps / "poker/kata.toml").write_text("format = 2\n")
+    library = Library(steps)
+    assert library.offering("poker").kata("poker").steps == ()
+    assert "kata/poker/cards.py" in library.offering("wild").kata("wild").start

@@ -123,8 +123,8 @@ def edit_command(steps: str | None, step: str, folder: Path, number: int | None)
     Example:
       kata edit poker/3 fix --move 1
     """
-    library = Library(steps)
-    chosen = select(library.kata(kata_name(step)).steps, step)[-1]
+    library, name = Library(steps), kata_name(step)
+    chosen = select(library.offering(name).kata(name).steps, step)[-1]
     if number is not None and not 1 <= number <= len(chosen.moves):
         raise UsageError(f"{chosen.tag} has {counted(len(chosen.moves), 'move')}, so no {number}.")
     move = chosen.moves[number - 1] if number else chosen.moves[-1]

@@ -30,13 +30,23 @@ def list_command(steps: str | None, kata: str | None, as_json: bool) -> None:
       kata list poker
     """
     library = Library(steps)
-    abouts = [library.about(kata.rstrip("/"))] if kata else library.abouts()
+    katas = [_named(library, kata.rstrip("/"))] if kata else _every(library)
     if as_json:
-        every = (step for about in abouts for step in library.outline(about.name))
+        every = (step for holder, about in katas for step in holder.outline(about.name))
         say_json([{"kata": step.kata, "tag": step.tag, "title": step.title} for step in every])
     else:
-        listings = [_listing(library, about) for about in abouts]
-        say("\n\n".join(listings) or f"There is no kata in {library.folder} yet. See `kata new`.")
+        say("\n\n".join(_listing(holder, about) for holder, about in katas))
+
+
+def _named(library: Library, name: str) -> tuple[Library, About]:
+    holder = library.offering(name)
+    return holder, holder.about(name)
+
+
+def _every(library: Library) -> list[tuple[Library, About]]:
+    """One's own katas come first."""
+    katas = (_named(library, name) for name in library.offered())
+    return sorted(katas, key=lambda kata: (kata[0] is not library, kata[1].order))
 
 
 def _listing(library: Library, about: About) -> str:

@@ -191,7 +191,8 @@ def _targets(
     steps: str | None, flags: Flags, arguments: tuple[str, ...], pool: Pool
 ) -> list[Target]:
     focus = Focus(functions=flags.functions, with_noise=flags.with_noise, shard=_shard(flags.shard))
-    if _is_a_kata(library := Library(steps), flags.named):
+    library = Library(steps).offering(kata_name(flags.named[0]) if flags.named else "")
+    if _is_a_kata(library, flags.named):
         if flags.since is not None or flags.python:
             raise UsageError(
                 f"--since and --python are for a folder, and {flags.named[0]} is a kata."
@@ -220,7 +221,7 @@ def _is_a_kata(library: Library, named: Sequence[str]) -> bool:
         if not Path(name).exists():
             if "/" in name or name.endswith(".py") or named[1:]:
                 raise UsageError(f"there is no file or folder {name!r}.")
-            raise unknown("kata or folder", name, library.names())
+            raise unknown("kata or folder", name, library.offered())
     return False
 
 

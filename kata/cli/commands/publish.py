@@ -44,7 +44,9 @@ def tags_command(steps: str | None) -> None:
 @click.argument("kata", required=False, shell_complete=completion.targets)
 @click.pass_obj
 def verify_command(steps: str | None, kata: str | None) -> None:
-    """Run every move of KATA, or of all katas, and check that it is red or green as recorded.
+    """Run every move of KATA, and check that it is red or green as recorded.
+
+    With no KATA, it runs every kata of the steps folder.
 
     \b
     Example:
@@ -55,7 +57,7 @@ def verify_command(steps: str | None, kata: str | None) -> None:
     if not targets:
         raise UsageError(f"there is no kata in {library.folder} to verify.")
     with Pool() as pool:
-        faults = sum(_verify(library, target, pool) for target in targets)
+        faults = sum(_verify(library.offering(kata_name(each)), each, pool) for each in targets)
     if faults:
         raise AnswerIsNo(f"{counted(faults, 'move')} off colour.")
 

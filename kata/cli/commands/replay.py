@@ -344,7 +344,7 @@ def replay_command(
       kata replay poker/3..7
       kata replay ./my-project --range HEAD~20..
     """
-    replay = _replay(Library(steps), target, tags, span, python)
+    replay = _replay(Library(steps).offering(kata_name(target)), target, tags, span, python)
     if not as_json and is_interactive():
         with PytestRunner() as runner, Keyboard() as keyboard:
             Pager(Screen(), runner, iter(keyboard), guess).show(replay)
@@ -368,7 +368,7 @@ def _replay(
         if Path(target).exists():
             raise UsageError(f"{target} is a file. Name a kata, or the folder of a git repository.")
         if not is_kata_name(kata_name(target)):
-            raise unknown("kata or folder", target, library.names())
+            raise unknown("kata or folder", target, library.offered())
     if Path(target).is_dir():
         warn(f"This is the recorded kata. For the folder of that name: kata replay ./{target}")
     replay = KataReplay(library, target)

@@ -141,13 +141,13 @@ def start_command(
       kata start poker omaha --feature omaha --with "Ada <ada@example.org>" --with Bo
     """
     name, _, step = kata.partition("/")
-    library = Library(steps)
+    library = Library(steps).offering(name)
     _require_kata(library, name)
     card = library.card(name, feature.removeprefix(f"{name}/")) if feature else None
     settings = settings._replace(kata=name, role=Role(role))
     tree, state = opening(library.kata(name), settings, at or step, card)
     with PytestRunner() as runner:
-        run = start(folder.absolute(), library, tree, state, runner, remote)
+        run = start(folder.absolute(), Library(steps), tree, state, runner, remote)
     given = None if state.step else library.kata(name).given
     first_move = ON_GIVEN_CODE if given and state.role is Role.DRIVER else FIRST_MOVES[state.role]
     code = "The code is" if given else "Your code goes"

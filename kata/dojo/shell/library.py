@@ -28,6 +28,8 @@ STEP_FILE = re.compile(rf"([0-9]+)-{SLUG}\.md")
 
 
 class Library:
+    """One folder's katas, which are what its author publishes. `offered` adds the shipped ones."""
+
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = Path(folder).absolute() if folder else SHIPPED
         self._katas: dict[str, Kata] = {}
@@ -39,6 +41,15 @@ class Library:
             )
         found = (path.name.removeprefix(".old-") for path in self.folder.iterdir())
         return sorted({name for name in found if self.has(name)})
+
+    def offered(self) -> list[str]:
+        """The katas to learn from: this folder's, then the shipped ones that have other names."""
+        own = self.names()
+        return [*own, *(name for name in Library().names() if name not in own)]
+
+    def offering(self, name: str) -> "Library":
+        """The holder of a kata that the user names. A mistyped folder must not go unnoticed."""
+        return self.holder(name) if self.folder.is_dir() else self
 
     def has(self, name: str) -> bool:
         return is_kata_name(name) and (self.home(name) / "kata.toml").exists()
@@ -53,8 +64,8 @@ class Library:
 
     def about(self, name: str) -> About:
         if not self.has(name):
-            elsewhere = " (for a kata of your own, name --steps)" * (self.folder == SHIPPED)
-            raise UsageError(f"{unknown('kata', name, self.names())}{elsewhere}")
+            elsewhere = " (for a kata of your own, name --steps)" if self.folder == SHIPPED else ""
+            raise UsageError(f"{unknown('kata', name, self.offered())}{elsewhere}")
         return read_about(*self.read(name, "kata.toml"), name)
 
     def outline(self, name: str) -> list[Step]:

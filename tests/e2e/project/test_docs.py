@@ -84,6 +84,7 @@ def test_every_public_name_is_on_its_katas_page(name):
         ("kata replay fizz/02", "fizz/02-numbers"),
         ("kata start fizz dir --at n", "numbers"),
         ("kata start fizz dir --feature b", "buzz"),
+        ("kata start poker dir --feature om", "omaha"),
         ("kata run ho", "holdem"),
     ],
 )

@@ -48,7 +48,7 @@ def start(
     remote: str | None = None,
 ) -> Run:
     """Make the folder, and say how its tests stand."""
-    library.require_runnable(state.kata)
+    library.holder(state.kata).require_runnable(state.kata)
     files = first_files(tree, state)
     require_empty(root)
     with creating(root, library, remote) as repository:
