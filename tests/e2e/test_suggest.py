@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from kata.dojo.shell.disk import write_tree
 from tests.commands import kata
 
@@ -70,3 +72,30 @@ def test_a_search_that_did_not_finish_is_not_called_a_search_that_found_nothing(
     assert "No test found" not in shown
     report = json.loads(kata("mutate", "--suggest", "--json", cwd=tmp_path).stdout)
     assert any(each.get("searchFailure") for each in report["files"]["fares.py"]["mutants"])
+
+
+def test_the_tests_are_written_as_one_new_file_with_none_twice(tmp_path):
+    write_tree(tmp_path, {"fares.py": CODE, "test_fares.py": TESTS})
+    asked = "mutate", "--function=fare", "--write=test_more.py"
+    assert "Wrote 1 test to test_more.py" in kata(*asked, cwd=tmp_path).stdout
+    written = "from fares import fare\n\n\ndef test_fare_of_18_is_9():\n    assert fare(18) == 9\n"
+    assert (tmp_path / "test_more.py").read_text() == written
+    assert "test_more.py exists" in kata(*asked, cwd=tmp_path, code=2).stderr
+    assert (tmp_path / "test_more.py").read_text() == written
+    shown = kata("mutate", "--function=fare", "--write=test_none.py", cwd=tmp_path).stdout
+    assert "100% of" in shown
+    assert "test_none.py was not written" in shown
+    assert not (tmp_path / "test_none.py").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "said"),
+    [
+        ("../test_it.py", "outside the project"),
+        ("no/test_it.py", "no folder"),
+        ("a.txt", "not run"),
+    ],
+)
+def test_a_file_that_pytest_could_not_run_is_refused_before_the_work(tmp_path, file, said):
+    write_tree(tmp_path, {"fares.py": CODE, "test_fares.py": TESTS})
+    assert said in kata("mutate", f"--write={file}", cwd=tmp_path, code=2).stderr

@@ -5,7 +5,7 @@ import math
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from kata.cli.output import say, say_json, warn
 from kata.cli.views.mutation import choices, summary
 from kata.cli.views.screen import Screen
 from kata.dojo.core.errors import AnswerIsNo, UsageError, unknown
+from kata.dojo.core.text import counted
 from kata.dojo.core.tree import to_bytes, to_text
 from kata.dojo.mutation.gaps import MARKDOWN_MARK, annotations, markdown
 from kata.dojo.mutation.mutant import patch, with_id
@@ -35,7 +36,7 @@ from kata.dojo.shell.mutation import (
 )
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import Pool
-from kata.dojo.shell.suggestions import with_suggestions
+from kata.dojo.shell.suggestions import require_a_new_test_file, with_suggestions, write_suggestions
 from kata.dojo.shell.targets import (
     as_saved,
     folder_target,
@@ -57,6 +58,7 @@ class Flags(NamedTuple):
     with_noise: bool
     shard: str
     suggest: bool
+    write: Path | None
     patch_id: str | None
     each_step: bool
     as_json: bool
@@ -93,6 +95,12 @@ class WithPytestArguments(click.Command):
 )
 @click.option("--shard", metavar="K/N", default="1/1", help="Judge only part K of N, from 1.")
 @click.option("--suggest", is_flag=True, help="Look for a test that kills each survivor.")
+@click.option(
+    "--write",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Suggest tests, and write them as one new file.",
+)
 @click.option("--patch", "patch_id", metavar="ID", help="Print one mutant as a diff, and run none.")
 @click.option("--each-step", is_flag=True, help="Score every step, and not just the last.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report in Stryker's format.")
@@ -130,7 +138,7 @@ def mutate_command(context: click.Context, /, **given: Any) -> None:
     Examples:
       kata mutate
       kata mutate src/fares.py --function price
-      kata mutate --suggest
+      kata mutate --suggest --write tests/test_more.py
       kata mutate --since main --fail-under 90 --report mutants.md
       kata mutate -- -m "not slow"
       kata mutate --patch 3f9c2a | git apply
@@ -145,6 +153,8 @@ def mutate_command(context: click.Context, /, **given: Any) -> None:
         targets = _targets(context.obj, flags, context.meta["for pytest"], pool)
         if flags.patch_id is not None:
             return _print_patch(targets[-1], flags.patch_id)
+        if flags.write:
+            require_a_new_test_file(flags.write, targets[-1])
         notes = [choices(targets[-1], targets[-1].why_python)] if targets[-1].project.folder else []
         try:
             with Progress(notes) as progress:
@@ -153,6 +163,8 @@ def mutate_command(context: click.Context, /, **given: Any) -> None:
             report = interrupted.report
         stopping.no_more()
     _show(report._replace(notes=[*notes, *report.notes]), targets[-1], flags)
+    if flags.write:
+        _write_the_tests(report, targets[-1], flags.write, warn if flags.as_json else say)
     return _conclude(report, flags, stopping)
 
 
@@ -275,7 +287,17 @@ def _report(targets: Sequence[Target], flags: Flags, pool: Pool, watch: Watch) -
         report = run_mutation_by_step(targets, pool, watch)
     else:
         report = run_mutation(targets[-1], pool, watch)
-    return with_suggestions(report, targets[-1], pool, watch) if flags.suggest else report
+    wants_tests = flags.suggest or flags.write
+    return with_suggestions(report, targets[-1], pool, watch) if wants_tests else report
+
+
+def _write_the_tests(
+    report: Report, target: Target, file: Path, tell: Callable[[str], None]
+) -> None:
+    if count := write_suggestions(report, target, file):
+        tell(f"Wrote {counted(count, 'test')} to {file}. Read each before you commit it.")
+    else:
+        tell(f"There is no test to suggest, so {file} was not written.")
 
 
 def _show(report: Report, target: Target, flags: Flags) -> None:

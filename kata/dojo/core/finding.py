@@ -16,6 +16,7 @@ class Finding(NamedTuple):
     example: Example | None
     tried: int  # How many inputs both versions were run on.
     failure: str = ""  # If it found no example and did not finish: why.
+    obstacle: str = ""  # If it could try nothing, or could keep nothing that it found: why.
 
 
 def what_went_wrong(run: Run) -> str:

@@ -74,7 +74,7 @@ class Probe(NamedTuple):
 class Confirming(NamedTuple):
     """A test that the search has written. Its input is a varied one."""
 
-    test: str
+    is_elsewhere: bool = False  # As if at other times, and on another machine.
 
 
 class Options(NamedTuple):

@@ -54,10 +54,10 @@ class Gap(NamedTuple):
 
     @property
     def suggestions(self) -> list[Finding]:
-        """Each test once. If none was found, one word on why not."""
+        """Each test once. If a survivor has none, one word on why not."""
         sought = [each.suggestion for each in self.survivors if each.suggestion]
         found = unique((each for each in sought if each.example), key=lambda each: each.example)
-        return list(found) or sought[:1]
+        return [*found, *[each for each in sought if not each.example][:1]]
 
     def diff(self, sources: Tree) -> Iterator[str]:
         """The lines as they are, once, and then as each mutant has them."""

@@ -52,7 +52,8 @@ def about_its_test(suggestion: Finding) -> str:
         return "This test kills it. It pins what the code does now, which may be the bug."
     if suggestion.failure:
         return f"The search for a test did not finish: {suggestion.failure}."
-    return f"No test found to kill it, in {counted(suggestion.tried, 'input')} tried."
+    why = f": {suggestion.obstacle}" if suggestion.obstacle else ""
+    return f"No test found to kill it, in {counted(suggestion.tried, 'input')} tried{why}."
 
 
 def result_of(mutant: Mutant, run: Run, project: Project) -> Result:

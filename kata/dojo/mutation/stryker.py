@@ -79,6 +79,7 @@ def _suggested(finding: Finding) -> dict[str, Any]:
         "suggestedPath": path,
         "inputsTried": finding.tried,
         "searchFailure": finding.failure or None,
+        "searchObstacle": finding.obstacle or None,
     }
 
 

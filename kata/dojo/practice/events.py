@@ -197,6 +197,7 @@ class Mistake(NamedTuple):
     example: Example | None
     tried: int
     failure: str = ""  # If it found no example and did not finish: why.
+    obstacle: str = ""
     is_landed: bool = False
 
 

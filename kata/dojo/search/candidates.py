@@ -1,22 +1,22 @@
-"""Candidates: what they are, how they are run, and how one is written as a test.
+"""Candidates: what they are, and how they are run.
 
 All runs go through `Evaluator`. It puts a probe, a pytest plugin, into a run of the tree.
 """
 
-import ast
-import re
+import posixpath
 import textwrap
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from kata.dojo.core.finding import what_went_wrong
 from kata.dojo.core.options import Limits, Options, Probe, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place, Trouble
-from kata.dojo.search.source import needed, used
+from kata.dojo.search.source import synchronous, with_body
 
 HOLE = "\0"
 
@@ -52,6 +52,7 @@ class Template(NamedTuple):
     check: Check
     slots: tuple[Slot, ...] = ()  # One for each hole.
     is_inner: bool = False  # A call that the code made, and no test.
+    host: str = ""  # If the code needs a test around it: its class, marks, fixtures and `with`s.
 
 
 class Candidate(NamedTuple):
@@ -89,13 +90,20 @@ class ResultKind(StrEnum):
     NONE = "none"  # It hung, died, ran out of memory, or gave a value that a test cannot write.
 
 
+class Detail(NamedTuple):
+    """Something else that a test could check, such as an attribute or a fixture's state."""
+
+    expression: str  # In it, `{}` stands for the result or the exception.
+    text: str
+
+
 class Result(NamedTuple):
     """What one version of the code did with a candidate."""
 
     kind: str = ResultKind.NONE
     text: str = ""  # The value, or the exception's class, as a test would write it.
     view: str = "{}"  # How a test makes the value comparable, such as "list({})".
-    message: str = ""
+    details: tuple[Detail, ...] = ()  # If they were asked for.
     reached: tuple[Place, ...] = ()  # The lines that it ran, among the traced ones.
 
     @property
@@ -121,6 +129,8 @@ class Claim(NamedTuple):
     candidate: Candidate
     body: str
     is_a_crash: bool = False  # It expects an exception that the code did not raise on purpose.
+    outcome: str = ""  # What it expects, in words: "is 9".
+    parts: Callable[[], Iterable["Claim"]] = tuple  # If it checks many things: a claim for each.
 
 
 # Running candidates
@@ -130,6 +140,7 @@ MOST_RUNS = 4  # For one batch of candidates, if the process keeps ending early.
 SECONDS = 30  # For one run.
 LONGEST_QUOTE = 200
 KATA_MEGABYTES, PROJECT_MEGABYTES = 200, 2048
+HOST_BODY = "evaluate_the_candidate(globals(), locals())"  # The probe supplies this function.
 
 Script = tuple[Template, str, str]  # Whose preamble to use, some statements, and an expression.
 
@@ -151,6 +162,7 @@ class Evaluator:
     options: Options
     by_name: Sequence[Slot] = ()  # Where tests write a constant by its name.
     failure: str = ""
+    wants_details: bool = False
 
     def fail(self, why: str) -> None:
         self.failure = self.failure or why
@@ -210,16 +222,19 @@ class Evaluator:
         """One run. It gives results up to the script at which it stopped."""
         distinct = dict.fromkeys(template for template, _, _ in scripts)
         templates = {template: index for index, template in enumerate(distinct)}
+        hosts = _host_files(templates)
         arguments = {
-            "templates": [(template.path, template.preamble) for template in templates],
+            "templates": [(each.path, each.preamble, hosts.get(each)) for each in templates],
             "candidates": [(templates[template], *code) for template, *code in scripts],
             "by_name": self.by_name,
             "traced": traced,
+            "wants_details": self.wants_details,
         }
         project = self.options.project
         limits = Limits(SECONDS, KATA_MEGABYTES if project.is_kata else PROJECT_MEGABYTES)
         options = Options(project, Probe("evaluating", arguments), only=["no test"], limits=limits)
-        run = self.run(tree, options)
+        files = {path: _host_source(each.preamble, each.host) for each, path in hosts.items()}
+        run = self.run({**tree, **files}, options)
         notes = run.probed
         if len(notes) < len(scripts):
             _, setup, expression = scripts[len(notes)]
@@ -227,9 +242,26 @@ class Evaluator:
         elif not run.is_complete:
             self.fail(what_went_wrong(run))
         return [
-            Result(*fields)._replace(reached=tuple(map(Place._make, lines)))
-            for fields, lines in notes
+            Result(*fields)._replace(
+                details=tuple(map(Detail._make, details)), reached=tuple(map(Place._make, lines))
+            )
+            for fields, details, lines in notes
         ]
+
+
+def _host_files(templates: Iterable[Template]) -> dict[Template, str]:
+    """A path for each host, beside its test, so that it finds the same fixtures."""
+
+    def path(template: Template) -> str:
+        number = crc32(ascii((template.path, template.preamble, template.host)).encode())
+        return posixpath.join(posixpath.dirname(template.path), f"test_host_{number}.py")
+
+    return {template: path(template) for template in templates if template.host}
+
+
+@lru_cache(maxsize=256)
+def _host_source(preamble: str, host: str) -> str:
+    return f"{preamble}\nimport asyncio, pytest\n{with_body(host, HOST_BODY)}\n"
 
 
 def _quoted(code: str) -> str:
@@ -237,79 +269,6 @@ def _quoted(code: str) -> str:
 
 
 def _script(candidate: Candidate) -> Script:
-    setup, _, expression = candidate.text.rpartition("\n")
+    setup, _, expression = synchronous(candidate.text).rpartition("\n")
     is_boolean = candidate.template.check.is_boolean
     return candidate.template, setup, f"bool({expression})" if is_boolean else expression
-
-
-# Writing a candidate as a test
-
-
-TEXT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*\'""")
-FLOAT = re.compile(r"-?\d+(\.\d+|(\.\d+)?e[-+]\d+)")
-OPPOSITES = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
-OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
-
-
-def claim_of(candidate: Candidate, result: Result, *, with_message: bool = False) -> Claim:
-    """With `with_message`, a claim about an exception also checks its message."""
-    *setup, last = candidate.text.split("\n")
-    if result.is_raised:
-        raises, body = (
-            f"with pytest.raises({result.text})",
-            [f"    {line}" for line in (*setup, last)],
-        )
-        if with_message:
-            lines = [
-                f"{raises} as raised:",
-                *body,
-                f"assert str(raised.value) == {result.message!r}",
-            ]
-        else:
-            lines = [f"{raises}:", *body]
-    elif candidate.template.check.is_boolean:
-        lines = [*setup, f"assert {last}" if result.text == "True" else f"assert not ({last})"]
-    else:
-        lines = [*setup, f"assert ({result.view.format(last)}) {_comparison_with(result.text)}"]
-    return Claim(candidate, "\n".join(lines))
-
-
-def _comparison_with(value: str) -> str:
-    if FLOAT.fullmatch(value):
-        return f"== pytest.approx({value})"
-    return "is None" if value == "None" else f"== {value}"
-
-
-def file_of(claim: Claim, name: str) -> str:
-    """A whole file with one test. It needs no other test file."""
-    body = _Tidier().visit(ast.parse(claim.body))
-    preamble = claim.candidate.template.preamble
-    above = dict.fromkeys(needed(f"import pytest\n{preamble}", used([body])))
-    imports = [each for each in above if each.startswith(("import ", "from "))]
-    test = f"def {name}():\n{textwrap.indent(_double_quoted(ast.unparse(body)), '    ')}"
-    blocks = ["\n".join(imports), *(each for each in above if each not in imports), test]
-    return "\n\n\n".join(filter(None, blocks)) + "\n"
-
-
-@lru_cache(maxsize=256)
-def preamble_size(template: Template) -> int:
-    """About how many characters of the preamble a test of this template needs."""
-    return len("".join(needed(template.preamble, {*re.findall(r"\w+", template.code)})))
-
-
-def _double_quoted(source: str) -> str:
-    """
-    >>> print(_double_quoted('''f('a', "it's", 'say "b"')'''))
-    f("a", "it's", 'say "b"')
-    """
-    return TEXT.sub(lambda text: text[0] if '"' in text[0] else f'"{text[0][1:-1]}"', source)
-
-
-class _Tidier(ast.NodeTransformer):
-    """Writes `not (a == b)` as `a != b`, and likewise for `is` and `in`."""
-
-    def visit_Assert(self, node: ast.Assert) -> ast.Assert:
-        match node.test:
-            case ast.UnaryOp(ast.Not(), ast.Compare(left, [op], right)) if type(op) in OPPOSITES:
-                return ast.Assert(ast.Compare(left, [OPPOSITES[type(op)]()], right))
-        return node

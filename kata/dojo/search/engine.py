@@ -1,21 +1,21 @@
 """The search loop: generate candidates, compare the versions, shrink a difference, confirm it."""
 
+import ast
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain, count, islice
+from itertools import accumulate, chain, combinations, islice
 from math import sqrt
 from random import Random
 from typing import NamedTuple
 
-from toolz import concat, unique
+from toolz import concat, groupby, unique
 
 from kata.dojo.core.finding import Example, Finding, what_went_wrong
-from kata.dojo.core.options import Confirming, Maps, Options
+from kata.dojo.core.options import Confirming, Maps, Options, Runs
 from kata.dojo.core.tree import Tree
-from kata.dojo.core.verdict import Verdict
+from kata.dojo.core.verdict import Run, Verdict
 from kata.dojo.search.candidates import (
     Candidate,
     Claim,
@@ -26,26 +26,29 @@ from kata.dojo.search.candidates import (
     ResultKind,
     Span,
     Template,
-    file_of,
-    preamble_size,
 )
 from kata.dojo.search.generate import shrunk
+from kata.dojo.search.writing import file_of, id_of, preamble_size, unused_path
 
 BATCH = 1100  # Candidates in one run.
+HOST_COST = 5  # A candidate in a host counts as so many, since its fixtures are set up each time.
 MOST_SHRINKS, SHRINKS_AT_ONCE = 10, 150
 MOST_CONFIRMATIONS = 3  # In one round. A claim may be false only after other candidates have run.
 ANY_EXCEPTION = ResultKind.CRASH, ResultKind.REJECTED
+HERE = Confirming()
+UNSTEADY = "each test that was found depends on the clock, on chance, or on where and how it is run"
 
 
 class Strategy(NamedTuple):
     """What differs between the search in a learner's code and in a mutant."""
 
-    name: str  # Of the test, without `test_`.
+    name: Callable[[Claim], str]  # Of the test, without `test_`.
     vary: Callable[[Candidate, Random], Candidate]
     admits: Callable[[Candidate], bool]
     claims: Callable[[Candidate, Result], Iterable[Claim]]  # Made of an oracle's result.
     refutations: Sequence[ResultKind] = ANY_EXCEPTION  # How a false claim ends.
     follow_ups: Callable[[dict[Template, Groups]], Iterable[Candidate]] = lambda _: ()
+    is_for_keeping: bool = False  # The test must be short, and hold at any time and on any machine.
 
 
 class Problem(NamedTuple):
@@ -71,21 +74,30 @@ def search(problem: Problem, seeds: Evaluated, rounds: Sequence[int], each: Maps
     """Each round tries so many new candidates. A round of 0 tries the seeds themselves."""
     rng, evaluated, tried = Random(0), list(seeds), 0
     seen = {candidate.key for candidate, _ in seeds}
-    first_candidates = iter(problem.first_candidates)
+    first_candidates, unsteady = iter(problem.first_candidates), set[Template]()
     for size in rounds:
         if size:
             variations = islice(_variations(seeds, evaluated, problem.strategy, rng), 4 * size)
-            batches = _in_batches(islice(_fresh(chain(first_candidates, variations), seen), size))
+            batches = _in_batches(_worth(size, _fresh(chain(first_candidates, variations), seen)))
             comparisons = list(each(partial(_try, problem), batches))
             evaluated += concat(comparison.evaluated for comparison in comparisons)
         else:
             comparisons = [_compare(problem, seeds)]
         tried += sum(comparison.tried for comparison in comparisons)
         separating = concat(comparison.separating for comparison in comparisons)
-        for claim in islice(_best_of_each_template(separating), MOST_CONFIRMATIONS):
-            if example := _confirmed(problem, _smallest(problem, claim)):
+        for claim in _worth_confirming(
+            each for each in separating if _origin(each) not in unsteady
+        ):
+            if not (example := _confirmed(problem, _shortest(problem, _smallest(problem, claim)))):
+                continue
+            if not problem.strategy.is_for_keeping or _holds_elsewhere(problem, example):
                 return Finding(example, tried)
-    return Finding(None, tried, problem.evaluator.failure)
+            unsteady.add(_origin(claim))
+    return Finding(None, tried, problem.evaluator.failure, UNSTEADY if unsteady else "")
+
+
+def _origin(claim: Claim) -> Template:
+    return claim.candidate.template
 
 
 def _variations(
@@ -114,6 +126,14 @@ def _fresh(candidates: Iterable[Candidate], seen: set[tuple[Template, str]]) -> 
             yield candidate
 
 
+def _worth(size: int, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """As many as cost about the same to run as `size` plain ones."""
+    for candidate in candidates:
+        yield candidate
+        if (size := size - (HOST_COST if candidate.template.host else 1)) <= 0:
+            return
+
+
 def _in_batches(candidates: Iterator[Candidate]) -> Iterator[Sequence[Candidate]]:
     """Lazily, so that one batch runs while the next is generated."""
     while batch := list(islice(candidates, BATCH)):
@@ -128,15 +148,19 @@ def _try(problem: Problem, candidates: Sequence[Candidate]) -> Comparison:
 
 def _compare(problem: Problem, evaluated: Evaluated) -> Comparison:
     """Keep the claims that are false of the suspect and true of every oracle."""
+    claims = [claim for each in evaluated for claim in problem.strategy.claims(*each)]
+    return _separating(problem, claims)._replace(evaluated=evaluated)
+
+
+def _separating(problem: Problem, claims: Sequence[Claim]) -> Comparison:
     evaluator, strategy = problem.evaluator, problem.strategy
-    claims = [claim for each in evaluated for claim in strategy.claims(*each)]
     checked = evaluator.check_the_suspect(problem.suspect, claims)
     tried = {id(claim.candidate) for claim, result in checked if result.kind != ResultKind.NONE}
     claims = [claim for claim, result in checked if result.kind in strategy.refutations]
     for oracle in problem.oracles:
         checked = evaluator.check(oracle, claims)
         claims = [claim for claim, result in checked if result.kind == ResultKind.VALUE]
-    return Comparison(evaluated, len(tried), claims)
+    return Comparison((), len(tried), claims)
 
 
 def _size(claim: Claim) -> tuple[bool, bool, bool, int, str]:
@@ -146,8 +170,11 @@ def _size(claim: Claim) -> tuple[bool, bool, bool, int, str]:
     return claim.is_a_crash, is_odd, template.is_inner, length, claim.body
 
 
-def _best_of_each_template(claims: Iterable[Claim]) -> Iterator[Claim]:
-    return unique(sorted(claims, key=_size), key=lambda claim: claim.candidate.template)
+def _worth_confirming(claims: Iterable[Claim]) -> list[Claim]:
+    """The best of a few templates. Some have a host, which may be what holds a clock still."""
+    best = unique(sorted(claims, key=_size), key=_origin)
+    kinds = groupby(lambda claim: bool(_origin(claim).host), best).values()
+    return sorted(concat(each[:MOST_CONFIRMATIONS] for each in kinds), key=_size)
 
 
 def _smallest(problem: Problem, claim: Claim) -> Claim:
@@ -160,7 +187,7 @@ def _smallest(problem: Problem, claim: Claim) -> Claim:
         less = (candidate._replace(inputs=each) for each in shrunk(candidate.inputs))
         near = (strategy.vary(candidate, rng) for _ in range(SHRINKS_AT_ONCE))
         plainer = (each for each in near if len(each.text.encode()) < len(candidate.text.encode()))
-        candidates = list(islice(filter(strategy.admits, chain(less, plainer)), SHRINKS_AT_ONCE))
+        candidates = list(_worth(SHRINKS_AT_ONCE, filter(strategy.admits, chain(less, plainer))))
         best = min([claim, *_try(problem, candidates).separating], key=_size)
         if best is claim:
             break
@@ -168,33 +195,54 @@ def _smallest(problem: Problem, claim: Claim) -> Claim:
     return claim
 
 
+def _shortest(problem: Problem, claim: Claim) -> Claim:
+    """Without the statements that it does not need, and with only one thing to check."""
+    for _ in range(MOST_SHRINKS if problem.strategy.is_for_keeping else 0):
+        shorter = _try(problem, list(_with_fewer_statements(claim.candidate))).separating
+        if not shorter:
+            break
+        claim = min(shorter, key=lambda each: (len(each.candidate.text), _size(each)))
+    return min(_separating(problem, list(claim.parts())).separating, key=_size, default=claim)
+
+
+def _with_fewer_statements(candidate: Candidate) -> Iterator[Candidate]:
+    """Each run of set-up statements is left out in turn."""
+    *setup, last = map(ast.unparse, ast.parse(candidate.text).body)
+    for start, stop in islice(combinations(range(len(setup) + 1), 2), SHRINKS_AT_ONCE):
+        code = "\n".join([*setup[:start], *setup[stop:], last])
+        yield Candidate(candidate.template._replace(code=code, slots=()), (), candidate.is_odd)
+
+
 def _confirmed(problem: Problem, claim: Claim) -> Example | None:
     """The claim as a test file, if real runs of that file agree."""
-    name, folder = f"test_{problem.strategy.name}", posixpath.dirname(claim.candidate.template.path)
-    stems = chain([name], (f"{name}_{number}" for number in count(2)))
-    paths = (posixpath.join(folder, f"{stem}.py") for stem in stems)
-    example = Example(next(p for p in paths if p not in problem.suspect), file_of(claim, name))
-    options = Options(problem.evaluator.options.project)
-    holds = separates(example, problem.oracles, problem.suspect, problem.evaluator, options)
+    name, folder = f"test_{problem.strategy.name(claim)}", posixpath.dirname(_origin(claim).path)
+    example = Example(unused_path(folder, name, problem.suspect), file_of(claim, name))
+
+    def verdict(tree: Tree) -> Verdict:
+        run = run_of_examples(problem.evaluator.run, tree, [example], problem.evaluator.options)
+        if not run.is_complete:
+            problem.evaluator.fail(what_went_wrong(run))
+        return run.verdict
+
+    is_caught = verdict(problem.suspect) is Verdict.RED
+    holds = is_caught and all(verdict(oracle) is Verdict.GREEN for oracle in problem.oracles)
     return example if holds else None
 
 
-def separates(
-    example: Example, oracles: Sequence[Tree], suspect: Tree, evaluator: Evaluator, options: Options
-) -> bool:
-    """Does this very file fail on the suspect, and pass on every oracle?"""
-    name = re.findall(r"(?m)^def (\w+)", example.test)[-1]
-    test = f"{example.path}::{name}"
-    options = options._replace(kind=Confirming(test), only=[test])
+def _holds_elsewhere(problem: Problem, example: Example) -> bool:
+    """If the tests cannot even be loaded there, that says nothing against this one."""
+    evaluator, kind = problem.evaluator, Confirming(is_elsewhere=True)
+    run = run_of_examples(evaluator.run, problem.oracles[0], [example], evaluator.options, kind)
+    return not run.failed
 
-    def verdict(tree: Tree) -> Verdict:
-        run = evaluator.run({**tree, example.path: example.test}, options)
-        if not run.is_complete:
-            evaluator.fail(what_went_wrong(run))
-        return run.verdict
 
-    is_caught = verdict(suspect) is Verdict.RED
-    return is_caught and all(verdict(oracle) is Verdict.GREEN for oracle in oracles)
+def run_of_examples(
+    run: Runs, tree: Tree, examples: Sequence[Example], like: Options, kind: Confirming = HERE
+) -> Run:
+    """A real run of these test files, and of no others."""
+    tests = list(map(id_of, examples))
+    options = Options(like.project, kind, tests, fail_fast=like.fail_fast, hash_seed=like.hash_seed)
+    return run({**tree, **dict(examples)}, options)
 
 
 # Which candidate to vary next

@@ -259,6 +259,26 @@ def boundary_values(source: str, lines: range) -> list[Any]:
     return list(unique(_around(constants([*here, *named])), key=repr))
 
 
+def bounds_at(source: str, line: int, column: int) -> list[Any]:
+    """If a comparison is at this place: its bounds, and the values on both sides of each.
+
+    >>> bounds_at("MOST = 9\\nfare = 5 if 2 < age <= MOST else 7", 2, 16)
+    [2, 1, 3, 9, 8, 10]
+    """
+    inside = [
+        part
+        for node in nodes(source)
+        if isinstance(node, ast.Compare)
+        and (node.lineno, node.col_offset) <= (line, column)
+        and (line, column) < (node.end_lineno or 0, node.end_col_offset or 0)
+        for part in ast.walk(node)
+    ]
+    names = {getattr(part, "id", getattr(part, "attr", "")) for part in inside}
+    assignments = (each for each in nodes(source) if isinstance(each, ast.Assign | ast.AnnAssign))
+    named = [each.value for each in assignments if names & {*bound(each)}]
+    return list(_around(filter(is_a_number, constants([*inside, *named]))))
+
+
 def _around(values: Iterable[Any]) -> Iterator[Any]:
     for value in values:
         if type(value) in (int, float):

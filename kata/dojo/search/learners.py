@@ -23,15 +23,15 @@ from kata.dojo.search.candidates import (
     ResultKind,
     Slot,
     Template,
-    claim_of,
     templates_with,
     without,
 )
 from kata.dojo.search.corpus import Corpus, corpora_of
 from kata.dojo.search.engine import Problem, Strategy, search
 from kata.dojo.search.generate import orderings, shifted_samples, systematic_variants, varied
-from kata.dojo.search.seeds import captures, constants_by_name, seeds
+from kata.dojo.search.seeds import captures, constants_by_name, listened, seeds
 from kata.dojo.search.source import nodes
+from kata.dojo.search.writing import claim_of
 
 ROUNDS = (2200, 4400)  # Candidates in each.
 MOST_SYSTEMATIC, MOST_FOLLOW_UPS = 3600, 600  # The other candidates are random.
@@ -65,7 +65,7 @@ def counter_example(
 
 def _comparable_seeds(evaluator: Evaluator, mine: Tree, recorded: Tree) -> Evaluated:
     """Without the templates that have side effects, and those whose seeds my green code fails."""
-    found = seeds(captures(evaluator, recorded), evaluator, recorded)
+    found = seeds(captures(listened(evaluator, recorded), recorded), evaluator, recorded)
     theirs = evaluator.evaluate(recorded, [*found, *orderings(found)])
     evaluator.require_a_result(theirs)
     observed = [(seed, result) for seed, result in theirs if _is_observed(seed.template, result)]
@@ -129,7 +129,7 @@ def _strategy(evaluated: Evaluated, corpora: Mapping[Slot, Corpus]) -> Strategy:
     def follow_ups(known: dict[Template, Groups]) -> Iterator[Candidate]:
         return islice(_distinct(shifted_samples(known, corpora)), MOST_FOLLOW_UPS)
 
-    return Strategy(FOUND_BY_REVIEW, vary, admits, claims, follow_ups=follow_ups)
+    return Strategy(lambda _: FOUND_BY_REVIEW, vary, admits, claims, follow_ups=follow_ups)
 
 
 # The inputs that a kata has an answer for

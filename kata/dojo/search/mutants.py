@@ -1,7 +1,6 @@
 """A mutant against its original. Any difference counts, and the search aims at the changed line."""
 
-import ast
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import partial
 from itertools import chain, product
 from operator import attrgetter
@@ -10,11 +9,10 @@ from typing import Any, NamedTuple
 
 from toolz import groupby, interleave, take, unique
 
-from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.options import Options, Runs
-from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Place
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.search.candidates import (
     Candidate,
@@ -25,15 +23,23 @@ from kata.dojo.search.candidates import (
     ResultKind,
     Slot,
     Span,
-    claim_of,
     templates_with,
     without,
 )
 from kata.dojo.search.corpus import Corpus, corpora_of, is_a_number, is_atom, pieces
 from kata.dojo.search.engine import Problem, Strategy, search
-from kata.dojo.search.generate import EDGE_VALUES, boundary_values, varied, with_constant
-from kata.dojo.search.seeds import Capture, Observation, captures, constants_by_name, seeds
-from kata.dojo.search.source import expression, nodes
+from kata.dojo.search.generate import EDGE_VALUES, boundary_values, bounds_at, varied, with_constant
+from kata.dojo.search.guesses import guessed_calls, with_options
+from kata.dojo.search.replays import replayed_lines, replays
+from kata.dojo.search.seeds import (
+    captures,
+    constants_by_name,
+    listened,
+    literal,
+    seeds,
+)
+from kata.dojo.search.source import Function, nodes
+from kata.dojo.search.writing import behaviour_of, claim_of, thorough_claim_of
 
 ROUNDS = (0, 200, 350, 500)  # The first tries the tests' own inputs, with stricter checks.
 MOST_SEEDS = 120
@@ -51,27 +57,74 @@ class ProjectSeeds(NamedTuple):
     seeds: Evaluated
     corpora: Mapping[Slot, Corpus]
     failure: str  # Why the seeds may be incomplete.
+    with_effects: Evaluated  # These seeds are not varied.
+    unsteady: Set[str]  # The expressions of the details that differ from run to run.
 
 
 def collect_seeds(
     run: Runs, tree: Tree, options: Options, mutants: Sequence[Mutant]
 ) -> ProjectSeeds:
     project = options.project
-    evaluator = Evaluator(run, options, constants_by_name(project.tests(tree)))
-    seen = captures(evaluator, tree, [path for path in project.code(tree) if path.endswith(".py")])
+    evaluator = Evaluator(run, options, constants_by_name(project.tests(tree)), wants_details=True)
+    code = [path for path in project.code(tree) if path.endswith(".py")]
+    notes = listened(evaluator, tree, code, replayed_lines)
+    seen = [*captures(notes, tree), *replays(notes, tree)]
     paths = list(unique(mutant.path for mutant in mutants))
-    candidates = seeds([*seen, *_guessed_calls(seen, tree, project, paths)], evaluator, tree)
+    candidates = seeds([*seen, *guessed_calls(seen, tree, project, paths)], evaluator, tree)
+    functions = unique(filter(None, (_function_around(mutant, tree) for mutant in mutants)))
+    candidates = [*candidates, *with_options(candidates, functions)]
     spans = list(unique(_surroundings(mutant, tree) for mutant in mutants))
     evaluated = evaluator.evaluate(tree, candidates, spans)
     evaluator.require_a_result(evaluated)
     corpora = corpora_of(candidates, project.code(tree).values())
     harmless = without(templates_with(ResultKind.EFFECT, evaluated), evaluated)
-    return ProjectSeeds(tree, options, evaluator.by_name, harmless, corpora, evaluator.failure)
+    return ProjectSeeds(
+        tree,
+        options,
+        evaluator.by_name,
+        harmless,
+        corpora,
+        evaluator.failure,
+        with_effects=[each for each in evaluated if each[1].kind == ResultKind.EFFECT],
+        unsteady=_unsteady_details(evaluator, tree, harmless),
+    )
+
+
+def _unsteady_details(evaluator: Evaluator, tree: Tree, evaluated: Evaluated) -> set[str]:
+    """Such as a timestamp. It would make every claim about its object false."""
+    detailed = (each for each in evaluated if each[1].details and each[1].reached)
+    first = list(unique(detailed, key=lambda each: each[0].template))
+    second = evaluator.evaluate(tree, [candidate for candidate, _ in first])
+    pairs = zip(first, second, strict=True)
+    return {
+        detail.expression
+        for (_, one), (_, other) in pairs
+        for detail in {*one.details} - {*other.details}
+        if other.details and "." in detail.expression
+    }
 
 
 def killing_test(run: Runs, collected: ProjectSeeds, mutant: Mutant) -> Finding:
     """A test that passes on the code as it is, and fails on this mutant."""
-    return _search(run, collected, mutant, [collected.tree], mutant.applied(collected.tree))
+    found = _search(run, collected, mutant, [collected.tree], mutant.applied(collected.tree))
+    if found.example or found.obstacle:
+        return found
+    return found._replace(obstacle=_obstacle(collected, mutant, found.tried))
+
+
+def _obstacle(collected: ProjectSeeds, mutant: Mutant, tried: int) -> str:
+    """Why the search could not get at the mutant. Empty if it could."""
+    function, span = _function_around(mutant, collected.tree), _surroundings(mutant, collected.tree)
+
+    def is_run_by(evaluated: Evaluated) -> bool:
+        places = (place for _, result in evaluated for place in result.reached)
+        return not function or any(map(span.contains, places))
+
+    if tried and is_run_by([each for each in collected.seeds if any(_claims(set(), *each))]):
+        return ""
+    if collected.with_effects and is_run_by(collected.with_effects):
+        return "its calls use a file, a program or the network, so their inputs are not varied"
+    return "no test makes a call of it that can be repeated with other inputs"
 
 
 def mistake_mended_by(
@@ -86,12 +139,17 @@ def _search(
     run: Runs, collected: ProjectSeeds, mutant: Mutant, oracles: Sequence[Tree], suspect: Tree
 ) -> Finding:
     span, source = _surroundings(mutant, collected.tree), collected.tree[mutant.path]
-    own = boundary_values(source, range(mutant.line, mutant.end[0] + 1))
+    bounds = bounds_at(source, mutant.line, mutant.column - 1)
+    own = [*bounds, *boundary_values(source, range(mutant.line, mutant.end[0] + 1))]
     own += boundary_values(f"[{mutant.new}]", range(9))
     around = boundary_values(source, range(span.first, span.last + 1))
     constants = [*own * 2, *around, *EDGE_VALUES]
-    strategy = _strategy(mutant, collected.corpora, constants)
-    evaluator = Evaluator(run, collected.options, collected.by_name, collected.failure)
+    strategy = _strategy(collected, constants)._replace(
+        is_for_keeping=suspect is not collected.tree
+    )
+    evaluator = Evaluator(
+        run, collected.options, collected.by_name, collected.failure, wants_details=True
+    )
     pairs = list(_comparisons(collected.seeds, mutant))
     compared = evaluator.evaluate(collected.tree, pairs)
     nearest = [*compared, *_nearest(collected.seeds, mutant, span)]
@@ -116,12 +174,20 @@ def _comparisons(seeds: Evaluated, mutant: Mutant) -> Iterator[Candidate]:
 
 def _surroundings(mutant: Mutant, tree: Tree) -> Span:
     """The mutant's outermost function, or else its whole file."""
-    for node in nodes(tree[mutant.path]):
-        if isinstance(node, ast.FunctionDef):
-            span = Span(mutant.path, node.lineno, node.end_lineno or 0)
-            if span.first <= mutant.line <= span.last:
-                return span
+    if function := _function_around(mutant, tree):
+        return _span_of(function, mutant.path)
     return Span(mutant.path, 1, tree[mutant.path].count("\n") + 1)
+
+
+def _function_around(mutant: Mutant, tree: Tree) -> Function | None:
+    functions = (node for node in nodes(tree[mutant.path]) if isinstance(node, Function))
+    place = Place(mutant.path, mutant.line)
+    return next((each for each in functions if _span_of(each, mutant.path).contains(place)), None)
+
+
+def _span_of(function: Function, path: str) -> Span:
+    first = min(each.lineno for each in (function, *function.decorator_list))
+    return Span(path, first, function.end_lineno or 0)
 
 
 def _nearest(seeds: Evaluated, mutant: Mutant, span: Span) -> Evaluated:
@@ -140,7 +206,9 @@ def _in_turn(evaluated: Evaluated) -> Iterator[tuple[Candidate, Result]]:
     return interleave(groupby(lambda each: each[0].template, evaluated).values())
 
 
-def _strategy(mutant: Mutant, corpora: Mapping[Slot, Corpus], constants: Sequence[Any]) -> Strategy:
+def _strategy(collected: ProjectSeeds, constants: Sequence[Any]) -> Strategy:
+    corpora = collected.corpora
+
     def vary(candidate: Candidate, rng: Random) -> Candidate:
         inputs, chance = candidate.inputs, rng.random()
         if chance < 0.65:
@@ -150,16 +218,22 @@ def _strategy(mutant: Mutant, corpora: Mapping[Slot, Corpus], constants: Sequenc
             return min((_with_inputs(candidate, each) for each in ways), key=attrgetter("is_odd"))
         return _with_inputs(candidate, inputs)
 
-    words = "".join(each if each.isalnum() else " " for each in mutant.function.lower()).split()
-    name = "_".join([*words, "line", str(mutant.line), *filter(None, [mutant.id[:4]])])
-    return Strategy(name, vary, lambda _: True, _claims)
+    return Strategy(behaviour_of, vary, lambda _: True, partial(_claims, collected.unsteady))
 
 
 def _on_the_boundary(seeds: Evaluated, mutant: Mutant, own: Sequence[Any]) -> Iterator[Candidate]:
-    """The numbers on the mutant's line, in every place of the simplest seeds that run it."""
+    """The numbers on the mutant's line, in every place of the simplest seeds that run it.
+
+    A bound may also be a variable. So each seed's own numbers, and its objects', are tried too.
+    """
     on_it = [each for each in seeds if (mutant.path, mutant.line) in each[1].reached]
-    numbers = list(filter(is_a_number, own))
-    return take(MOST_BOUNDARY_VALUES, _with_constants(numbers[:6], _simplest(on_it)[:2]))
+    numbers, simplest = list(unique(filter(is_a_number, own))), _simplest(on_it)[:4]
+    results = {candidate.key: result for candidate, result in on_it}
+    yield from take(MOST_BOUNDARY_VALUES, _with_constants(numbers[:6], simplest))
+    for seed in simplest:
+        held = [*seed.inputs, *(literal(each.text) for each in results[seed.key].details)]
+        near = unique(each + step for each in filter(is_a_number, held) for step in (0, -1, 1))
+        yield from take(MOST_BOUNDARY_VALUES // 4, _with_constants(list(near), [seed]))
 
 
 def _with_nearby_constants(seeds: Evaluated, constants: Sequence[Any]) -> Iterator[Candidate]:
@@ -167,8 +241,10 @@ def _with_nearby_constants(seeds: Evaluated, constants: Sequence[Any]) -> Iterat
 
 
 def _simplest(seeds: Evaluated) -> list[Candidate]:
-    with_holes = (candidate for candidate, _ in seeds if candidate.inputs)
-    return sorted(with_holes, key=lambda each: (each.template.is_inner, len(each.text)))
+    """The shortest of each template come first."""
+    with_holes = (each for each in seeds if each[0].inputs)
+    in_order = sorted(with_holes, key=lambda each: (each[0].template.is_inner, len(each[0].text)))
+    return [candidate for candidate, _ in _in_turn(in_order)]
 
 
 def _with_constants(constants: Sequence[Any], seeds: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -195,113 +271,11 @@ def _types(inputs: Sequence[Any]) -> set[tuple[int, type, type]]:
     }
 
 
-def _claims(candidate: Candidate, result: Result) -> Iterator[Claim]:
+def _claims(unsteady: Set[str], candidate: Candidate, result: Result) -> Iterator[Claim]:
     """A crash is a claim only for an input like the tests', and it is the last choice."""
     if result.kind in (ResultKind.VALUE, ResultKind.REJECTED):
         yield claim_of(candidate, result)
-    if result.kind == ResultKind.REJECTED:
-        yield claim_of(candidate, result, with_message=True)
+        if details := tuple(each for each in result.details if each.expression not in unsteady):
+            yield thorough_claim_of(candidate, result._replace(details=details))
     if result.kind == ResultKind.CRASH and not candidate.is_odd and result.text in PLAIN_CRASHES:
         yield claim_of(candidate, result)._replace(is_a_crash=True)
-
-
-# Seeds for the functions that no test calls
-
-
-MOST_FOR_A_PARAMETER, MOST_FOR_A_FUNCTION = 8, 16
-CALLBACK = "said.append"  # The argument for a parameter that is a Callable.
-
-
-class Sample(NamedTuple):
-    """An argument that may be borrowed."""
-
-    clue: str  # The name or the annotation of a parameter that it fits.
-    text: str
-    imports: str = ""
-
-
-def _guessed_calls(
-    seen: Sequence[Capture], tree: Tree, project: Project, paths: Iterable[str]
-) -> Iterator[Capture]:
-    """Calls of the functions that no test calls, with arguments borrowed from other calls."""
-    functions = {
-        each.name: each for source in project.code(tree).values() for each in _functions(source)
-    }
-    calls = [each for each in seen if _callee(each) in functions and not each.seen.setup]
-    samples = (sample for each in calls for sample in _samples(each, functions[_callee(each)]))
-    by_clue = groupby(lambda sample: sample.clue, unique(samples))
-    called = set(map(_callee, calls))
-    for origin, path in product([each.origin for each in seen[:1]], paths):
-        for function in (each for each in _functions(tree[path]) if each.name not in called):
-            importing = f"from {_module(path, project)} import {function.name}"
-            for chosen in _arguments(function, by_clue):
-                imports = "\n".join([importing, *(each.imports for each in chosen)])
-                call = _call(function.name, [each.text for each in chosen])
-                yield Capture(origin._replace(preamble=imports, is_inner=True), call)
-
-
-def _functions(source: str) -> list[ast.FunctionDef]:
-    return [each for each in statements(source) if isinstance(each, ast.FunctionDef)]
-
-
-def _callee(captured: Capture) -> str:
-    match captured.seen.expression:
-        case ast.Call(ast.Name(name)) if captured.is_a_call:
-            return name
-    return ""
-
-
-def _samples(captured: Capture, function: ast.FunctionDef) -> Iterator[Sample]:
-    """A call's arguments, and the call itself as a way to make what it returns."""
-    call, imports = captured.seen.expression, captured.origin.preamble
-    for parameter, argument in zip(function.args.args, getattr(call, "args", ()), strict=False):
-        yield from (Sample(clue, ast.unparse(argument), imports) for clue in _clues(parameter))
-    kinds = ast.unparse(function.returns).split(" | ") if function.returns else []
-    yield from (Sample(clue, ast.unparse(call), imports) for clue in (function.name, *kinds))
-
-
-def _clues(parameter: ast.arg) -> list[str]:
-    """What to look for among the samples, with the best match first."""
-    kind = ast.unparse(parameter.annotation) if parameter.annotation else ""
-    return [f"{parameter.arg}: {kind}", parameter.arg, *filter(None, [kind])]
-
-
-def _arguments(
-    function: ast.FunctionDef, samples: Mapping[str, list[Sample]]
-) -> Iterator[Sequence[Sample]]:
-    def choices(parameter: ast.arg) -> list[Sample]:
-        known = next(filter(None, map(samples.get, _clues(parameter))), [])
-        spread = known[:: len(known) // MOST_FOR_A_PARAMETER + 1]
-        is_called = _clues(parameter)[-1].startswith("Callable") and not known
-        return [Sample("", CALLBACK)] if is_called else spread or _plain(_clues(parameter)[-1])
-
-    required = function.args.args[: len(function.args.args) - len(function.args.defaults)]
-    return take(MOST_FOR_A_FUNCTION, product(*map(choices, required)))
-
-
-def _plain(clue: str) -> list[Sample]:
-    """Default arguments, for a parameter that no sample fits."""
-    if "str" in clue:
-        items = ["'a'"]
-    elif "int" in clue:
-        items = ["1"]
-    else:
-        items = ["1", "'a'"]
-    is_many = clue.lower().startswith(("list", "seq", "iter", "tuple")) or clue.endswith("s")
-    return [Sample("", f"[{item}]" if is_many else item) for item in items]
-
-
-def _call(name: str, arguments: Sequence[str]) -> Observation:
-    call = f"{name}({', '.join(arguments)})"
-    if CALLBACK in arguments:
-        return Observation(statements("said = []"), expression(f"({call}, [*said])"))
-    return Observation([], expression(call))
-
-
-def _module(path: str, project: Project) -> str:
-    """
-    >>> _module("src/fares/__init__.py", Project())
-    'fares'
-    """
-    folder = max((f"{each}/" for each in project.paths if path.startswith(f"{each}/")), default="")
-    return path[len(folder) : -3].removesuffix("/__init__").replace("/", ".")

@@ -25,7 +25,15 @@ from kata.dojo.search.candidates import (
     Slot,
     Template,
 )
-from kata.dojo.search.source import DEFINITIONS, bound, expression, independent, preamble_of, used
+from kata.dojo.search.source import (
+    DEFINITIONS,
+    bound,
+    expression,
+    independent,
+    path_setup,
+    preamble_of,
+    used,
+)
 
 # From an assertion to what it checks
 
@@ -69,7 +77,7 @@ def assertions(
             case ast.Expr(ast.Call(ast.Attribute(attr=name), [first, *rest])) if name in UNITTEST:
                 text = UNITTEST[name].format(*map(ast.unparse, [first, *rest, first]))
                 yield Assertion(statement.lineno, before, expression(text))
-            case ast.Expr(value=ast.Call() as call) if in_a_with:
+            case ast.Expr(value=ast.Call() | ast.Await() as call) if in_a_with:
                 yield Assertion(statement.lineno, before, call, should_raise=True)
             case ast.With(body=inner):
                 yield from assertions(inner, before, in_a_with=True)
@@ -90,7 +98,7 @@ def observations(
     """
     setup = list(_calling_the_code(assertion.before, {*independent, *values}))
     made = {name for statement in setup for name in bound(statement)}
-    inliner = _Inliner({name: text for name, text in values.items() if name not in made})
+    inliner = Inliner({name: text for name, text in values.items() if name not in made})
     test = inliner.visit(deepcopy(assertion.test))
     setup = [inliner.visit(deepcopy(statement)) for statement in setup]
     checked = (
@@ -163,7 +171,7 @@ def _is_expected(side: ast.expr, independent: Set[str]) -> bool:
     return used([side]) <= independent
 
 
-class _Inliner(ast.NodeTransformer):
+class Inliner(ast.NodeTransformer):
     """Replaces variables with the source of their values."""
 
     def __init__(self, values: Mapping[str, str]) -> None:
@@ -174,7 +182,7 @@ class _Inliner(ast.NodeTransformer):
         if free and isinstance(node, ast.Name):
             return expression(free[node.id])
         if free:
-            node = _Inliner(free).generic_visit(node)
+            node = Inliner(free).generic_visit(node)
         match node:
             case ast.FormattedValue(ast.Constant(value), conversion=-1, format_spec=None):
                 return ast.Constant(format(value))
@@ -294,12 +302,24 @@ class Capture(NamedTuple):
     is_a_call: bool = False  # Otherwise it is an assertion.
 
 
-def captures(evaluator: Evaluator, tree: Tree, code: Sequence[str] = ()) -> list[Capture]:
-    """Run the tests. Capture each assertion, and each call into these files of code."""
-    tests = [path for path in evaluator.options.project.tests(tree) if path.endswith(".py")]
-    lines = {path: [each.line for each in assertions(statements(tree[path]))] for path in tests}
-    notes = tuple(unique(evaluator.listen(tree, {"lines": lines, "code": code}), key=repr))
-    return [*_asserted(notes, tree), *_called(notes)]
+def listened(
+    evaluator: Evaluator,
+    tree: Tree,
+    code: Sequence[str] = (),
+    more_lines: Callable[[str], Iterable[int]] = lambda _source: (),
+) -> Sequence[Note]:
+    """Run the tests. Note the variables at each assertion, and each call into these files."""
+
+    def lines_of(source: str) -> list[int]:
+        return [*(each.line for each in assertions(statements(source))), *more_lines(source)]
+
+    tests = evaluator.options.project.tests(tree)
+    lines = {path: lines_of(source) for path, source in tests.items() if path.endswith(".py")}
+    return tuple(unique(evaluator.listen(tree, {"lines": lines, "code": code}), key=repr))
+
+
+def captures(notes: Sequence[Note], tree: Tree) -> list[Capture]:
+    return [*_asserted(notes, tree), *_called(notes, tree)]
 
 
 def constants_by_name(tests: Tree) -> list[Slot]:
@@ -322,17 +342,21 @@ def constants_by_name(tests: Tree) -> list[Slot]:
 def _asserted(notes: Iterable[Note], tree: Tree) -> Iterator[Capture]:
     origins = cache(lambda path: Template(path, preamble_of(path, tree), "", Check.VALUE))
     found = cache(lambda path: {each.line: each for each in assertions(statements(tree[path]))})
-    for note in (each for each in notes if "line" in each):
+    for note in (each for each in notes if "line" in each and each["line"] in found(each["path"])):
         origin, assertion = origins(note["path"]), found(note["path"])[note["line"]]
         for seen in observations(assertion, note["locals"], independent(origin.preamble)):
             yield Capture(origin, seen)
 
 
-def _called(notes: Iterable[Note]) -> Iterator[Capture]:
+def _called(notes: Sequence[Note], tree: Tree) -> Iterator[Capture]:
+    """A call that a doctest made is set up as the first test of another kind is."""
+    setups = cache(partial(path_setup, tree=tree))
+    tests = [note["path"] for note in notes if "line" in note]
     for note in notes:
         for call in note.get("calls", ()):
-            imports, is_inner = "\n".join(note["imports"]), note["is_inner"]
-            origin = Template(note["path"], imports, "", Check.VALUE, is_inner=is_inner)
+            path = tests[0] if tests and note["is_a_doctest"] else note["path"]
+            imports = "\n".join([*setups(path), *note["imports"]])
+            origin = Template(path, imports, "", Check.VALUE, is_inner=note["is_inner"])
             yield Capture(origin, Observation([], expression(call)), is_a_call=True)
 
 
@@ -356,7 +380,9 @@ def seeds(captures: Sequence[Capture], evaluator: Evaluator, tree: Tree) -> list
 
     list(candidates())  # This fills `values`. Those that are not literals need a run.
     unknown = [key for key, value in values.items() if value is NO_VALUE]
-    lookups = [Candidate(origin._replace(code=f"repr({text})")) for origin, text in unknown]
+    lookups = [
+        Candidate(origin._replace(code=f"repr({text})", host="")) for origin, text in unknown
+    ]
     for key, (_, result) in zip(unknown, evaluator.evaluate(tree, lookups), strict=True):
         if result.kind == ResultKind.VALUE and result.view == "{}":
             values[key] = literal(ast.literal_eval(result.text))

@@ -11,7 +11,7 @@ import re
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby, product, zip_longest
 from pathlib import Path
@@ -82,6 +82,7 @@ class Selection:
         self.simple: set[str] = set()
         self.collected: dict[str, list[pytest.Item]] = {}  # If the worker has collected them all.
         self.modules: dict[str, ModuleType] = {}
+        self.folders: dict[Path, object] = {}
         self.file, self.names = Path(), set[str]()  # What is being collected.
 
     @pytest.hookimpl(tryfirst=True)
@@ -170,6 +171,12 @@ class Selection:
         return (
             is_hidden or (self.layout.original and _is_linked_data(collection_path, config)) or None
         )
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collect_directory(self, path: Path) -> Generator[None, object, object]:
+        """A conftest.py's fixtures belong to its folder's node, so that node is kept."""
+        folder = yield
+        return self.folders.setdefault(path, folder) if folder and self.tests else folder
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, name: str) -> list[pytest.Item] | None:

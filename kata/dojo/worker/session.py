@@ -64,6 +64,7 @@ class Session:
         self.tracer = Tracer(uses, self.note, str(self.scratch / "tmp" / "kata-forks"))
         self.load_conftests: Callable[[], None] = lambda: None
         self.preloaded: set[str] = set()
+        self.elsewhere: object = None
         self.open_files = 0  # How many there are, apart from the project's.
 
     @property
@@ -154,6 +155,10 @@ class Session:
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
         self.layout.forget_listings()
         self.before_loading()
+        if self.request.get("Confirming", {}).get("is_elsewhere"):
+            from .probes.elsewhere import Elsewhere
+
+            self.elsewhere = Elsewhere(self.layout)  # Before any of the project is imported.
         self.selection.tests = self.request["only"]
         self.selection.hidden = set(self.request["hidden"] or ())
         if self.tracked:
@@ -251,6 +256,8 @@ class Session:
             self.selection.caller, self.selection.simple = self.caller, set(mutating["simple"])
         elif (watching := request.get("Watching")) and watching["profiled"] is not None:
             plugins.register(Profiler(self.layout, watching["profiled"], self.note))
+        elif self.elsewhere:
+            plugins.register(self.elsewhere)
         elif probe := request.get("Probe"):
             plugin = import_module(f".probes.{probe['name']}", __package__).Probe
             plugins.register(plugin(self.layout, self.note_probed, **probe["orders"]))

@@ -14,11 +14,10 @@ from kata.dojo.search.candidates import (
     Result,
     ResultKind,
     Template,
-    claim_of,
-    file_of,
 )
 from kata.dojo.search.corpus import corpora_of
 from kata.dojo.search.generate import shrunk, varied, with_constant
+from kata.dojo.search.writing import claim_of, file_of
 
 TEMPLATE = Template(
     "test_it.py", "from it import echo", f"echo({HOLE})", Check.VALUE, (("echo", 0),)

@@ -1,1 +1,1 @@
-"""Pytest plugins that look into a run for `options.Probe`. Each module's is called `Probe`."""
+"""Pytest plugins that look into a run for the search. `options.Probe` names a module's `Probe`."""

@@ -12,6 +12,7 @@ import pytest
 
 from ..layout import Layout
 from ..seeding import abridge
+from ..selection import without_case
 from .hooks import Tracer
 from .values import ImportingWriter, ValueWriter
 
@@ -35,12 +36,13 @@ class Probe:
         self.visits: Counter[object] = Counter()
         self.calls: Counter[CodeType] = Counter()
         self.made: dict[int, tuple[object, str, set[str]]] = {}
-        self.test = ""
+        self.test, self.is_a_doctest = "", False
         self.tracer = Tracer(self.on_call)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self.test = self.layout.name(item.nodeid).partition("::")[0]
+        self.test = without_case(self.layout.name(item.nodeid))
+        self.is_a_doctest = not isinstance(item, pytest.Function)
         self.calls.clear()
         abridge(item, MOST_AT_A_LINE)
         with self.tracer.tracing():
@@ -72,7 +74,8 @@ class Probe:
             writer = ValueWriter(frame.f_globals, self.by_name)
             written = {name: writer.try_to_write(value) for name, value in frame.f_locals.items()}
             known = {name: text for name, text in written.items() if text}
-            self.note({"path": self.layout.relative(file), "line": line, "locals": known})
+            where = {"path": self.layout.relative(file), "line": line, "test": self.test}
+            self.note(where | {"locals": known})
         return self.on_line
 
     def note_the_call(self, frame: FrameType) -> None:
@@ -89,12 +92,15 @@ class Probe:
             for chosen in (required, parameters):
                 with suppress(Exception):
                     calls.append(f"{callee}({', '.join(_arguments(chosen, values, writer))})")
+        if inspect.iscoroutinefunction(function):
+            calls = [f"await {call}" for call in calls]
         if function.__name__ == "__init__":
             made = _first_argument(frame)
             self.made.setdefault(id(made), (made, calls[0], writer.imports))
         callers = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame.f_back))
         about = {"imports": sorted(writer.imports), "is_inner": not self.code.isdisjoint(callers)}
-        self.note({"path": self.test, "calls": list(dict.fromkeys(calls))} | about)
+        where = {"path": self.test.partition("::")[0], "is_a_doctest": self.is_a_doctest}
+        self.note({"calls": list(dict.fromkeys(calls))} | about | where)
 
 
 def _first_argument(frame: FrameType) -> Any:

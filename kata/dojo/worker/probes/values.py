@@ -4,9 +4,12 @@ import builtins
 import dataclasses
 import enum
 import math
+import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache, cached_property
+from types import MemberDescriptorType
 from typing import Any
 
 LONGEST = 2000
@@ -16,6 +19,17 @@ CONTAINERS = (list, tuple, set, frozenset, dict)
 
 class CannotWrite(Exception):
     """No short expression makes this value."""
+
+
+def _names_the_copy(text: str) -> bool:
+    """A path in this run's own folders is of no use in a test."""
+    return any(folder in text for folder in _own_folders())
+
+
+@cache
+def _own_folders() -> list[str]:
+    folders = os.getcwd(), os.environ.get("TMPDIR"), os.environ.get("HOME")
+    return [repr(folder)[1:-1] for folder in folders if folder]
 
 
 class ValueWriter:
@@ -38,7 +52,7 @@ class ValueWriter:
     def write(self, value: Any) -> str:
         is_named = type(value) not in SCALARS and id(value) in self.names
         text = self.names[id(value)] if is_named else self.expression(value)
-        if len(text) > LONGEST:
+        if len(text) > LONGEST or (isinstance(value, str | bytes) and _names_the_copy(text)):
             raise CannotWrite
         return text
 
@@ -82,6 +96,8 @@ class ValueWriter:
     def constructed(self, value: Any, kind: str) -> str:
         if isinstance(value, enum.Enum):
             return f"{kind}.{value.name}"
+        if hasattr(type(value), "_default_manager"):
+            return self.django_model(value, kind)
         if dataclasses.is_dataclass(value):
             fields = [getattr(value, each.name) for each in dataclasses.fields(value) if each.init]
         elif isinstance(value, tuple) and hasattr(value, "_fields"):
@@ -89,6 +105,13 @@ class ValueWriter:
         else:
             return self.from_repr(value, kind)
         return f"{kind}({', '.join(self.field(kind, *each) for each in enumerate(fields))})"
+
+    def django_model(self, model: Any, kind: str) -> str:
+        """One that is not saved, without the fields that Django fills in."""
+        fields = (each for each in model._meta.concrete_fields if each.editable)
+        names = (each.attname for each in fields if not each.auto_created)
+        arguments = (f"{name}={self.write(vars(model)[name])}" for name in names)
+        return f"{kind}({', '.join(arguments)})"
 
     def field(self, kind: str, position: int, value: object) -> str:
         name = [kind, position] in self.by_name and self.names.get(id(value))
@@ -134,3 +157,44 @@ class ImportingWriter(ValueWriter):
         _, call, imports = self.made[id(value)]
         self.imports |= imports
         return call
+
+
+# What a test could check of an object
+
+
+DEEPEST = 3
+COMPUTED = (property, cached_property, MemberDescriptorType)  # The last is a slot.
+
+
+def details(
+    expression: str, value: Any, is_own: Callable[[type], bool], depth: int = DEEPEST
+) -> Iterator[tuple[str, object]]:
+    """The public attributes of the project's objects, and theirs, each with its expression.
+
+    >>> from argparse import Namespace
+    >>> cart = Namespace(items=[Namespace(cents=5)], _secret=1)
+    >>> [text for text, _ in details("cart", cart, lambda kind: kind is Namespace)]
+    ['cart.items', 'len(cart.items)', 'cart.items[0]', 'cart.items[0].cents']
+    """
+    if type(value).__module__ == "unittest.mock":
+        yield f"str({expression}.mock_calls)", str(value.mock_calls)
+        return
+    parts: list[tuple[str, object]] = []
+    if isinstance(value, list | tuple) and value and is_own(type(value[0])):
+        yield f"len({expression})", len(value)
+        parts = [(f"{expression}[{at}]", value[at]) for at in (0, -1)[: len(value)]]
+    elif is_own(type(value)) and not isinstance(value, enum.Enum):
+        for name in _attributes(value, is_own):
+            with suppress(Exception):
+                parts.append((f"{expression}.{name}", getattr(value, name)))
+    for part in parts if depth else ():
+        yield part
+        yield from details(*part, is_own, depth - 1)
+
+
+def _attributes(value: object, is_own: Callable[[type], bool]) -> list[str]:
+    classes = filter(is_own, type(value).__mro__)
+    members = (member for kind in classes for member in vars(kind).items())
+    computed = (name for name, each in members if isinstance(each, COMPUTED))
+    names = dict.fromkeys([*getattr(value, "__dict__", ()), *computed])
+    return [name for name in names if name.isidentifier() and not name.startswith("_")]

@@ -1,0 +1,182 @@
+"""Seeds that no test makes: calls of unused functions, and calls with unused options."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from toolz import groupby, interleave, take, unique
+
+from kata.dojo.core.checks import statements
+from kata.dojo.core.project import Project
+from kata.dojo.core.tree import Tree
+from kata.dojo.search.candidates import (
+    HOLE,
+    Candidate,
+)
+from kata.dojo.search.seeds import (
+    Capture,
+    Observation,
+)
+from kata.dojo.search.source import Function, expression, path_setup
+
+# Functions that no test calls
+
+
+MOST_FOR_A_PARAMETER, MOST_FOR_A_FUNCTION = 8, 16
+CALLBACK = "said.append"  # The argument for a parameter that is a Callable.
+
+
+class Sample(NamedTuple):
+    """An argument that may be borrowed."""
+
+    clue: str  # The name or the annotation of a parameter that it fits.
+    text: str
+    imports: str = ""
+
+
+def guessed_calls(
+    seen: Sequence[Capture], tree: Tree, project: Project, paths: Iterable[str]
+) -> Iterator[Capture]:
+    """Calls of the functions that no test calls, with arguments borrowed from other calls."""
+    functions = {
+        each.name: each for source in project.code(tree).values() for each in _functions(source)
+    }
+    calls = [each for each in seen if _callee(each) in functions and not each.seen.setup]
+    samples = (sample for each in calls for sample in _samples(each, functions[_callee(each)]))
+    by_clue = groupby(lambda sample: sample.clue, unique(samples))
+    called = set(map(_callee, calls))
+    for origin, path in product([each.origin for each in seen[:1]], paths):
+        for function in (each for each in _functions(tree[path]) if each.name not in called):
+            importing = f"from {_module(path, project)} import {function.name}"
+            for chosen in _arguments(function, by_clue):
+                imports = "\n".join(
+                    [*path_setup(origin.path, tree), importing, *(each.imports for each in chosen)]
+                )
+                call = _call(function.name, [each.text for each in chosen])
+                yield Capture(origin._replace(preamble=imports, is_inner=True, host=""), call)
+
+
+def _functions(source: str) -> list[ast.FunctionDef]:
+    return [each for each in statements(source) if isinstance(each, ast.FunctionDef)]
+
+
+def _callee(captured: Capture) -> str:
+    match captured.seen.expression:
+        case ast.Call(ast.Name(name)) if captured.is_a_call:
+            return name
+    return ""
+
+
+def _samples(captured: Capture, function: ast.FunctionDef) -> Iterator[Sample]:
+    """A call's arguments, and the call itself as a way to make what it returns."""
+    call, imports = captured.seen.expression, captured.origin.preamble
+    for parameter, argument in zip(function.args.args, getattr(call, "args", ()), strict=False):
+        yield from (Sample(clue, ast.unparse(argument), imports) for clue in _clues(parameter))
+    kinds = ast.unparse(function.returns).split(" | ") if function.returns else []
+    yield from (Sample(clue, ast.unparse(call), imports) for clue in (function.name, *kinds))
+
+
+def _clues(parameter: ast.arg) -> list[str]:
+    """What to look for among the samples, with the best match first."""
+    kind = ast.unparse(parameter.annotation) if parameter.annotation else ""
+    return [f"{parameter.arg}: {kind}", parameter.arg, *filter(None, [kind])]
+
+
+def _arguments(
+    function: ast.FunctionDef, samples: Mapping[str, list[Sample]]
+) -> Iterator[Sequence[Sample]]:
+    def choices(parameter: ast.arg) -> list[Sample]:
+        known = next(filter(None, map(samples.get, _clues(parameter))), [])
+        spread = known[:: len(known) // MOST_FOR_A_PARAMETER + 1]
+        is_called = _clues(parameter)[-1].startswith("Callable") and not known
+        return [Sample("", CALLBACK)] if is_called else spread or _plain(_clues(parameter)[-1])
+
+    required = function.args.args[: len(function.args.args) - len(function.args.defaults)]
+    return take(MOST_FOR_A_FUNCTION, product(*map(choices, required)))
+
+
+def _plain(clue: str) -> list[Sample]:
+    """Default arguments, for a parameter that no sample fits."""
+    if "str" in clue:
+        items = ["'a'"]
+    elif "int" in clue:
+        items = ["1"]
+    else:
+        items = ["1", "'a'"]
+    is_many = clue.lower().startswith(("list", "seq", "iter", "tuple")) or clue.endswith("s")
+    return [Sample("", f"[{item}]" if is_many else item) for item in items]
+
+
+def _call(name: str, arguments: Sequence[str]) -> Observation:
+    call = f"{name}({', '.join(arguments)})"
+    if CALLBACK in arguments:
+        return Observation(statements("said = []"), expression(f"({call}, [*said])"))
+    return Observation([], expression(call))
+
+
+def _module(path: str, project: Project) -> str:
+    """
+    >>> _module("src/fares/__init__.py", Project())
+    'fares'
+    """
+    folder = max((f"{each}/" for each in project.paths if path.startswith(f"{each}/")), default="")
+    return path[len(folder) : -3].removesuffix("/__init__").replace("/", ".")
+
+
+# Options that no test gives
+
+
+MOST_CALLS_OF_A_FUNCTION = 4
+PLAIN_OPTIONS = ("a", -1, 1, True, False, 0.5, b"a")
+
+
+def with_options(seeds: Sequence[Candidate], functions: Iterable[Function]) -> Iterator[Candidate]:
+    """Some seeds that end in a call of one of these functions, each with one more argument."""
+    templates = unique(
+        sorted(seeds, key=lambda each: len(each.text)), key=lambda each: each.template
+    )
+    calls = groupby(_last_called, templates)
+    given = groupby(
+        lambda pair: pair[0][1],
+        (pair for seed in seeds for pair in zip(seed.template.slots, seed.inputs, strict=True)),
+    )
+    for function in functions:
+        by_host = groupby(lambda each: bool(each.template.host), calls.get(function.name, ()))
+        some = take(MOST_CALLS_OF_A_FUNCTION, interleave(by_host.values()))
+        for seed, (parameter, default) in product(some, _options(function)):
+            name = parameter.arg
+            values = [value for _, value in given.get(name, ())[:2]] + _others(parameter, default)
+            if f"{name}=" not in seed.template.code.rpartition("\n")[2]:
+                yield from (_with_option(seed, name, each) for each in unique(values, key=repr))
+
+
+def _last_called(seed: Candidate) -> str:
+    match statements(seed.text)[-1:]:
+        case [ast.Expr(ast.Call(callee) | ast.Await(ast.Call(callee)))]:
+            return str(getattr(callee, "id", getattr(callee, "attr", "")))
+    return ""
+
+
+def _options(function: Function) -> list[tuple[ast.arg, ast.expr]]:
+    """Its optional parameters, each with its default."""
+    taken = function.args
+    positional = zip(reversed(taken.args), reversed(taken.defaults), strict=False)
+    named = zip(taken.kwonlyargs, taken.kw_defaults, strict=True)
+    return [(each, default) for each, default in (*positional, *named) if default]
+
+
+def _others(parameter: ast.arg, default: ast.expr) -> list[object]:
+    """Values of the type that the default has, or else of a type that the annotation names."""
+    value = literal(ast.unparse(default))
+    kinds = {type(value).__name__, *re.findall(r"\w+", _clues(parameter)[0].partition(":")[2])}
+    fitting = [each for each in PLAIN_OPTIONS if type(each).__name__ in kinds]
+    return [each for each in fitting or PLAIN_OPTIONS[:3] if each != value]
+
+
+def _with_option(seed: Candidate, name: str, value: object) -> Candidate:
+    opened = seed.template.code.removesuffix(")")
+    code = f"{opened}{'' if opened.endswith('(') else ', '}{name}={HOLE})"
+    slots = (*seed.template.slots, (_last_called(seed), name))
+    return Candidate(seed.template._replace(code=code, slots=slots), [*seed.inputs, value])
