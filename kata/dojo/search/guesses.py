@@ -18,6 +18,7 @@ from kata.dojo.search.candidates import (
 from kata.dojo.search.seeds import (
     Capture,
     Observation,
+    literal,
 )
 from kata.dojo.search.source import Function, expression, path_setup
 
