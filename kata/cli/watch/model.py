@@ -21,7 +21,7 @@ from kata.cli.views.screen import (
 from kata.cli.watch.keys import KEYS, QUIT_KEYS, SCROLL_KEYS, Context, Key
 from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.practice import turns
-from kata.dojo.practice.events import Event
+from kata.dojo.practice.events import Event, MutantWaits
 from kata.dojo.practice.state import State
 
 
@@ -183,6 +183,8 @@ def _body(model: Model) -> Iterator[RenderableType]:
     elif model.run and (not events or any(isinstance(each, Run) for each in events)):
         yield "" if model.progress else run_details(model.run)
     yield from rendered([each for each in events or model.remarks if not isinstance(each, Run)])
+    if (challenge := model.state.challenge) and MutantWaits(challenge) not in events:
+        yield from rendered([MutantWaits(challenge)])
 
 
 def _key_rows(keys: Mapping[str, str], width: int) -> list[Text]:

@@ -9,8 +9,8 @@ from kata.cli.views.screen import Screen
 from kata.cli.watch.model import Answered, Model, Pressed, RunEnded, Saved, update, view
 from kata.dojo.core.finding import Example
 from kata.dojo.core.verdict import Failure, Progress, Run
-from kata.dojo.practice.events import Hint, Mistake
-from kata.dojo.practice.state import Role, State
+from kata.dojo.practice.events import Arrived, Hint, Mistake, MutantWaits, News
+from kata.dojo.practice.state import Challenge, Role, State
 
 STATE = State("fizz")
 FAILURE = Failure("test_a.py::test_it", "AssertionError", "assert 1 == 2")
@@ -76,3 +76,11 @@ def test_a_counter_example_can_be_landed_while_it_is_on_screen():
     found = Answered([Mistake(Example("test_it.py", "def test_it(): ..."), 9)], STATE)
     assert waiting(after(Pressed("l"), Pressed("r"))) == ["review"]
     assert waiting(after(found, Pressed("l"))) == ["land"]
+
+
+def test_a_waiting_mutant_is_shown_once_whatever_else_is_said():
+    challenge = Challenge("a.py", 1, "x = 1", "x = 2")
+    state = STATE._replace(challenge=challenge)
+    replies = [Arrived([], [], "")], [News.NOTHING_HANDED_OVER], [MutantWaits(challenge)], "No."
+    for given in [Saved(state), *(Answered(reply, state) for reply in replies)]:
+        assert shown(after(RunEnded(GREEN), given)).count("x = 2") == 1
