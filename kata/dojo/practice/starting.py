@@ -59,15 +59,16 @@ def test_the_tests_run():
 def opening(kata: Kata, state: State, at: str = "", card: Card | None = None) -> tuple[Tree, State]:
     """The kata's files and the position: with this step done, or else ready for a feature card."""
     last = select(kata.steps, state.kata)[-1]
-    step = find(kata.steps, at) if at else last if card else None
+    for_cards = find(kata.steps, str(kata.about.cards_at or last.number)) if card else None
+    step = find(kata.steps, at) if at else for_cards
     state = placed(state, step.moves[-1]) if step else state
     if not card:
         return for_learners(step.tree if step else kata.start), state
-    if step != last:
+    if not step or step not in (for_cards, last):
         raise UsageError("a feature card begins from the finished kata. Leave out --at.")
     if state.role is Role.NAVIGATOR:
         raise UsageError("a feature card has no recorded code to answer with. Leave out --role.")
-    return {**last.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)
+    return {**step.tree, CARD_FILE: card.text}, state._replace(role=Role.AUTHOR, feature=card.name)
 
 
 def first_files(tree: Tree, state: State) -> Tree:

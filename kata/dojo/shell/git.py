@@ -8,6 +8,7 @@ import os
 import re
 import signal
 import subprocess
+import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -211,3 +212,13 @@ class Git(NamedTuple):
             end = start + int(batch[at:start].split()[2])
             yield to_text(batch[start:end])
             at = end + 1
+
+
+def merge(git: Git, mine: str, base: str, theirs: str) -> str | None:
+    """A text with both sides' changes to the base, or None if they conflict."""
+    with tempfile.TemporaryDirectory(prefix="kata-merge-") as scratch:
+        files = [Path(scratch, name) for name in ("mine", "base", "theirs")]
+        for file, text in zip(files, (mine, base, theirs), strict=True):
+            file.write_bytes(to_bytes(text))
+        is_clean = git.ask("merge-file", *map(str, files)) is not None
+        return to_text(files[0].read_bytes()) if is_clean else None

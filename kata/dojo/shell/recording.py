@@ -23,14 +23,14 @@ from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit
 from kata.dojo.practice.state import Role
 from kata.dojo.practice.store import SAVE
-from kata.dojo.shell.git import GitFailed, version
+from kata.dojo.shell.git import GitFailed, merge, version
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.publishing import FaultyMove, Prompts, publish, require_writable
 from kata.dojo.shell.store.committing import keep_point
 from kata.dojo.shell.store.repository import Repository, entries
 from kata.dojo.steps.formats import Card
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME, CommitToWrite, fast_import
-from kata.dojo.steps.model import Kata, Move, judges_learners
+from kata.dojo.steps.model import Kata, Move, find, judges_learners
 
 
 def record(session: GitSession, user: Prompts, mend: bool = False) -> list[str]:
@@ -85,7 +85,7 @@ def _append(session: GitSession, user: Prompts) -> list[str]:
     if new.steps and new.steps[-1].tag != session.state.step:
         state = partner.placed(session.state, new.moves[-1])
         state = state._replace(feature="") if solved else state
-        tree = {**_pinned(new, card), **session.work}
+        tree = {**_pinned(new, card), **_with_later_steps(session, session.work)}
         session.commit(Commit(Entry("record", state.step).settled(session.run(tree)), state, tree))
     if standing and not solved:
         passed, total, _ = standing
@@ -104,16 +104,38 @@ def _versions(session: GitSession) -> list[Version]:
     pinned = _pinned(kata, session.situation.card)  # An interrupted record may have pinned them.
     if session.state.has_a_recording:  # A learner is not given the tests of our wording.
         pinned = {path: text for path, text in kata.tree.items() if not judges_learners(path)}
-    versions = [Version(Entry("", ""), recordable(kata, {**pinned, **session.work}))]
+
+    def as_step(tree: Tree) -> Tree:
+        return recordable(kata, {**pinned, **_with_later_steps(session, tree)})
+
+    versions = [Version(Entry("", ""), as_step(session.work))]
     for entry in reversed(session.situation.history):
         if versions[-1].tree == kata.tree:
             break
-        versions.append(
-            Version(entry, recordable(kata, {**pinned, **session.repository.tree(entry.hash)}))
-        )
+        versions.append(Version(entry, as_step(session.repository.tree(entry.hash))))
     if versions[-1].tree != kata.tree:
         raise UsageError(_not_at_the_end(session))
     return list(reversed(versions[:-1]))
+
+
+def _with_later_steps(session: GitSession, tree: Tree) -> Tree:
+    """A card may start before the kata's end, but it is recorded after that."""
+    kata, state = session.kata, session.state
+    if not (state.feature and kata.about.cards_at):
+        return tree
+    base, mine, merged = find(kata.steps, state.step).tree, recordable(kata, tree), dict(tree)
+    for path in changed(*(under(each, *kata.about.folders) for each in (base, kata.tree))):
+        text = merge(session.git, *(each.get(path, "") for each in (mine, base, kata.tree)))
+        if text is None:
+            raise UsageError(
+                f"your change to {path} conflicts with the steps after {state.step}. Run "
+                f"`kata start {state.kata} DIR --feature {state.feature} --at "
+                f"{kata.steps[-1].number}`, and copy your new work there."
+            )
+        merged[path] = text
+        if not text and path not in kata.tree:
+            del merged[path]
+    return merged
 
 
 def _not_at_the_end(session: GitSession) -> str:

@@ -183,6 +183,7 @@ TYPES = {
     "summary": str,
     "builds_on": str,
     "order": int,
+    "cards_at": int,
     "equivalent": list,
     "given": bool,
     "needs": list,

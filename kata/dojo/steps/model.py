@@ -134,6 +134,7 @@ class About(NamedTuple):
     given: bool = False  # Whether it starts from the code in its given.md.
     needs: tuple[str, ...] = ()  # Packages, as pip names them.
     parts: tuple[Part, ...] = ()
+    cards_at: int = 0  # The number of the step that feature cards start from, if not the last.
 
     @property
     def code(self) -> str:

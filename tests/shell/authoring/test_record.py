@@ -6,7 +6,7 @@ from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.library import Library
 from tests.commands import git, kata, posix_only, read_folder
-from tests.sample import BUZZ, CARD, CODE, FIZZ, TESTS, THREE
+from tests.sample import BUZZ, CARD, CODE, FIZZ, TESTS, THREE, TIDY
 
 FIVE = THREE + '\n\ndef test_five_is_buzz():\n    assert say(5) == "Buzz"\n'
 
@@ -30,6 +30,30 @@ def test_a_solved_card_becomes_the_last_tag_and_leaves_next(solved, steps, dojo)
     kata("tags", cwd=dojo)
     assert git("tag", "--list", "fizz/*", cwd=dojo).split()[-1] == "fizz/04-buzz"
     assert "Nothing to record" in solved.record()
+
+
+@pytest.fixture
+def early(practice, steps):
+    """On a card that starts before the kata's last step."""
+    settings = steps / "fizz/kata.toml"
+    settings.write_text(settings.read_text() + "cards_at = 2\n")
+    practice.start(steps, at="2", role=Role.AUTHOR, feature="buzz", files={"FEATURE.md": CARD})
+    test = "from kata.fizz.buzz import BUZZ\n\n\ndef test_it():\n    assert BUZZ == 5\n"
+    practice.write("tests/fizz/test_buzz.py", test).check()
+    return practice.write("kata/fizz/buzz.py", "BUZZ = 5\n")
+
+
+def test_a_card_that_started_early_is_recorded_after_the_last_step(early, steps):
+    assert "New step: `fizz/04-" in early.write(CODE, f"# Mine.\n{TIDY}").record()
+    tree = Library(steps).kata("fizz").tree
+    assert (tree[CODE], tree[TESTS]) == (f"# Mine.\n{FIZZ}", THREE)
+    assert early.read(CODE) == tree[CODE]
+    assert "Nothing to record" in early.record()
+
+
+def test_a_card_that_conflicts_with_a_later_step_is_told_where_to_start(early):
+    with pytest.raises(UsageError, match=r"__init__\.py conflicts .* --feature buzz --at 3"):
+        early.write(CODE, TIDY.replace("str", "repr")).record()
 
 
 def test_nothing_is_written_without_a_yes_or_over_the_users_files(solved, steps, dojo):

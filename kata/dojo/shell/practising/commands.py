@@ -40,10 +40,18 @@ def challenge(session: GitSession) -> Outcome:
 
 
 def target_of(session: GitSession, since: Entry | None = None) -> Target:
-    """The lines that are new since then. Without it: all of a kata, or a project's since `init`."""
+    """The lines that are new since then. Without it: the user's own, which in a kata is all."""
     work, project, focus = session.work, session.project, EVERYTHING
-    if since := since or (None if project.is_kata else session.situation.history[0]):
+    if since := since or _handed_out(session):
         old, new = as_sources(session.repository.tree(since.hash)), as_sources(work)
         focus = Focus(lines={p: new_lines(old.get(p, ""), new[p]) for p in project.code(new)})
     target = tree_target(session.library, "this practice", work, project, focus)
     return target._replace(hidden=kept_out(session.state.hidden, work, project))
+
+
+def _handed_out(session: GitSession) -> Entry | None:
+    """The commit with the code that the user was given, for a project or a feature card."""
+    history = session.situation.history
+    if session.state.feature:  # A record may have brought in the kata's later steps.
+        return next((entry for entry in reversed(history) if entry.kind == "record"), history[0])
+    return None if session.project.is_kata else history[0]
