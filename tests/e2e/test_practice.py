@@ -1,6 +1,7 @@
 """The practice commands, as a user types them."""
 
 import json
+import re
 
 import pytest
 
@@ -71,3 +72,17 @@ def test_bad_input_gets_one_message_and_makes_no_folder(steps, tmp_path, words, 
     assert message in done.stderr
     assert done.stderr.count("\n") == 1
     assert not (tmp_path / "x").exists()
+
+
+def test_a_navigator_is_told_the_first_names_and_no_later_ones(steps, tmp_path):
+    shown = " ".join(kata("start", "poker", tmp_path / "p", "--role", "navigator").stdout.split())
+    assert "Use these from kata.poker: card(word: str), Card.value." in shown
+
+
+def test_a_card_starts_without_the_fast_tables_and_only_my_lines_are_scored(steps, tmp_path):
+    folder = tmp_path / "omaha"
+    kata("start", "poker", folder, "--feature", "omaha")
+    assert not (folder / "kata/poker/tables.py").exists()
+    assert "no code to mutate yet" in kata("retro", cwd=folder).stdout
+    (folder / "kata/poker/omaha.py").write_text("def omaha():\n    return 1\n")
+    assert re.search(r"score: 0\S* of \d mutants? killed", kata("retro", cwd=folder).stdout)

@@ -12,7 +12,7 @@ import click
 
 from kata.cli import completion
 from kata.cli.commands.practice import practice, tell
-from kata.cli.views.messages import whose_turn
+from kata.cli.views.messages import rendered, whose_turn
 from kata.cli.views.screen import (
     Screen,
     introduction,
@@ -24,6 +24,8 @@ from kata.cli.views.screen import (
 from kata.dojo.core.errors import UsageError
 from kata.dojo.practice import turns
 from kata.dojo.practice.events import Tested
+from kata.dojo.practice.navigator import names_to_use
+from kata.dojo.practice.recording import position
 from kata.dojo.practice.rules import RULES
 from kata.dojo.practice.situation import CARD_FILE, Outcome
 from kata.dojo.practice.starting import opening
@@ -152,9 +154,11 @@ def start_command(
     first_move = ON_GIVEN_CODE if given and state.role is Role.DRIVER else FIRST_MOVES[state.role]
     code = "The code is" if given else "Your code goes"
     commands = [f"cd {shlex.quote(str(folder))}", first_move, WATCH]
+    names = names_to_use(library.kata(name), position(library.kata(name), state, tree))
     Screen().show(
         *(introduction(given) if given else ()),
         prose(f"Your practice is in `{folder}`. {code} in `kata/{name}/` there."),
+        *rendered(names if state.role is Role.NAVIGATOR else []),
         verdict_line(run) if state.step else "",
         shell_commands(commands),
         prose("`kata handoff` sends it to the others." if remote else ""),

@@ -38,6 +38,7 @@ NEWS = {
     News.CODE_REPLACED: "The code is now the recorded code. `kata undo` brings yours back.",
     News.PASSES_ALREADY: "The code passes already. Write a test that it fails.",
     News.WRITE_A_TEST: "Your turn: write a test. `kata hint` suggests one.",
+    News.FAKED: "**A fake passes that.** Your tests ask for no more than this.",
     News.MEND_THE_TEST: "No code could pass that. Fix the test first.",
     News.NO_HINT: "There is no recorded hint for this.",
     News.NO_TEST_WAITS: "Green. No refactoring is left in this step. `kata next` goes on.",
@@ -262,22 +263,31 @@ def _of_the_partner(event: Event) -> str:
                 f"**That is a leap:** my smallest answer has {lines} new lines. Smaller tests "
                 f"come first:\n\n{tests}\n\nWrite the first, or run `kata next` again to leap."
             )
+        case told.NamesToUse(kata, folder, names):
+            listed = ", ".join(f"`{name}`" for name in names)
+            return f"Tests go in `{folder}`. Use these from `kata.{kata}`: {listed}."
         case told.NoAnswer():
             return _no_answer(event)
         case told.Hint(text, number, total, test, is_repeat):
             about = f" For `{test.rpartition('::')[2]}`:" if test else ""
             label = "That was the last hint." if is_repeat else f"Hint {number} of {total}."
             return f"**{label}**{about} {text}"
-        case told.Comparison(mine, recorded, move):
-            place = move.label if move else "the start"
-            if mine == recorded:
-                return f"Your code is the same as the recorded code at {place}."
-            return f"Your code, and the recorded code at {place}:"
+        case told.Comparison():
+            return _comparison(event)
         case told.Revealed(tests, left, passed):
             last = tests[-1].rpartition("::")[2]
             before = f" Before it, {counted(passed, 'test')} passed at once." if passed else ""
             return f"**Revealed:** `{last}`.{before} {left:,} to go."
     return ""
+
+
+def _comparison(event: Comparison) -> str:
+    place = event.move.label if event.move else "the start"
+    if not (event.pairs or event.only_mine or event.only_recorded):
+        return f"Your code is the same as the recorded code at {place}."
+    sides = {"Only in yours": event.only_mine, "Only in the recording": event.only_recorded}
+    unpaired = (f"{side}: {some(paths)}." for side, paths in sides.items() if paths)
+    return " ".join([f"Your code, and the recorded code at {place}.", *unpaired])
 
 
 def _no_answer(event: told.NoAnswer) -> str:
@@ -376,8 +386,8 @@ def _parts(event: Event) -> Iterator[RenderableType]:
             yield run_in_full(event)
         case Diff(before, after) if before != after:
             yield coloured_diff(as_sources(before), as_sources(after))
-        case Comparison(mine, recorded) if mine != recorded:
-            yield SideBySide(mine, recorded)
+        case Comparison(pairs):
+            yield from (SideBySide(mine, recorded) for mine, recorded in pairs)
         case MutantWaits(challenge):
             old, new = challenge.old.split("\n"), challenge.new.split("\n")
             lines = [*(f"-{line}" for line in old), *(f"+{line}" for line in new)]

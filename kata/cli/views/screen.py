@@ -17,6 +17,7 @@ from rich.text import Text
 from kata.dojo.core.text import counted, harmless
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Failure, PytestWarning, Run, Trouble
+from kata.dojo.practice.events import Excerpt
 from kata.dojo.steps.diffs import NOWHERE, diff
 from kata.dojo.steps.markdown import blocks
 from kata.dojo.steps.model import Given, written
@@ -213,17 +214,16 @@ def progress(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
 
 
 class SideBySide(NamedTuple):
-    mine: Tree
-    recorded: Tree
+    mine: Excerpt
+    recorded: Excerpt
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for path in changed(self.mine, self.recorded):
-            table = Table(box=box.MINIMAL, expand=True, show_edge=False, pad_edge=False)
-            table.add_column(plain(f"yours: {path}"), ratio=1, overflow="fold")
-            table.add_column("recorded", ratio=1, overflow="fold")
-            for row in _rows(*(tree.get(path, "").splitlines() for tree in self)):
-                table.add_row(*row)
-            yield table
+        table = Table(box=box.MINIMAL, expand=True, show_edge=False, pad_edge=False)
+        table.add_column(plain(f"yours: {self.mine.path or 'nothing'}"), ratio=1, overflow="fold")
+        table.add_column(plain(f"recorded: {self.recorded.path}"), ratio=1, overflow="fold")
+        for row in _rows(self.mine.text.splitlines(), self.recorded.text.splitlines()):
+            table.add_row(*row)
+        yield table
 
 
 def _rows(mine: list[str], recorded: list[str]) -> Iterator[tuple[Text, Text]]:

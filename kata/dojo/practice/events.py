@@ -28,6 +28,7 @@ class News(Enum):
     CODE_REPLACED = auto()
     PASSES_ALREADY = auto()
     WRITE_A_TEST = auto()
+    FAKED = auto()
     MEND_THE_TEST = auto()
     NO_HINT = auto()
     NO_TEST_WAITS = auto()
@@ -153,6 +154,14 @@ class NoAnswer(NamedTuple):
     wrong: str = ""
 
 
+class NamesToUse(NamedTuple):
+    """What the navigator's next test may call."""
+
+    kata: str
+    folder: str  # For the tests.
+    names: Sequence[str]
+
+
 class Hint(NamedTuple):
     text: str
     number: int
@@ -161,10 +170,18 @@ class Hint(NamedTuple):
     is_repeat: bool = False
 
 
+class Excerpt(NamedTuple):
+    """A file, or a part of one."""
+
+    path: str
+    text: str
+
+
 class Comparison(NamedTuple):
-    mine: Tree
-    recorded: Tree
+    pairs: Sequence[tuple[Excerpt, Excerpt]]  # Mine and the recorded, where they differ.
     move: Move | None  # None: the kata's start.
+    only_mine: Sequence[str] = ()  # The paths that have no counterpart.
+    only_recorded: Sequence[str] = ()
 
 
 class Revealed(NamedTuple):
@@ -250,5 +267,5 @@ Event = (
     | (SetAside | NewNames | OwnFailure | StillParked | Leap | NoAnswer | Hint | Comparison)
     | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
     | (TestsTidied | Began | Tested | Ended | MutantHint | Mistake | Impurities)
-    | (Untracked | NotOverwritten | NotRun)
+    | (Untracked | NotOverwritten | NotRun | NamesToUse)
 )

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
 from toolz import unique
@@ -22,16 +23,21 @@ from kata.dojo.practice.events import (
     Diff,
     Event,
     Leap,
+    NamesToUse,
     News,
     NoAnswer,
     RecordedAnswer,
 )
+from kata.dojo.practice.fakes import fakes
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.recording import (
+    answer_to,
     code_of,
     for_learners,
+    next_of,
     placed,
     take_code,
+    tests_at,
     tree_at,
 )
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
@@ -39,36 +45,59 @@ from kata.dojo.practice.state import PARTNER
 from kata.dojo.steps.model import Kata, Move
 
 LONGEST_STEP = 12  # Lines. More, with smaller tests on the way, is a leap.
+MOST_FAKES = 20  # To try for one answer. Each costs a run.
 
 
 class Answer(NamedTuple):
     at: int
     tree: Tree
     run: Run
+    is_fake: bool = False  # Made for these tests, from the fake that is recorded there.
 
 
 def answer(situation: Situation, run: Runs) -> Outcome:
     kata, work, present = situation.kata, situation.work, run(situation.work)
+    names = names_to_use(kata, situation.position)
     if present.green:
-        return Outcome([present, News.PASSES_ALREADY])
+        return Outcome([present, News.PASSES_ALREADY, *names])
     if present.trouble is Trouble.NO_TESTS:
-        return Outcome([present, News.WRITE_A_TEST], yes=False)
+        return Outcome([present, News.WRITE_A_TEST, *names], yes=False)
     if situation.change(present).blames_a_test():
         return Outcome([present, News.MEND_THE_TEST], yes=False)
     if not (found := _earliest_that_passes(situation, present, run)):
         return Outcome([present, _no_answer(situation, run)], yes=False)
+    found = _fake_before(found, situation, run) or found
     asked = sha256(ascii(situation.project.tests(work)).encode()).hexdigest()
     if (leap := _leap(situation, found)) and situation.notes.get("leap") != asked:
         return Outcome([present, leap], notes={"leap": asked}, yes=False)
     move = kata.moves[found.at]
-    entry = Entry(Kind.GREEN, move.heading, move.dialogue).settled(found.run)
+    words = ("fake it", "") if found.is_fake else (move.heading, move.dialogue)
+    entry = Entry(Kind.GREEN, *words).settled(found.run)
     entry = including_the_work(entry, situation, present, run)
-    had_own_code = code_of(kata, work) != code_of(kata, tree_at(kata, situation.position))
-    events: list[Event] = [RecordedAnswer(move), Diff(work, found.tree), found.run]
-    if had_own_code:
+    told: Event = News.FAKED if found.is_fake else RecordedAnswer(move)
+    events: list[Event] = [told, Diff(work, found.tree), found.run]
+    if _has_own_code(situation):
         events.append(News.CODE_REPLACED)
-    events.append(News.WRITE_A_TEST)
+    events += [News.WRITE_A_TEST, *names_to_use(kata, found.at)]
     return Outcome(events, Commit(entry, placed(situation.state, move), found.tree, PARTNER))
+
+
+def _has_own_code(situation: Situation) -> bool:
+    kata, at, work = situation.kata, situation.position, situation.work
+    faked = fakes(kata.moves[at], situation.project.tests(work)) if at >= 0 else ()
+    return all(code_of(kata, work) != code_of(kata, tree) for tree in (tree_at(kata, at), *faked))
+
+
+def _fake_before(found: Answer, situation: Situation, run: Runs) -> Answer | None:
+    """The recording fakes its own examples. Any other single example deserves a fake as well."""
+    kata, tests = situation.kata, situation.project.tests(situation.work)
+    on_the_way = range(max(situation.position, 0), found.at)
+    candidates = ((at, fake) for at in on_the_way for fake in fakes(kata.moves[at], tests))
+    for at, fake in islice(candidates, MOST_FAKES):
+        tree = take_code(kata, fake, situation.work)
+        if run(tree, Options(fail_fast=True)).green:
+            return Answer(at, tree, run(tree), is_fake=True)
+    return None
 
 
 def _earliest_that_passes(situation: Situation, verdict: Run, run: Runs) -> Answer | None:
@@ -116,12 +145,25 @@ def _no_answer(situation: Situation, run: Runs) -> NoAnswer:
     return NoAnswer(failure, known_names(kata), wrong.removeprefix(f"kata.{kata.about.name}."))
 
 
-def known_names(kata: Kata) -> list[str]:
+def names_to_use(kata: Kata, at: int) -> list[NamesToUse]:
+    """Those of the recorded tests up to the next one, each function with its arguments."""
+    answered = answer_to(kata, next_of(Kind.RED, kata, at))
+    sources = code_of(kata, tree_at(kata, answered)).values()
+    functions = (
+        f for source in sources for f in statements(source) if isinstance(f, ast.FunctionDef)
+    )
+    calls = {each.name: f"{each.name}({ast.unparse(each.args)})" for each in functions}
+    names = [calls.get(name, name) for name in known_names(kata, answered)]
+    return [NamesToUse(kata.about.name, kata.about.tests, names)] if names else []
+
+
+def known_names(kata: Kata, at: int | None = None) -> list[str]:
     """What the recorded tests import, and the attributes that they ask of what they get."""
-    tests = for_learners({p: t for p, t in kata.tree.items() if p.startswith(kata.about.tests)})
+    at = len(kata.moves) - 1 if at is None else at
+    tests, code = tests_at(kata, at), code_of(kata, tree_at(kata, at))
     imported = (name.removeprefix(f"kata.{kata.about.name}.") for name in imported_names(tests))
     asked = attributes_used(tests)
-    offered = (each for source in code_of(kata, kata.tree).values() for each in _members(source))
+    offered = (each for source in code.values() for each in _members(source))
     return [*imported, *(f"{owner}.{name}" for owner, name in offered if name in asked)]
 
 

@@ -15,8 +15,8 @@ from kata.dojo.core.testid import file_of, without_case
 from kata.dojo.core.tree import Tree, as_source, under
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import recording, turns
+from kata.dojo.practice.comparing import comparison
 from kata.dojo.practice.events import (
-    Comparison,
     Diff,
     Event,
     KataEnds,
@@ -68,9 +68,7 @@ def compare(situation: Situation, _: Runs) -> Outcome:
     _needs_a_recording(situation)
     kata = situation.kata
     at = recording.answer_to(kata, situation.position)
-    trees = situation.work, recording.tree_at(kata, at)
-    mine, recorded = (recording.code_of(kata, tree) for tree in trees)
-    return Outcome([Comparison(mine, recorded, kata.moves[at] if at >= 0 else None)])
+    return Outcome([comparison(kata, at, situation.work)])
 
 
 def _needs_a_recording(situation: Situation) -> None:

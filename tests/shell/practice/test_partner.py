@@ -84,7 +84,7 @@ def test_a_card_hints_at_its_tests_and_has_no_recorded_answer(practice, steps):
 def test_compare_sets_my_code_beside_the_answer_and_changes_nothing(practice, steps):
     practice.start(steps, at="1").do(next_move)
     [shown] = practice.write(CODE, MINE).do(compare).events
-    assert (shown.mine[CODE], shown.recorded[CODE], practice.read(CODE)) == (MINE, CLUMSY, MINE)
+    assert (shown.pairs, practice.read(CODE)) == ([((CODE, MINE), (CODE, CLUMSY))], MINE)
 
 
 def test_skip_takes_the_answer_and_undo_takes_back_skip_and_itself(practice, steps):
@@ -109,6 +109,17 @@ def test_a_weak_test_gets_a_fake_and_a_strong_one_the_rule(practice, steps):
     practice.write(OWN_TEST, ONE + "def test_nine():\n    assert say(9) == 'Fizz'\n").do(next_move)
     assert practice.read(CODE) == FIZZ
     assert TESTS not in practice.paths()
+
+
+def test_an_example_other_than_the_recorded_one_gets_a_fake_too(practice, steps):
+    seven = ONE.replace("1", "7")
+    reply = practice.start(steps, role=Role.NAVIGATOR).write(OWN_TEST, seven).do(next_move)
+    assert practice.read(CODE) == FAKE.replace('"1"', "'7'")
+    assert "A fake passes that" in said(reply)
+    assert "Use these from `kata.fizz`: `say(n)`." in said(reply)
+    reply = practice.write(OWN_TEST, seven + "    assert say(8) == '8'\n").do(next_move)
+    assert practice.read(CODE) == CLUMSY
+    assert "brings yours back" not in said(reply)
 
 
 def test_when_no_recorded_code_passes_the_keyboard_is_handed_over(practice, steps):

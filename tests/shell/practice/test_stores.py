@@ -86,7 +86,7 @@ def test_a_whole_kata_is_played(practice, steps):
     assert practice.check().move is None
     practice.do(next_move)
     assert "Hint 1 of 2" in said(practice.do(hint))
-    assert practice.do(compare).events[0].recorded[CODE] == CLUMSY
+    assert practice.do(compare).events[0].pairs[0][1] == (CODE, CLUMSY)
     practice.write(CODE, "half an idea\r\n").do(skip)
     assert (practice.read(CODE), practice.history()[-1].number("Hints")) == (CLUMSY, 1)
     practice.run(undo)

@@ -126,7 +126,8 @@ def test_skip_brings_the_answer_and_compare_only_shows_it():
     situation = at(TWO_IS_RED)
     assert skip(situation, run).commit.tree[CODE] == CLUMSY
     compared = compare(situation, never)
-    assert (event(told.Comparison, compared).recorded[CODE], compared.commit) == (CLUMSY, None)
+    [(_, recorded)] = event(told.Comparison, compared).pairs
+    assert (recorded.text, compared.commit) == (CLUMSY, None)
 
 
 def test_the_navigators_partner_names_the_name_that_it_does_not_know():
