@@ -1,8 +1,8 @@
 """Mistakes that get past the recorded tests, for `kata review` to find."""
 
-from kata.dojo.practice.recording import for_learners
 from kata.dojo.search.learners import counter_example, within_domain
 from kata.dojo.shell.library import Library
+from kata.dojo.steps.model import for_learners
 from tests.commands import ROOT
 
 EACH_CARD = "total = total * 15 + worth[each.value]"

@@ -9,8 +9,8 @@ from kata.cli.views.messages import message
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
-from kata.dojo.practice.recording import for_learners, placed
-from kata.dojo.practice.session import Session
+from kata.dojo.practice.recording import placed
+from kata.dojo.practice.session import Recording, Session
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.starting import start_in_memory
 from kata.dojo.practice.state import Role, State, person, read_state
@@ -21,7 +21,7 @@ from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.publishing import Prompts
 from kata.dojo.shell.recording import record
 from kata.dojo.shell.store.repository import Repository
-from kata.dojo.steps.model import find
+from kata.dojo.steps.model import find, for_learners
 from tests.commands import git
 
 RUNNERS = ExitStack()  # Closed after each test.
@@ -126,7 +126,7 @@ class MemoryPractice(Practice):
         return command(session, *arguments, **options)
 
     def recording(self, name):
-        return self.library.kata(name), self.library.card_names(name)
+        return Recording(self.library.kata(name), self.library.card_names(name))
 
     def write(self, path, text):
         self.store.files[path] = text

@@ -67,6 +67,7 @@ MENU: Menu = {
     "Practise (most are also keys in `watch`)": {
         "next": (".practice", "Let the recorded partner make the next move."),
         "check": (".practice", "Run the tests, name the move and commit it."),
+        "status": (".practice", "Show the task, its aims and your place in the kata."),
         "hint": (".practice", "Give one more hint."),
         "compare": (".practice", "Show your code beside the recorded code."),
         "skip": (".practice", "Take the recorded answer."),

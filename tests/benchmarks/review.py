@@ -14,13 +14,13 @@ from tempfile import TemporaryDirectory
 from kata.dojo.core.project import KATA as A_KATA
 from kata.dojo.mutation.report import Status
 from kata.dojo.mutation.target import EVERYTHING
-from kata.dojo.practice.recording import for_learners
 from kata.dojo.shell import system, targets
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.suggestions import with_suggestions
+from kata.dojo.steps.model import for_learners
 from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.planted import BUGS, learners, reviewed

@@ -13,8 +13,9 @@ from typing import NoReturn
 import click
 
 from kata.cli.output import say, say_json
+from kata.cli.views.lessons import ideas_so_far, place_in_the_kata, task_lines
 from kata.cli.views.messages import impurity_message, message, rendered, whose_turn
-from kata.cli.views.screen import Screen, plain
+from kata.cli.views.screen import Screen, plain, prose, verdict_line
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
@@ -23,6 +24,7 @@ from kata.dojo.practice.check import Words, check
 from kata.dojo.practice.events import (
     Committed,
     Examples,
+    Judged,
     LeftOut,
     Mistake,
     MutantWaits,
@@ -36,6 +38,7 @@ from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.session import describe, undo
 from kata.dojo.practice.situation import Decision, Outcome
 from kata.dojo.practice.state import State
+from kata.dojo.practice.status import Status, findings, status
 from kata.dojo.search.purity import Impurities
 from kata.dojo.shell.practising.commands import challenge, review
 from kata.dojo.shell.practising.session import Command, GitSession, opened, runners_for
@@ -141,11 +144,49 @@ def pytest_command(arguments: tuple[str, ...]) -> None:
 def next_command() -> None:
     """Let the recorded partner make the next move.
 
+    In the solo role, it asks you for a test, judges yours, and adds the recorded one beside it.
     If you drive, the partner adds the next recorded test. If you navigate, the partner
     answers with the earliest recorded code that passes all your tests. After
     `init --reveal`, the exercise's tests are revealed up to the next that fails.
     """
     decide(next_move)
+
+
+@click.command("status")
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+def status_command(as_json: bool) -> None:
+    """Show the task, the names to use, the aims and your place in the kata.
+
+    It judges the files as they are now, and commits nothing.
+    """
+    with practice() as session:
+        situation = session.situation
+        verdict, found = session.run(situation.work), findings(situation, session.run)
+    report = status(situation, verdict, found)
+    if as_json:
+        return say_json(_status_as_json(situation.state, report))
+    return Screen().show(
+        plain(place_in_the_kata(report), "bold"),
+        verdict_line(verdict),
+        prose("\n".join(task_lines(report))),
+        *rendered([found] if isinstance(found, Judged) and found.judgement.tests else []),
+        prose(ideas_so_far(report)),
+    )
+
+
+def _status_as_json(state: State, report: Status) -> dict[str, object]:
+    kind, text, names, _ = report.task
+    return {
+        "kata": state.kata or None,
+        "step": report.step or None,
+        "steps": {"done": report.done, "total": report.total},
+        "task": {"kind": kind, "text": text, "names": [each.name for each in names]},
+        "aims": [
+            {"text": aim.text, "met": aim.met, "places": [each._asdict() for each in aim.places]}
+            for aim in report.aims
+        ],
+        "ideas": [{"idea": each.idea, "state": each.state} for each in report.ideas],
+    }
 
 
 @click.command("hint")

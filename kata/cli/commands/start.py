@@ -47,6 +47,7 @@ from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.remote import address
 from kata.dojo.shell.store.repository import Repository, git_user
+from kata.dojo.steps.model import ROLES
 
 
 def practice_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -93,6 +94,7 @@ def _people(names: tuple[str, ...]) -> tuple[Person, ...]:
 
 
 FIRST_MOVES = {
+    Role.SOLO: "kata next     # your first task",
     Role.DRIVER: "kata next     # the first test lands; make it pass",
     Role.NAVIGATOR: "kata hint     # a test to write; `kata next` then brings code that passes it",
     Role.AUTHOR: f"kata hint     # a test to write; {CARD_FILE} has the rules",
@@ -118,9 +120,9 @@ ON_GIVEN_CODE = "kata next     # the first step; read the code before you take i
 )
 @click.option(
     "--role",
-    type=click.Choice(["driver", "navigator"]),
-    default="driver",
-    help="The driver writes the code, the navigator the tests. [default: driver]",
+    type=click.Choice(ROLES),
+    help="Solo writes the tests and the code, the driver the code, the navigator the tests. "
+    "[default: the kata's own, or else driver]",
 )
 @practice_options
 @click.pass_obj
@@ -130,7 +132,7 @@ def start_command(
     folder: Path,
     at: str | None,
     feature: str | None,
-    role: str,
+    role: str | None,
     settings: State,
     remote: str | None,
 ) -> None:
@@ -146,12 +148,12 @@ def start_command(
     library = Library(steps).offering(name)
     _require_kata(library, name)
     card = library.card(name, feature.removeprefix(f"{name}/")) if feature else None
-    settings = settings._replace(kata=name, role=Role(role))
+    settings = settings._replace(kata=name, role=Role(role or library.about(name).role))
     tree, state = opening(library.kata(name), settings, at or step, card)
     with PytestRunner() as runner:
         run = start(folder.absolute(), Library(steps), tree, state, runner, remote)
     given = None if state.step else library.kata(name).given
-    first_move = ON_GIVEN_CODE if given and state.role is Role.DRIVER else FIRST_MOVES[state.role]
+    first_move = ON_GIVEN_CODE if given and state.writes_the_code else FIRST_MOVES[state.role]
     code = "The code is" if given else "Your code goes"
     commands = [f"cd {shlex.quote(str(folder))}", first_move, WATCH]
     names = names_to_use(library.kata(name), position(library.kata(name), state, tree))

@@ -9,6 +9,7 @@ from textwrap import shorten
 from rich.console import Group, RenderableType
 from toolz import groupby
 
+from kata.cli.views.lessons import of_a_lesson
 from kata.cli.views.screen import SideBySide, coloured_diff, diff_line, plain, prose, run_in_full
 from kata.dojo.core.checks import Flaw
 from kata.dojo.core.finding import Finding
@@ -33,6 +34,8 @@ NEWS = {
     News.REVERTED: "TCR: the code failed, so it was reverted. `kata undo` brings it back.",
     News.NEXT_GOES_ON: "`kata next` goes on.",
     News.NEXT_BRINGS_CODE: "`kata next` asks the partner for code that passes.",
+    News.NEXT_LANDS_THE_TEST: "`kata next` adds the recorded test beside it.",
+    News.TEST_LANDS: "**The recorded test:**",
     News.MAKE_IT_PASS: "Make it pass, then run `kata check`.",
     News.GET_TO_GREEN: "Get to green first.",
     News.CODE_REPLACED: "The code is now the recorded code. `kata undo` brings yours back.",
@@ -85,7 +88,8 @@ MANY = 20  # Files in one folder.
 
 def message(event: Event) -> str:
     """The message for an event. A run or a diff has none: `rendered` draws those."""
-    return _of_a_move(event) or _of_a_review(event) or _of_the_partner(event) or _of_pairing(event)
+    subjects = _of_a_move, _of_a_review, _of_the_partner, of_a_lesson, _of_pairing
+    return next(filter(None, (words(event) for words in subjects)), "")
 
 
 def _of_a_move(event: Event) -> str:
@@ -219,13 +223,6 @@ def _of_the_partner(event: Event) -> str:
             return f"**{part.name}**\n\n{opening}" if part else opening
         case told.PartEnds(part):
             return f"**End of part {part.number}.** {part.closing} `kata next` goes on."
-        case told.KataEnds(kata, cards):
-            ending = f"That was the last recorded test of {kata}. `kata retro` looks back."
-            offers = (
-                f"For a feature of your own: `kata start {kata} DIR --feature {c}`"
-                for c in cards[:1]
-            )
-            return " ".join([ending, *offers])
         case told.RecordedTest(move, as_recorded=True):
             label = "Pinned" if move.kind is Kind.PIN else "The next test"
             return f"**{label}: {move.heading}**\n{move.dialogue}"

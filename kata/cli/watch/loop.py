@@ -33,9 +33,15 @@ from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Progress
 from kata.dojo.practice.events import Event
 from kata.dojo.practice.state import FILE, State, read_state
+from kata.dojo.practice.status import Findings, latest_findings, status
 from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.practising.session import GitSession, opened, runners_for
-from kata.dojo.shell.practising.watching import FolderWatcher, WatchRunner, keep_save
+from kata.dojo.shell.practising.watching import (
+    FolderWatcher,
+    WatchRunner,
+    keep_save,
+    with_saved_code,
+)
 from kata.dojo.shell.store.remote import Remote
 from kata.dojo.shell.store.repository import Repository
 
@@ -134,6 +140,8 @@ class Loop:
         self.watcher = FolderWatcher(self.repository.root, session.work)
         self.files, self.is_a_rerun = self.watcher.look(), False
         self.model = Model(session.state, datetime.now(UTC), bool(Remote.of(self.repository)))
+        self.situation = session.situation
+        self.findings: Findings | None = None  # The last command's, until the files change.
         self.began = self.looked = time.monotonic()
 
     def run(self) -> None:
@@ -148,7 +156,21 @@ class Loop:
                 self.update(*self.display.pressed(self.watcher.pause))
                 if self.look():
                     self.is_a_rerun = False
-                    self.update(Saved(self.state()))
+                    self.saved()
+
+    def saved(self) -> None:
+        self.findings = None
+        self.update(Saved(self.state()))
+
+    def show_status(self) -> None:
+        """It runs nothing, so an aim that needs a run waits for a command."""
+        with suppress(UsageError):  # A command will say what is wrong.
+            if self.model.state != self.situation.state:
+                with opened(self.repository, self.runners, self.steps) as session:
+                    self.situation = session.situation
+            if self.model.run:
+                situation = with_saved_code(self.situation, self.files)
+                self.update(status(situation, self.model.run, self.findings))
 
     def update(self, *inputs: Input) -> None:
         before = self.model
@@ -169,6 +191,7 @@ class Loop:
         files, is_whole = self.files, False
         with suppress(Cancelled):
             self.update(RunEnded(*self.runner.judge(files, self.model.state, self.follow_a_save)))
+            self.show_status()
             is_whole = True
         with suppress(UsageError):  # The next command will say what is wrong with git.
             if is_whole or time.monotonic() - self.began > SLOW:
@@ -182,7 +205,7 @@ class Loop:
         paths = changed(tested, self.files)
         is_code = any(path.endswith(".py") or path == FILE for path in paths)
         if is_code or (paths and not self.is_a_rerun):
-            self.update(Saved(self.state()))
+            self.saved()
         self.is_a_rerun = bool(paths) and not is_code
 
     def follow_a_save(self, is_urgent: bool, progress: Progress) -> bool:
@@ -219,11 +242,15 @@ class Loop:
         reply: list[Event] | str
         try:
             with opened(self.repository, self.runners, self.steps) as session:
-                reply = list(command(session).events)
+                outcome = command(session)
+                reply = list(outcome.events)
+                self.situation = (session.again() if outcome.commit else session).situation
         except (UsageError, Cancelled) as why:
             reply = str(why)
         has_written = bool(self.look())
         self.update(Answered(reply, self.state(), has_written))
+        self.findings = latest_findings(self.model.events, None if has_written else self.findings)
+        self.show_status()
 
 
 @click.command("watch")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from kata.cli.views.lessons import place_in_the_kata, task_lines
 from kata.cli.views.messages import rendered, whose_turn
 from kata.cli.views.screen import (
     WIDEST,
@@ -23,6 +24,7 @@ from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.practice import turns
 from kata.dojo.practice.events import Event, MutantWaits
 from kata.dojo.practice.state import State
+from kata.dojo.practice.status import Status
 
 
 class Model(NamedTuple):
@@ -37,6 +39,7 @@ class Model(NamedTuple):
     is_stale: bool = True  # The files have changed since the run.
     is_over: bool = False
     scroll: int = 0
+    status: Status | None = None
 
     @property
     def keys(self) -> dict[str, str]:
@@ -77,7 +80,7 @@ class Answered(NamedTuple):
     has_written: bool = False
 
 
-Input = datetime | Pressed | Saved | Progress | RunEnded | Answered
+Input = datetime | Pressed | Saved | Progress | RunEnded | Answered | Status
 
 
 def update(model: Model, given: Input) -> Model:
@@ -88,6 +91,8 @@ def update(model: Model, given: Input) -> Model:
             return _pressed(model, *given)
         case Saved(state):
             return model._replace(state=state, is_stale=True, progress=None, reply=(), scroll=0)
+        case Status():
+            return model._replace(status=given)
         case Progress():
             known = model.progress and model.progress.failure
             return model._replace(progress=given._replace(failure=known or given.failure))
@@ -124,7 +129,7 @@ class Frame(NamedTuple):
 def view(model: Model, screen: Screen) -> Frame:
     width = min(screen.width, WIDEST)
     top = [_title(model, width), Text("─" * width, "dim"), _verdict(model), Text()]
-    bottom = _key_rows(model.keys | {"q": "quit"}, width)
+    bottom = [*_task(model, screen, width), *_key_rows(model.keys | {"q": "quit"}, width)]
     room = max(screen.height - len(top) - len(bottom) - 1, 1)
     body = [row for part in _body(model) if part for row in (*screen.lines(part), Text())]
     hidden = max(len(body) - 1 - room, 0)
@@ -143,9 +148,21 @@ def piped_view(before: Model, after: Model) -> Iterator[RenderableType]:
         yield plain(whose_turn(after.state, after.now).partition(" · ")[0])
 
 
+def _task(model: Model, screen: Screen, width: int) -> list[Text]:
+    """It is always on screen, and takes at most two fifths of it."""
+    if not model.status:
+        return []
+    room = screen.height * 2 // 5
+    shown = (task_lines(model.status, most) for most in range(room, 0, -1))
+    drawn = (screen.lines(prose("\n".join(lines))) for lines in shown)
+    rows = next((rows for rows in drawn if len(rows) <= room), [])
+    return [*rows, Text("─" * width, "dim")] if rows else []
+
+
 def _title(model: Model, width: int) -> Text:
     state = model.state
-    place = f"{state.kata}: {state.feature}" if state.feature else state.step or state.kata
+    reached = place_in_the_kata(model.status) if model.status else state.step
+    place = f"{state.kata}: {state.feature}" if state.feature else reached or state.kata
     left = f"{len(state.hidden):,} tests to reveal" if state.hidden else ""
     title = plain(" · ".join(filter(None, [place, state.branch, left])), "dim")
     turn = plain(whose_turn(state, model.now), "bold")
@@ -183,6 +200,8 @@ def _body(model: Model) -> Iterator[RenderableType]:
     elif model.run and (not events or any(isinstance(each, Run) for each in events)):
         yield "" if model.progress else run_details(model.run)
     yield from rendered([each for each in events or model.remarks if not isinstance(each, Run)])
+    if model.status and not model.reply:
+        yield prose(model.status.task.dialogue)
     if (challenge := model.state.challenge) and MutantWaits(challenge) not in events:
         yield from rendered([MutantWaits(challenge)])
 

@@ -11,8 +11,9 @@ from kata.dojo.core.moves import NOTE, WIP, Concern, Kind, Naming, name_move
 from kata.dojo.core.options import Runs
 from kata.dojo.core.tree import Tree, as_sources
 from kata.dojo.core.verdict import Run
+from kata.dojo.lessons.judging import Ruling
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.practice import turns
+from kata.dojo.practice import progress, solo, turns
 from kata.dojo.practice.events import (
     Committed,
     Event,
@@ -50,7 +51,7 @@ def check(situation: Situation, run: Runs, words: Words = NO_WORDS) -> Outcome:
         outcome = _reverted(situation, run)
     else:
         outcome = move(situation, verdict, run, words)
-    remarks = [*_remarks(situation, run), *_way_on(situation, verdict, outcome)]
+    remarks = [*_remarks(situation, run), *_way_on(situation, verdict, outcome, run)]
     outcome = outcome._replace(events=[verdict, *outcome.events, *remarks], yes=verdict.green)
     return with_new_impurities(outcome, situation, run)
 
@@ -97,14 +98,22 @@ def _remarks(situation: Situation, run: Runs) -> Iterator[Event]:
         yield examples(card, situation.work, run)
 
 
-def _way_on(situation: Situation, verdict: Run, outcome: Outcome) -> Iterator[Event]:
+def _way_on(situation: Situation, verdict: Run, outcome: Outcome, run: Runs) -> Iterator[Event]:
     role = situation.state.role
     is_a_green = outcome.commit and outcome.commit.entry.kind == Kind.GREEN
-    if role is Role.NAVIGATOR and verdict.asks_for_code:
+    if role is Role.NAVIGATOR and not situation.state.asked and verdict.asks_for_code:
         yield News.NEXT_BRINGS_CODE
-    if is_a_green and role is Role.DRIVER and not isinstance(situation.recorded, str):
+    if solo.asked_red(situation):
+        yield (found := solo.judged(situation, run))
+        if found.judgement.ruling is Ruling.STRONG:
+            yield News.NEXT_LANDS_THE_TEST
+        return
+    if verdict.is_passing and (aims := progress.aims_of(situation, run)) and aims.checked:
+        yield aims
+        return
+    if is_a_green and situation.state.writes_the_code and not isinstance(situation.recorded, str):
         yield from map(TimeToTidy, refactorings_ahead(situation.kata, situation.position)[:1])
-    if is_a_green and (role is Role.DRIVER or situation.state.hidden):
+    if is_a_green and (situation.state.writes_the_code or situation.state.hidden):
         yield News.NEXT_GOES_ON
 
 

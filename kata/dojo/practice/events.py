@@ -8,6 +8,8 @@ from kata.dojo.core.finding import Example, Finding
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Failure, Run
+from kata.dojo.lessons.checking import Checked
+from kata.dojo.lessons.judging import Judgement
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import Challenge, State
@@ -23,6 +25,8 @@ class News(Enum):
     REVERTED = auto()
     NEXT_GOES_ON = auto()
     NEXT_BRINGS_CODE = auto()
+    NEXT_LANDS_THE_TEST = auto()
+    TEST_LANDS = auto()
     MAKE_IT_PASS = auto()
     GET_TO_GREEN = auto()
     CODE_REPLACED = auto()
@@ -98,9 +102,17 @@ class PartEnds(NamedTuple):
     part: Part
 
 
+class Idea(NamedTuple):
+    idea: str
+    state: str  # One of `progress.Grasp`.
+    after: int | None  # The number of the step before its own.
+
+
 class KataEnds(NamedTuple):
     kata: str
     cards: Sequence[str]
+    ideas: Sequence[Idea] = ()
+    next_kata: str = ""
 
 
 class RecordedTest(NamedTuple):
@@ -122,6 +134,51 @@ class TestsTidied(NamedTuple):
 
 class RecordedAnswer(NamedTuple):
     move: Move
+
+
+class Aims(NamedTuple):
+    """Those of a stop. It may have none."""
+
+    stop: Sequence[Move]
+    checked: Sequence[Checked]
+    is_own: bool = True  # The code is not the recording's, taken as it was.
+
+    @property
+    def is_practised(self) -> bool:
+        return self.is_own and bool(self.checked) and all(aim.met for aim in self.checked)
+
+
+class PassedBy(NamedTuple):
+    aims: Aims
+
+
+class Name(NamedTuple):
+    """Something of the kata's that a test is to use."""
+
+    name: str
+    module: str  # From which it is imported. A class's member has none.
+    usage: str
+
+
+class TestAsked(NamedTuple):
+    move: Move
+    names: Sequence[Name]
+    file: str
+
+
+class NetAsked(NamedTuple):
+    names: Sequence[Name]
+    file: str
+
+
+class Judged(NamedTuple):
+    judgement: Judgement
+    asked: TestAsked
+
+
+class MovedBeside(NamedTuple):
+    path: str
+    place: str
 
 
 class SetAside(NamedTuple):
@@ -268,4 +325,5 @@ Event = (
     | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
     | (TestsTidied | Began | Tested | Ended | MutantHint | Mistake | Impurities)
     | (Untracked | NotOverwritten | NotRun | NamesToUse)
+    | (Aims | PassedBy | TestAsked | NetAsked | Judged | MovedBeside)
 )

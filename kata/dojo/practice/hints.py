@@ -1,6 +1,7 @@
 """`hint`: one more each time, the gentlest first, about what is failing now."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from kata.dojo.core.checks import is_touched, written_tests
@@ -8,13 +9,17 @@ from kata.dojo.core.finding import FOUND_BY_REVIEW
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.testid import TestId, file_of, without_case
+from kata.dojo.core.text import some
 from kata.dojo.core.tree import as_sources
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice import recording
+from kata.dojo.lessons.judging import Ruling
+from kata.dojo.practice import progress, recording, solo
 from kata.dojo.practice.check import located
 from kata.dojo.practice.events import (
+    Aims,
     Event,
     Hint,
+    Judged,
     MutantHint,
     MutantWaits,
     News,
@@ -25,25 +30,27 @@ from kata.dojo.practice.navigator import known_names
 from kata.dojo.practice.recording import kind_at, tests_at
 from kata.dojo.practice.situation import NO_NOTES, Notes, Outcome, Situation
 from kata.dojo.practice.state import Challenge, Role
+from kata.dojo.steps.diffs import diff
 from kata.dojo.steps.formats import Card
-from kata.dojo.steps.markdown import prose, sections
-from kata.dojo.steps.model import Kata, Move
+from kata.dojo.steps.markdown import fenced, prose, sections
+from kata.dojo.steps.model import Kata, Move, for_learners
 
 
 class Hints(NamedTuple):
     texts: list[str]
     test: TestId = ""  # The failing one that they are about.
     otherwise: Event = News.NO_HINT
+    aim: str = ""  # Or else the aim that they are about.
 
 
 def hint(situation: Situation, run: Runs) -> Outcome:
     state, notes, verdict = situation.state, situation.notes, run(situation.work)
     if state.challenge and verdict.green:
         return _for_mutant(state.challenge, situation, run)
-    texts, test, otherwise = _hints(situation, verdict)
+    texts, test, otherwise, aim = _hints(situation, verdict, run)
     if not texts:
         return Outcome([otherwise])
-    subject = " ".join([state.step, state.move, state.feature, test])
+    subject = " ".join([state.step, state.move, state.feature, test or aim])
     given = _given(notes, subject)
     if given >= len(texts):
         return Outcome([Hint(texts[-1], len(texts), len(texts), test, is_repeat=True)])
@@ -65,12 +72,17 @@ def _counted(notes: Notes, subject: str) -> Notes:
     }
 
 
-def _hints(situation: Situation, verdict: Run) -> Hints:
+def _hints(situation: Situation, verdict: Run, run: Runs) -> Hints:
     if card := situation.card:
         return Hints(_for_card(card))
+    if solo.asked_red(situation):
+        return _for_a_test(solo.judged(situation, run))
+    is_on_track = verdict.is_passing or situation.state.asked
+    if is_on_track and (aims := progress.aims_of(situation, run)) and aims.checked:
+        return _for_aims(aims)
     if situation.state.role is Role.NAVIGATOR:
         return Hints(_for_navigator(situation.kata, situation.position))
-    if situation.state.role is not Role.DRIVER:
+    if not situation.state.writes_the_code:
         return Hints([])
     kata, at = situation.kata, situation.position
     if unanswered := [*verdict.red, *situation.change(verdict).parked()]:
@@ -80,6 +92,46 @@ def _hints(situation: Situation, verdict: Run) -> Hints:
     stopped_at = recording.open_refactorings(kata, at, situation.work)
     tidying = stopped_at or recording.refactorings_ahead(kata, at)
     return Hints([text for move in tidying for text in _hints_of(move)], "", News.NO_TEST_WAITS)
+
+
+def _for_a_test(found: Judged) -> Hints:
+    """A test that has been written gets its judgement. The last hint is the recorded test."""
+    if found.judgement.ruling not in (Ruling.MISSING, Ruling.GREEN):
+        return Hints([], otherwise=found)
+    move, names, file = found.asked
+    imports = [f"from {each.module} import {each.name}" for each in names if each.module]
+    name = "_".join(re.findall(r"[a-z0-9]+", move.heading.lower()))
+    outline = fenced("python", [*imports, "", f"def test_{name}():", "    assert ... == ..."])
+    opening = f"Put this in `{file}`. Fill in a call, and the answer that you want.\n\n{outline}"
+    return Hints([opening, *move.hints, _as_recorded(move)], aim=move.label)
+
+
+def _as_recorded(move: Move) -> str:
+    before, after = map(for_learners, (move.before, move.tree))
+    added = [line[1:] for line in diff(before, after) if re.match(r"\+(?!\+\+ ).", line)]
+    return f"The recording adds this:\n\n{fenced('python', added)}"
+
+
+def _for_aims(aims: Aims) -> Hints:
+    """About the first that is not met: where it fails, and then the moves that lead to it."""
+    if not (unmet := next((aim for aim in aims.checked if not aim.met), None)):
+        return Hints([], otherwise=aims)
+    move, where = unmet.move, some(list(map(str, unmet.places)))
+    opening = f"Not met yet: {unmet.text} See {where}." if where else f"Not met yet: {unmet.text}"
+    stated = next(aim for aim in move.aims if aim.text == unmet.text)
+    if stated.check == "kills":
+        old, new, *_ = stated.arguments
+        mutant = fenced("diff", [f"- {old}", f"+ {new}"])
+        texts = [
+            f"{opening} No test notices this:\n\n{mutant}",
+            *_hints_of(move),
+            _as_recorded(move),
+        ]
+        return Hints(texts, aim=unmet.text)
+    earlier = reversed(aims.stop[: aims.stop.index(move)])
+    route = [*reversed([*takewhile(lambda each: not each.aims, earlier)]), move]
+    first, *rest = (text for each in route for text in _hints_of(each))
+    return Hints([f"{opening}\n\n{first}", *rest], aim=unmet.text)
 
 
 def _towards_green(kata: Kata, at: int, test: TestId, is_parked: bool) -> Hints:

@@ -83,6 +83,18 @@ def read_entry(text: str) -> Entry:
     return Entry(kind, subject.removeprefix(f"{kind}: "), body.strip("\n"), facts)
 
 
+def standing(history: Sequence[Entry]) -> list[Entry]:
+    """Without the undos, and what they took back. An undo's `Before` says how far it went."""
+    kept, at = [], len(history) - 1
+    while at >= 0:
+        entry = history[at]
+        if entry.kind != "undo":
+            kept.append(entry)
+        undone = (n for n in reversed(range(at)) if history[n].subject == entry.facts.get("Before"))
+        at = (next(undone, at) if entry.kind == "undo" else at) - 1
+    return kept[::-1]
+
+
 def latest(history: Sequence[Entry], fact: str) -> Entry:
     """The last entry that states this fact; failing that, the first of all."""
     return next((entry for entry in reversed(history) if fact in entry.facts), history[0])

@@ -33,7 +33,6 @@ from kata.dojo.practice.history import Entry
 from kata.dojo.practice.recording import (
     answer_to,
     code_of,
-    for_learners,
     next_of,
     placed,
     take_code,
@@ -42,7 +41,7 @@ from kata.dojo.practice.recording import (
 )
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 from kata.dojo.practice.state import PARTNER
-from kata.dojo.steps.model import Kata, Move
+from kata.dojo.steps.model import Kata, Move, for_learners
 
 LONGEST_STEP = 12  # Lines. More, with smaller tests on the way, is a leap.
 MOST_FAKES = 20  # To try for one answer. Each costs a run.

@@ -1,39 +1,39 @@
 """`next`, `skip` and `compare`: the moves of a recorded partner."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby
-from typing import NamedTuple
+from itertools import groupby
 
 from kata.dojo.core.checks import (
-    imported_names,
     written_tests,
 )
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.moves import NOTE, Kind
 from kata.dojo.core.options import Runs
 from kata.dojo.core.testid import file_of, without_case
-from kata.dojo.core.tree import Tree, as_source, under
+from kata.dojo.core.tree import under
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice import recording, turns
+from kata.dojo.lessons.judging import Ruling
+from kata.dojo.practice import progress, recording, solo, turns
 from kata.dojo.practice.comparing import comparison
 from kata.dojo.practice.events import (
+    Aims,
     Diff,
     Event,
-    KataEnds,
-    NewNames,
+    NetAsked,
     News,
     OwnFailure,
     PartEnds,
     PassedAtOnce,
+    PassedBy,
     RecordedAnswer,
     RecordedTest,
     Refactoring,
-    SetAside,
     StepOpens,
     StillParked,
     TestsTidied,
 )
 from kata.dojo.practice.history import Entry
+from kata.dojo.practice.landing import Landing, land_tests
 from kata.dojo.practice.navigator import answer
 from kata.dojo.practice.recording import (
     kind_at,
@@ -47,21 +47,30 @@ from kata.dojo.practice.reveal import reveal
 from kata.dojo.practice.review import before_the_end
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
 from kata.dojo.practice.state import Role
-from kata.dojo.steps.model import Kata, Move, Step
+from kata.dojo.steps.model import Kata, Move, Step, for_learners
 
 
 def next_move(situation: Situation, run: Runs) -> Outcome:
     if situation.state.role is Role.REVEAL:
         return reveal(situation, run)
     _needs_a_recording(situation)
-    if situation.state.role is Role.NAVIGATOR:
+    if situation.state.role is Role.NAVIGATOR and not _is_at_a_net(situation):
         return answer(situation, run)
     return before_the_end(next_test(situation, run), situation, run)
 
 
 def skip(situation: Situation, run: Runs) -> Outcome:
     _needs_a_recording(situation)
+    if situation.state.asked or (_is_at_a_net(situation) and run(situation.work).is_passing):
+        return _skip_the_test(situation, run)
     return _skip(situation, run)
+
+
+def _is_at_a_net(situation: Situation) -> bool:
+    """Is a net the next thing to do?"""
+    kata, at = situation.kata, situation.position
+    is_tidying = recording.open_refactorings(kata, at, situation.work)
+    return bool(recording.net_from(kata, at + 1)) and bool(situation.state.asked or not is_tidying)
 
 
 def compare(situation: Situation, _: Runs) -> Outcome:
@@ -76,61 +85,86 @@ def _needs_a_recording(situation: Situation) -> None:
         raise UsageError("there is no recorded answer here. Write a test, then run `kata check`.")
 
 
-# The recording's files, put into a learner's tree
-
-
-class Landing(NamedTuple):
-    tree: Tree
-    news: list[Event]
-
-
-def land_tests(situation: Situation, at: int, to: int) -> Landing:
-    """The recorded tests as of `to`, on the learner's own code. One that they edited goes aside."""
-    kata, work = situation.kata, situation.work
-    before, after = tests_at(kata, at), tests_at(kata, to)
-    # The recording may have been revised since its tests last landed here.
-    given = {
-        (path, as_source(situation.landed.get(path, ""))) for path in before
-    } | _recorded_files(kata)
-    replaced = sorted({*before, *after} & work.keys())
-    aside = {p: _free_place(work, p) for p in replaced if (p, as_source(work[p])) not in given}
-    kept = {path: text for path, text in work.items() if path not in before}
-    tree = {**kept, **after, **{place: work[path] for path, place in aside.items()}}
-    names = [name for name in imported_names(after) if name not in imported_names(before)]
-    news: list[Event] = [SetAside(path, place) for path, place in aside.items()]
-    return Landing(tree, [*news, NewNames(names)] if names else news)
-
-
-def _recorded_files(kata: Kata) -> set[tuple[str, str]]:
-    """Every path that the recording has, with every text that it has there."""
-    return set(kata.start.items()).union(*(move.tree.items() for move in kata.moves))
-
-
-def _free_place(work: Tree, path: str) -> str:
-    places = (f"aside/{number}/{path.removeprefix('tests/')}" for number in count(1))
-    return next(place for place in places if place not in work)
-
-
 # The user drives: the partner's tests land on their code, or they take its answer
 
 ASKING = (Kind.RED, Kind.PIN)  # The moves that bring a test.
 
 
 def next_test(situation: Situation, run: Runs) -> Outcome:
-    """Go on through the recording, to a test that this code fails or to a place to stop."""
-    kata, at, present = situation.kata, situation.position, run(situation.work)
+    """Judge what the learner was to do here, and go on."""
+    at, present = situation.position, run(situation.work)
+    if red := solo.asked_red(situation):
+        found = solo.judged(situation, run)
+        if objection := solo.objection(situation, found):
+            return objection._replace(events=[present, *objection.events])
+        if found.judgement.ruling is Ruling.STRONG:
+            return _after([found], _go_on(situation, run, present, met=[red.label]))
+        return _go_on(situation, run, present)
     if obstacles := _obstacles(situation, present):
         return Outcome([present, *obstacles], yes=False)
-    if at == len(kata.moves) - 1:
-        return Outcome([present, KataEnds(kata.about.name, situation.cards)])
+    aims = progress.aims_of(situation, run)
+    left: list[Event] = [PassedBy(aims)] if aims else []
+    if at == len(situation.kata.moves) - 1:
+        return _after(left, _end(situation, run, present, aims))
+    return _after(left, _go_on(situation, run, present, progress.credit(aims)))
+
+
+def _after(events: Sequence[Event], outcome: Outcome) -> Outcome:
+    return outcome._replace(events=[*events, *outcome.events])
+
+
+def _end(situation: Situation, run: Runs, present: Run, aims: Aims | None) -> Outcome:
+    """If the kata ends with a stop, a commit says that the learner has left it."""
+    events: list[Event] = [present, progress.ending(situation, progress.credit(aims))]
+    if not (aims and aims.is_own) or progress.has_ended(situation):
+        return Outcome(events)
+    entry = Entry(NOTE, progress.THE_END).settled(present).naming(Met=progress.credit(aims))
+    return Outcome(
+        events, Commit(including_the_work(entry, situation, present, run), situation.state)
+    )
+
+
+def _go_on(situation: Situation, run: Runs, present: Run, met: Sequence[str] = ()) -> Outcome:
+    """Go on through the recording, to a test that this code fails or to a place to stop."""
+    kata, at = situation.kata, situation.position
     to, landing, verdict = _advance(situation, run, present)
-    move = kata.moves[to]
-    state = placed(situation.state, move)
-    state = state if verdict.is_passing else turns.after_red(state, situation.now)
-    entry = _entry(kata, at, to, verdict).settled(verdict)
-    commit = Commit(including_the_work(entry, situation, present, run), state, landing.tree)
-    story = _story(situation, at, to, verdict, run)
-    return Outcome([*story, verdict, *landing.news, *_advice(situation, to, verdict)], commit)
+    if solo.is_to_ask(situation, to) and (recording.net_from(kata, to) or not verdict.is_passing):
+        events, commit = _ask(situation, run, to)
+    else:
+        state = placed(situation.state, kata.moves[to])
+        has_passed_on = situation.state.asked and situation.checkpoint.red
+        if not (verdict.is_passing or has_passed_on):
+            state = turns.after_red(state, situation.now)
+        commit = Commit(_entry(kata, at, to, verdict).settled(verdict), state, landing.tree)
+        story = _story(situation, at, to, verdict, run)
+        events = [*story, verdict, *landing.news]
+        arrived = situation._replace(state=state, work=landing.tree)
+        events += _advice(arrived, verdict, run, met)
+    entry = including_the_work(commit.entry, situation, present, run).naming(Met=met)
+    return Outcome(events, commit._replace(entry=entry))
+
+
+def _ask(situation: Situation, run: Runs, to: int) -> tuple[list[Event], Commit]:
+    """Stop just before this move, so that the learner writes its test."""
+    kata, at, move = situation.kata, situation.position, situation.kata.moves[to]
+    landing = land_tests(situation, at, to - 1)
+    verdict, step = run(landing.tree), step_of(kata, move)
+    state = placed(situation.state, kata.moves[to - 1]) if to else situation.state
+    state = state._replace(asked=move.label)
+    events: list[Event] = []
+    if passed := _tests_between(kata, at, to - 1):
+        events.append(PassedAtOnce([each.heading for each in passed]))
+    if tidied := _tests_between(kata, at, to - 1, [Kind.REFACTOR]):
+        events.append(TestsTidied(tidied))
+    events += [verdict, *landing.news] if verdict.green else landing.news
+    if at < 0 or kata.moves[at].tag != step.tag:
+        events.append(StepOpens(step, kata.part_opened_by(step)))
+    if aims := progress.aims_of(situation._replace(state=state, work=landing.tree), run):
+        events += [NetAsked(solo.names_at(kata, to), solo.own_file(kata)), aims]
+    else:
+        events.append(solo.request(kata, to))
+    entry = Entry(NOTE, f"a test to write: {move.heading}").settled(verdict)
+    return events, Commit(entry.naming(Asked=[move.label]), state, landing.tree)
 
 
 def _obstacles(situation: Situation, present: Run) -> list[Event]:
@@ -152,7 +186,8 @@ def _advance(situation: Situation, run: Runs, present: Run) -> tuple[int, Landin
     has_parked = bool(situation.change(present).parked())
     for to in range(at + 1, len(kata.moves)):
         is_needless = recording.is_under_a_park(kata, to) and not has_parked
-        is_stop = to == len(kata.moves) - 1 or (_is_a_stop(kata, to) and not is_needless)
+        is_stop = to == len(kata.moves) - 1 or (recording.is_a_stop(kata, to) and not is_needless)
+        is_stop = is_stop or bool(recording.net_from(kata, to) and solo.is_to_ask(situation, to))
         if is_stop or _changes_tests(kata, to):
             landing = land_tests(situation, at, to)
             verdict = run(landing.tree)
@@ -163,24 +198,6 @@ def _advance(situation: Situation, run: Runs, present: Run) -> tuple[int, Landin
 
 def _changes_tests(kata: Kata, at: int) -> bool:
     return tests_at(kata, at) != tests_at(kata, at - 1)
-
-
-def _is_a_stop(kata: Kata, at: int) -> bool:
-    """After a part, or several refactorings in a row. With no red, after one, or a step's pins."""
-    move, step = kata.moves[at], step_of(kata, kata.moves[at])
-    is_last = move is step.moves[-1]
-    if not is_last and kind_at(kata, at + 1) is Kind.REFACTOR:
-        return False
-    refactorings = len(recording.refactorings_to(kata, at))
-    if is_last and kata.part_ended_by(step):
-        return True
-    if _has(Kind.RED, step):
-        return refactorings > 1
-    return refactorings > 0 or (is_last and move.kind is Kind.PIN)
-
-
-def _has(kind: Kind, step: Step) -> bool:
-    return any(move.kind is kind for move in step.moves)
 
 
 def _entry(kata: Kata, at: int, to: int, verdict: Run) -> Entry:
@@ -204,11 +221,14 @@ def _story(situation: Situation, at: int, to: int, verdict: Run, run: Runs) -> I
     passed = to if verdict.is_passing else to - 1
     for step, moves in groupby(range(at + 1, to + 1), lambda n: step_of(kata, kata.moves[n])):
         first, *_ = span = list(moves)
-        is_told = step.tag == move.tag or not _has(Kind.RED, step)
-        if is_told and kata.moves[first] is step.moves[0]:
+        is_told = step.tag == move.tag or not recording.has_a_red(step)
+        was_opened = situation.state.asked and first == at + 1
+        if is_told and kata.moves[first] is step.moves[0] and not was_opened:
             yield StepOpens(step, kata.part_opened_by(step))
         yield from _on_the_way(kata, step, first - 1, min(span[-1], passed))
-    if not verdict.is_passing:
+    if not verdict.is_passing and situation.state.asked == move.label and move.kind is Kind.RED:
+        yield from (News.TEST_LANDS, _diff_of_tests(kata, move))  # Its words were the task.
+    elif not verdict.is_passing:
         as_recorded = _gists(verdict) == _gists(run(_as_recorded(situation, move)))
         yield from _shown(kata, move, as_recorded)
     if refactorings := recording.refactorings_to(kata, to):
@@ -218,7 +238,7 @@ def _story(situation: Situation, at: int, to: int, verdict: Run, run: Runs) -> I
 def _on_the_way(kata: Kata, step: Step, at: int, to: int) -> Iterator[Event]:
     """What passed is only named, unless it is what the step is about."""
     passing = _tests_between(kata, at, to)
-    if not _has(Kind.RED, step):
+    if not recording.has_a_red(step):
         for pin in passing:
             yield from _shown(kata, pin, as_recorded=True)
     elif passing:
@@ -231,7 +251,7 @@ def _as_recorded(situation: Situation, move: Move) -> dict[str, str]:
     """The work, with none of the learner's code or tests."""
     folders = situation.kata.about.folders
     around = {path: text for path, text in situation.work.items() if not path.startswith(folders)}
-    return {**around, **recording.for_learners(under(move.tree, *folders))}
+    return {**around, **for_learners(under(move.tree, *folders))}
 
 
 def _gists(run: Run) -> Sequence[tuple[str, str]]:
@@ -240,17 +260,23 @@ def _gists(run: Run) -> Sequence[tuple[str, str]]:
 
 def _shown(kata: Kata, move: Move, as_recorded: bool) -> Iterator[Event]:
     yield RecordedTest(move, as_recorded) if move.kind in ASKING else TestsTidied([move])
+    yield _diff_of_tests(kata, move)
+
+
+def _diff_of_tests(kata: Kata, move: Move) -> Diff:
     sides = (under(tree, kata.about.tests) for tree in (move.before, move.tree))
-    yield Diff(*map(recording.for_learners, sides))
+    return Diff(*map(for_learners, sides))
 
 
-def _advice(situation: Situation, to: int, verdict: Run) -> Iterator[Event]:
-    kata, move = situation.kata, situation.kata.moves[to]
-    step = step_of(kata, move)
+def _advice(arrived: Situation, verdict: Run, run: Runs, met: Sequence[str]) -> Iterator[Event]:
+    kata, to = arrived.kata, arrived.position
+    move, step = kata.moves[to], step_of(kata, kata.moves[to])
+    if verdict.is_passing and (aims := progress.aims_of(arrived, run)):
+        yield aims
     if not verdict.is_passing:
         yield News.MAKE_IT_PASS
     elif move is kata.moves[-1] and not recording.refactorings_to(kata, to):
-        yield KataEnds(kata.about.name, situation.cards)
+        yield progress.ending(arrived, met)
     elif move is step.moves[-1] and (part := kata.part_ended_by(step)):
         yield PartEnds(part)
     elif not recording.refactorings_to(kata, to):
@@ -261,6 +287,16 @@ def _own_failure(kata: Kata, run: Run) -> list[Event]:
     files = (file_of(failure.test) for failure in run.failures)
     own = [file for file in files if file not in recorded_paths(kata)]
     return [OwnFailure(own[0])] if own else []
+
+
+def _skip_the_test(situation: Situation, run: Runs) -> Outcome:
+    """The partner writes what the learner was to write. The code stays as it is."""
+    news: list[Event] = []
+    if solo.asked_red(situation):
+        work, news = solo.without_untrue_tests(situation, solo.judged(situation, run).judgement)
+        situation = situation._replace(work=work)
+    asked = situation.state._replace(asked=situation.kata.moves[situation.position + 1].label)
+    return _after(news, _go_on(situation._replace(state=asked), run, run(situation.work)))
 
 
 def _skip(situation: Situation, run: Runs) -> Outcome:

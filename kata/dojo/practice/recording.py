@@ -6,7 +6,7 @@ from kata.dojo.core.checks import new_tests
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree, as_sources, under
 from kata.dojo.practice.state import State
-from kata.dojo.steps.model import Kata, Move, Step, find, judges_learners
+from kata.dojo.steps.model import Kata, Move, Step, find, for_learners, stops
 
 
 def position(kata: Kata, state: State, work: Tree) -> int:
@@ -23,7 +23,7 @@ def position(kata: Kata, state: State, work: Tree) -> int:
 
 
 def placed(state: State, move: Move) -> State:
-    return state._replace(step=move.tag, move=move.subject)
+    return state._replace(step=move.tag, move=move.subject, asked="")
 
 
 def tree_at(kata: Kata, at: int) -> Tree:
@@ -36,10 +36,6 @@ def kind_at(kata: Kata, at: int) -> Kind | None:
 
 def step_of(kata: Kata, move: Move) -> Step:
     return next(step for step in kata.steps if step.tag == move.tag)
-
-
-def for_learners(tree: Tree) -> Tree:
-    return {path: text for path, text in tree.items() if judges_learners(path)}
 
 
 def tests_at(kata: Kata, at: int) -> Tree:
@@ -76,7 +72,40 @@ def refactorings_to(kata: Kata, at: int) -> list[Move]:
     """Those of the code, in the unbroken run of refactorings in one step that ends here."""
     earlier = kata.moves[at::-1] if at >= 0 else []
     run = takewhile(lambda move: (move.kind, move.tag) == (Kind.REFACTOR, earlier[0].tag), earlier)
-    return [move for move in run if tidies_the_code(kata, move)][::-1]
+    return [move for move in run if tidies_the_code(kata, move) or move.aims][::-1]
+
+
+def net_from(kata: Kata, at: int) -> list[Move]:
+    """The pins that start here, if they have aims. The learner is to write such tests first."""
+    if kind_at(kata, at) is not Kind.PIN:
+        return []
+    first = kata.moves[at]
+    pins = next((stop for stop in stops(step_of(kata, first).moves) if stop[0] is first), [])
+    return pins if pins and _has_aims(pins) else []
+
+
+def is_a_stop(kata: Kata, at: int) -> bool:
+    """After a part, aims, or several refactorings. With no red, after one, or a step's pins."""
+    move, step = kata.moves[at], step_of(kata, kata.moves[at])
+    is_last = move is step.moves[-1]
+    if any(stop[-1] is move and _has_aims(stop) for stop in stops(step.moves)):
+        return True
+    if not is_last and kind_at(kata, at + 1) is Kind.REFACTOR:
+        return False
+    refactorings = len(refactorings_to(kata, at))
+    if is_last and kata.part_ended_by(step):
+        return True
+    if has_a_red(step):
+        return refactorings > 1
+    return refactorings > 0 or (is_last and move.kind is Kind.PIN)
+
+
+def _has_aims(stop: list[Move]) -> bool:
+    return stop[0].kind in (Kind.REFACTOR, Kind.PIN) and any(move.aims for move in stop)
+
+
+def has_a_red(step: Step) -> bool:
+    return any(move.kind is Kind.RED for move in step.moves)
 
 
 def refactorings_ahead(kata: Kata, at: int) -> list[Move]:

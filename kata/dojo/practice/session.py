@@ -16,12 +16,18 @@ from kata.dojo.practice.events import Event, LeftOut, Untracked, WentBack
 from kata.dojo.practice.history import FAILING, Entry, latest
 from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.situation import Commit, Decision, Outcome, Situation
-from kata.dojo.practice.state import FILE, Role, State, read_state, render_state
+from kata.dojo.practice.state import FILE, State, read_state, render_state
 from kata.dojo.practice.store import BEFORE, SAVE, Store
 from kata.dojo.steps.model import Kata
 
-# From a kata's name to its recording and the names of its cards. It may raise a UsageError.
-Recordings = Callable[[str], tuple[Kata, Sequence[str]]]
+
+class Recording(NamedTuple):
+    kata: Kata
+    cards: Sequence[str] = ()
+    next_kata: str = ""
+
+
+Recordings = Callable[[str], Recording]  # By a kata's name. It may raise a UsageError.
 
 
 class Session:
@@ -80,7 +86,8 @@ class Session:
             user=self._found.user,
             notes=self.notes,
             left_out=self._left_out(),
-            landed=self.store.last_landed() if state.role is Role.DRIVER else {},
+            landed=self.store.last_landed() if state.writes_the_code else {},
+            when_asked=self._when_asked(history) if state.asked else {},
             origin=self.store.tree(history[0]) if state.rules else {},
         )
         return self._with_the_recording(situation) if state.is_a_kata else situation
@@ -91,6 +98,10 @@ class Session:
         if entry.facts.get("Phase") == FAILING and not red:
             red = self.run(tree).red
         return Checkpoint(tree, entry.number("Passed"), red, entry.tests("Parked"))
+
+    def _when_asked(self, history: Sequence[Entry]) -> Tree:
+        asking = [entry for entry in history if self.state.asked in entry.tests("Asked")]
+        return self.store.tree((asking or history)[-1])
 
     def _is_checked(self, history: Sequence[Entry]) -> bool:
         is_committed = not self.store.changed_since(history[-1])
@@ -104,10 +115,10 @@ class Session:
 
     def _with_the_recording(self, situation: Situation) -> Situation:
         try:
-            kata, cards = self._recordings(self.state.kata)
+            kata, cards, next_kata = self._recordings(self.state.kata)
         except UsageError as why:
             return situation._replace(recorded=str(why))
-        return situation._replace(recorded=kata, cards=cards)
+        return situation._replace(recorded=kata, cards=cards, next_kata=next_kata)
 
     def commit(self, commit: Commit) -> list[Event]:
         """Commit the work, with the commit's tree and state in its place."""
@@ -130,25 +141,29 @@ def _is_among(event: Event, events: Sequence[Event]) -> bool:
 
 def undo(session: Session, number: int | None = None) -> Outcome:
     """Commit an earlier tree. What it replaces is kept too, so an undo can be undone."""
-    entry = _chosen(session.store.undo_points(), number)
+    points = session.store.undo_points()
+    entry = _chosen(points, number)
+    undone = (point.heading for point in points[points.index(entry) :] if point.kind == BEFORE)
     tree = session.store.tree(entry)
     state = present = read_state(tree.get(FILE, ""))
     with suppress(UsageError):  # Undo must work on a damaged practice.toml too.
         present = session.state
     session.state = present
-    return session.do(partial(undo_to, point=Point(entry, tree, state)))
+    return session.do(partial(undo_to, point=Point(entry, tree, state, next(undone, ""))))
 
 
 class Point(NamedTuple):
     entry: Entry
     tree: Tree
     state: State
+    before: str = ""  # The subject of the first commit after it.
 
 
 def undo_to(situation: Situation, run: Runs, point: Point) -> Outcome:
     verdict = run(point.tree, Options(hidden=point.state.hidden))
     parked = situation._replace(state=point.state).change(verdict, point.tree).parked()
     entry = Entry("undo", f"back to {describe(point.entry)}").settled(verdict, parked)
+    entry = entry.stating(Before=point.before)
     paths = [path for path in changed(situation.work, point.tree) if path != FILE]
     return Outcome([verdict, WentBack(point.entry, paths)], Commit(entry, point.state, point.tree))
 

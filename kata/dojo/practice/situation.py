@@ -30,6 +30,7 @@ class Notes(TypedDict, total=False):
     hints_given: int  # and how many hints that subject has had.
     hints_unreported: int  # Those that no commit has counted yet.
     leap: str  # A digest of the tests for which the partner has warned of a leap.
+    weak: str  # The same, for tests that were called weak.
     impurities_told: list[str]
     untracked: Sequence[str]  # The files that the user has been told of.
 
@@ -71,6 +72,8 @@ class Situation(NamedTuple):
     recorded: Kata | str = "this practice has no recorded kata."  # The kata, or why there is none.
     cards: Sequence[str] = ()  # The names of the kata's feature cards.
     landed: Tree = NOTHING  # The files just after the partner's last move.
+    when_asked: Tree = NOTHING  # The files when the learner was asked for a test.
+    next_kata: str = ""  # In the list of katas.
     origin: Tree = NOTHING  # The files at the start, if there are rules to keep.
 
     @property

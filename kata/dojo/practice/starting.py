@@ -14,14 +14,14 @@ from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.recording import for_learners, placed
+from kata.dojo.practice.recording import placed
 from kata.dojo.practice.retro import unfolded
 from kata.dojo.practice.reveal import all_tests, kept_out
 from kata.dojo.practice.situation import CARD_FILE
 from kata.dojo.practice.state import FILE, NOBODY, OURS, Person, Role, State, render_state
 from kata.dojo.practice.store import MemoryStore
 from kata.dojo.steps.formats import Card
-from kata.dojo.steps.model import Kata, find, select
+from kata.dojo.steps.model import Kata, find, for_learners, select
 
 README = """\
 # Practice: {kata}
@@ -32,6 +32,7 @@ Your code goes in `kata/{kata}/`, and your own tests in files of your own under 
 | command | does |
 |---|---|
 | `kata watch` | a verdict on every save, with the commands below on one key each |
+| `kata status` | the task, its aims, and your place in the kata |
 | `kata check` | runs the tests, names the move and commits it |
 | `kata next` | the recorded partner's next move |
 | `kata hint`, `kata compare`, `kata skip` | a nudge; the recorded code; take that code |

@@ -68,7 +68,7 @@ PARTNER = Person("Recorded partner", DOJO_MAIL)
 
 
 FILE = "practice.toml"
-FORMAT = 2  # Of this file, and of the commit trailers and local notes that go with it.
+FORMAT = 3  # Of this file, and of the commit trailers and local notes that go with it.
 HEADER = (
     "# Where this practice stands. The kata commands keep it up to date; you may edit it too.\n"
 )
@@ -78,6 +78,7 @@ OURS = "dojo/"  # How the names of the branches that the tool makes begin.
 
 class Role(StrEnum):
     DRIVER = "driver"  # The recorded partner writes the tests.
+    SOLO = "solo"  # The learner writes both, and the recorded tests land beside theirs.
     NAVIGATOR = "navigator"  # The recorded partner writes the code.
     AUTHOR = "author"  # No partner: a feature card, or a new kata.
     EDITOR = "editor"  # A recorded move is open for a change.
@@ -99,6 +100,7 @@ class State(NamedTuple):
     role: Role = Role.DRIVER
     step: str = ""  # With `move`, the last recorded move that has landed. Empty: none has.
     move: str = ""
+    asked: str = ""  # The next recorded move, while the learner writes their own test for it.
     feature: str = ""
     people: tuple[Person, ...] = ()
     driver: str = ""
@@ -113,7 +115,12 @@ class State(NamedTuple):
 
     @property
     def has_a_recording(self) -> bool:
-        return self.role in (Role.DRIVER, Role.NAVIGATOR)
+        return self.role in (Role.DRIVER, Role.SOLO, Role.NAVIGATOR)
+
+    @property
+    def writes_the_code(self) -> bool:
+        """For the recorded tests."""
+        return self.role in (Role.DRIVER, Role.SOLO)
 
     @property
     def is_a_kata(self) -> bool:
@@ -179,5 +186,11 @@ def render_state(state: State) -> str:
         "hidden": tomlkit.item(list(state.hidden)).multiline(True),
         "challenge": state.challenge and state.challenge._asdict(),
     }
-    version = 1 if state.is_a_kata and not state.rules else FORMAT
-    return HEADER + tomlkit.dumps({"format": version} | {k: v for k, v in table.items() if v})
+    said = {key: value for key, value in table.items() if value}
+    return HEADER + tomlkit.dumps({"format": _oldest_format(state)} | said)
+
+
+def _oldest_format(state: State) -> int:
+    if state.role is Role.SOLO or state.asked:
+        return 3
+    return 1 if state.is_a_kata and not state.rules else 2

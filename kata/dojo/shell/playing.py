@@ -6,7 +6,7 @@ from toolz import concat, groupby
 
 from kata.dojo.core.options import Runs
 from kata.dojo.core.verdict import Run
-from kata.dojo.lessons.verification import with_aims
+from kata.dojo.lessons.verification import with_aims, with_solo_turns
 from kata.dojo.shell.runner import Pool
 from kata.dojo.steps.model import Move
 from kata.dojo.steps.verification import Verified, verified
@@ -23,4 +23,4 @@ def play(moves: Sequence[Move], pool: Pool) -> Iterator[tuple[Move, Run]]:
 
 def verify(moves: Sequence[Move], pool: Pool, whole: bool = True) -> Iterator[Verified]:
     colours = verified(moves, (run for _, run in play(moves, pool)), pool.run, whole)
-    return with_aims(moves, colours, pool.run, whole)
+    return with_solo_turns(moves, with_aims(moves, colours, pool.run, whole), pool.run)

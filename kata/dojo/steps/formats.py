@@ -13,7 +13,7 @@ from kata.dojo.core.tree import Tree, changed, under
 from kata.dojo.steps.aims import AIM, HALF_AN_AIM, mistake, read_aim
 from kata.dojo.steps.diffs import BadDiff, apply, diff
 from kata.dojo.steps.markdown import Section, fenced, prose, sections
-from kata.dojo.steps.model import About, Given, Move, Part, Step, scaffold
+from kata.dojo.steps.model import ROLES, About, Given, Move, Part, Step, scaffold
 
 # A step file: NN-slug.md
 
@@ -177,7 +177,7 @@ def read_card(file: str, text: str, kata: str, name: str) -> Card:
 # The settings: kata.toml
 
 
-FORMAT = 2  # Of kata.toml, and of the step files and cards beside it.
+FORMAT = 3  # Of kata.toml, and of the step files and cards beside it.
 TYPES = {
     "title": str,
     "summary": str,
@@ -188,6 +188,7 @@ TYPES = {
     "given": bool,
     "needs": list,
     "part": list,
+    "role": str,
 }
 PACKAGE = re.compile("[A-Za-z0-9][A-Za-z0-9._-]*")
 
@@ -223,6 +224,8 @@ def read_toml(
 def read_about(file: str, text: str, name: str) -> About:
     table = read_toml(file, text, FORMAT, TYPES)
     said = {key: table[key] for key in About._fields if table.get(key, "") != ""}
+    if said.get("role", ROLES[0]) not in ROLES:
+        raise UsageError(f"{file}: {unknown('role', said['role'], ROLES)}")
     said["needs"] = _packages(file, table.get("needs", []))
     said["parts"] = _parts(file, table.get("part", []))
     return About(name, title=name)._replace(**said)
@@ -264,7 +267,7 @@ def render_about(about: About) -> str:
     said = {"title": about.title, "summary": about.summary, "builds_on": about.builds_on}
     first = {key: value for key, value in said.items() if value is not None}
     newer = {key: value for key in ("given", "needs") if (value := getattr(about, key))}
-    return tomlkit.dumps({"format": FORMAT if newer else 1, **first, **newer})
+    return tomlkit.dumps({"format": 2 if newer else 1, **first, **newer})
 
 
 def with_given(text: str) -> str:
@@ -272,5 +275,5 @@ def with_given(text: str) -> str:
     import tomlkit
 
     settings = tomlkit.parse(text)
-    settings.update(format=FORMAT, given=True)
+    settings.update(format=max(settings.get("format", 2), 2), given=True)
     return tomlkit.dumps(settings)

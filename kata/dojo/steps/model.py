@@ -11,9 +11,11 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.steps.aims import AIM, NO_AIM, Aim, one_line, read_aim
 
 SLUG = "[a-z0-9]+(?:[-_][a-z0-9]+)*"
+ROLES = ("solo", "driver", "navigator")
 LARGEST_FILE = 2**20  # Of a step file, a card or a kata.toml.
 HINT = re.compile(r"^> ?Hint: *(.*(?:\n>(?! ?Hint:).*)*)\n?", re.MULTILINE)
 IDEA = re.compile(r"^> ?Idea: *(\S.*)\n?", re.MULTILINE)
+PARTNERS_TESTS = re.compile(r"^> ?Tests: *partner *$\n?", re.MULTILINE)
 PLACEHOLDER = re.compile(r"<!-- *to write:.*?-->")
 
 
@@ -99,11 +101,17 @@ class Step(NamedTuple):
         return [idea.strip() for idea in IDEA.findall(self.intro)]
 
     @property
+    def has_partners_tests(self) -> bool:
+        """Whether the partner writes its tests even in the solo role."""
+        return bool(PARTNERS_TESTS.search(self.intro))
+
+    @property
     def opening(self) -> str:
         """The intro as a reader sees it, with its ideas gathered into a last line."""
         label = "Idea" if len(self.ideas) == 1 else "Ideas"
         ideas = f"**{label}:** {'; '.join(self.ideas)}" if self.ideas else ""
-        return f"{written(IDEA.sub('', self.intro))}\n\n{ideas}".strip()
+        words = written(IDEA.sub("", PARTNERS_TESTS.sub("", self.intro)))
+        return f"{words}\n\n{ideas}".strip()
 
     @property
     def tree(self) -> Tree:
@@ -135,6 +143,7 @@ class About(NamedTuple):
     needs: tuple[str, ...] = ()  # Packages, as pip names them.
     parts: tuple[Part, ...] = ()
     cards_at: int = 0  # The number of the step that feature cards start from, if not the last.
+    role: str = "driver"  # The learner's, unless they ask for another. One of ROLES.
 
     @property
     def code(self) -> str:
@@ -192,6 +201,10 @@ class Kata(NamedTuple):
 def judges_learners(path: str) -> bool:
     """A test of the recording's own wording is not given to a learner, who may use other words."""
     return not re.fullmatch(r"test_.*_wording\.py", path.rpartition("/")[2])
+
+
+def for_learners(tree: Tree) -> Tree:
+    return {path: text for path, text in tree.items() if judges_learners(path)}
 
 
 def written(text: str) -> str:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from kata.dojo.practice.recording import for_learners
 from kata.dojo.search.purity import impurities
 from kata.dojo.shell.library import Library
+from kata.dojo.steps.model import for_learners
 from tests.planted import BUGS, learners, reviewed
 
 pytestmark = pytest.mark.slow

@@ -10,10 +10,10 @@ from kata.dojo.core.tree import under
 from kata.dojo.practice.events import Refactoring, StepOpens
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import compare, next_move
-from kata.dojo.practice.recording import for_learners
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import SHIPPED, Library
+from kata.dojo.steps.model import for_learners
 from tests.commands import KATA, ROOT, kata, read_folder, run
 from tests.practice import said, verdict
 

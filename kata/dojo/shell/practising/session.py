@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache, cached_property, partial
+from itertools import pairwise
 from typing import Unpack
 
 from kata.dojo.core.errors import UsageError
@@ -15,7 +16,7 @@ from kata.dojo.core.verdict import Run
 from kata.dojo.practice.events import Event, NewFiles, NotOverwritten, Tested, Untracked
 from kata.dojo.practice.history import Entry, message
 from kata.dojo.practice.reveal import kept_out
-from kata.dojo.practice.session import Session
+from kata.dojo.practice.session import Recording, Session
 from kata.dojo.practice.situation import Commit, Decision, Notes, Outcome
 from kata.dojo.practice.state import FILE, Person, read_state
 from kata.dojo.practice.store import Work
@@ -135,8 +136,9 @@ class GitSession(Session):
     def _run_here(self, tree: Tree, options: Options = USUAL) -> Run:
         return self.runners.run(self.work, tree, options)
 
-    def _recording(self, name: str) -> tuple[Kata, Sequence[str]]:
-        return self.kata, self.library.holder(name).card_names(name)
+    def _recording(self, name: str) -> Recording:
+        library = self.library.holder(name)
+        return Recording(self.kata, library.card_names(name), _kata_after(name, library))
 
     @cached_property
     def kata(self) -> Kata:
@@ -179,6 +181,12 @@ class GitSession(Session):
         if not (last_seen and start_of(self.git)):
             return NoPractice()
         return UsageError(f"{FILE} is missing. Bring it back: git checkout {last_seen} -- {FILE}")
+
+
+def _kata_after(name: str, library: Library) -> str:
+    with suppress(UsageError):  # A fault in another kata is no reason to stop this one.
+        return dict(pairwise(about.name for about in library.abouts())).get(name, "")
+    return ""
 
 
 Command = Callable[[GitSession], Outcome]

@@ -18,6 +18,7 @@ from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.priority import is_slow, likely_failures
 from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.rules import breaches
+from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import State
 from kata.dojo.practice.store import SAVE
 from kata.dojo.shell.copies import is_bulk
@@ -73,6 +74,12 @@ class FolderWatcher:
             is_young = abs(time.time() - max(status.st_mtime, status.st_ctime)) < COARSE
             self._known[path] = None if is_young else stamp, text
         return text
+
+
+def with_saved_code(situation: Situation, files: Tree) -> Situation:
+    """With the Python files as a `FolderWatcher` last saw them."""
+    others = {path: text for path, text in situation.work.items() if not path.endswith(".py")}
+    return situation._replace(work=others | {p: t for p, t in files.items() if p.endswith(".py")})
 
 
 def keep_save(repository: Repository, verdict: str) -> None:
