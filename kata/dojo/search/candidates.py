@@ -103,6 +103,7 @@ class Result(NamedTuple):
     kind: str = ResultKind.NONE
     text: str = ""  # The value, or the exception's class, as a test would write it.
     view: str = "{}"  # How a test makes the value comparable, such as "list({})".
+    imports: str = ""  # The statement that `text` needs, if the preamble lacks it.
     details: tuple[Detail, ...] = ()  # If they were asked for.
     reached: tuple[Place, ...] = ()  # The lines that it ran, among the traced ones.
 

@@ -198,14 +198,14 @@ def _smallest(problem: Problem, claim: Claim) -> Claim:
 def _shortest(problem: Problem, claim: Claim) -> Claim:
     """Without the statements that it does not need, and with only one thing to check."""
     for _ in range(MOST_SHRINKS if problem.strategy.is_for_keeping else 0):
-        shorter = _try(problem, list(_with_fewer_statements(claim.candidate))).separating
+        shorter = _try(problem, list(with_fewer_statements(claim.candidate))).separating
         if not shorter:
             break
         claim = min(shorter, key=lambda each: (len(each.candidate.text), _size(each)))
     return min(_separating(problem, list(claim.parts())).separating, key=_size, default=claim)
 
 
-def _with_fewer_statements(candidate: Candidate) -> Iterator[Candidate]:
+def with_fewer_statements(candidate: Candidate) -> Iterator[Candidate]:
     """Each run of set-up statements is left out in turn."""
     *setup, last = map(ast.unparse, ast.parse(candidate.text).body)
     for start, stop in islice(combinations(range(len(setup) + 1), 2), SHRINKS_AT_ONCE):

@@ -11,21 +11,15 @@ from toolz import groupby, interleave, take, unique
 from kata.dojo.core.checks import statements
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
-from kata.dojo.search.candidates import (
-    HOLE,
-    Candidate,
-)
-from kata.dojo.search.seeds import (
-    Capture,
-    Observation,
-    literal,
-)
+from kata.dojo.search.candidates import HOLE, Candidate
+from kata.dojo.search.seeds import Capture, Observation, literal
 from kata.dojo.search.source import Function, expression, path_setup
 
 # Functions that no test calls
 
 
 MOST_FOR_A_PARAMETER, MOST_FOR_A_FUNCTION = 8, 16
+MOST_OBJECTS, MOST_FOR_A_METHOD = 2, 4
 CALLBACK = "said.append"  # The argument for a parameter that is a Callable.
 
 
@@ -38,7 +32,7 @@ class Sample(NamedTuple):
 
 
 def guessed_calls(
-    seen: Sequence[Capture], tree: Tree, project: Project, paths: Iterable[str]
+    seen: Sequence[Capture], tree: Tree, project: Project, paths: Sequence[str]
 ) -> Iterator[Capture]:
     """Calls of the functions that no test calls, with arguments borrowed from other calls."""
     functions = {
@@ -57,6 +51,36 @@ def guessed_calls(
                 )
                 call = _call(function.name, [each.text for each in chosen])
                 yield Capture(origin._replace(preamble=imports, is_inner=True, host=""), call)
+    for path in paths:
+        yield from _guessed_methods(seen, tree[path], by_clue)
+
+
+def _guessed_methods(
+    seen: Sequence[Capture], source: str, samples: Mapping[str, list[Sample]]
+) -> Iterator[Capture]:
+    """Calls of the public methods that no test calls, on objects that the tests make."""
+    calls = [
+        (each.origin, node)
+        for each in seen
+        if each.is_a_call
+        for node in ast.walk(each.seen.expression)
+        if isinstance(node, ast.Call)
+    ]
+    by_name = groupby(lambda pair: _name_of(pair[1].func), calls)
+    for owner in (each for each in statements(source) if isinstance(each, ast.ClassDef)):
+        made = unique((origin, ast.unparse(call)) for origin, call in by_name.get(owner.name, ()))
+        objects = list(take(MOST_OBJECTS, made))
+        methods = (each for each in owner.body if isinstance(each, ast.FunctionDef))
+        unused = (each for each in methods if each.name not in by_name and each.name[0] != "_")
+        for method, (origin, receiver) in product(unused, objects):
+            for chosen in take(MOST_FOR_A_METHOD, _arguments(method, samples)):
+                imports = "\n".join([origin.preamble, *(each.imports for each in chosen)])
+                call = _call(f"{receiver}.{method.name}", [each.text for each in chosen])
+                yield Capture(origin._replace(preamble=imports, is_inner=True), call)
+
+
+def _name_of(callee: ast.expr) -> str:
+    return str(getattr(callee, "id", getattr(callee, "attr", "")))
 
 
 def _functions(source: str) -> list[ast.FunctionDef]:
@@ -94,7 +118,9 @@ def _arguments(
         is_called = _clues(parameter)[-1].startswith("Callable") and not known
         return [Sample("", CALLBACK)] if is_called else spread or _plain(_clues(parameter)[-1])
 
-    required = function.args.args[: len(function.args.args) - len(function.args.defaults)]
+    positional = [*function.args.posonlyargs, *function.args.args]
+    without_defaults = positional[: len(positional) - len(function.args.defaults)]
+    required = [each for each in without_defaults if each.arg not in ("self", "cls")]
     return take(MOST_FOR_A_FUNCTION, product(*map(choices, required)))
 
 
@@ -156,7 +182,7 @@ def with_options(seeds: Sequence[Candidate], functions: Iterable[Function]) -> I
 def _last_called(seed: Candidate) -> str:
     match statements(seed.text)[-1:]:
         case [ast.Expr(ast.Call(callee) | ast.Await(ast.Call(callee)))]:
-            return str(getattr(callee, "id", getattr(callee, "attr", "")))
+            return _name_of(callee)
     return ""
 
 

@@ -26,8 +26,8 @@ from kata.dojo.search.candidates import (
     templates_with,
     without,
 )
-from kata.dojo.search.corpus import Corpus, corpora_of, is_a_number, is_atom, pieces
-from kata.dojo.search.engine import Problem, Strategy, search
+from kata.dojo.search.corpus import Corpus, corpora_of, is_a_number, is_atom, pieces, with_item
+from kata.dojo.search.engine import Problem, Strategy, search, with_fewer_statements
 from kata.dojo.search.generate import EDGE_VALUES, boundary_values, bounds_at, varied, with_constant
 from kata.dojo.search.guesses import guessed_calls, with_options
 from kata.dojo.search.replays import replayed_lines, replays
@@ -156,6 +156,7 @@ def _search(
     first_candidates = [
         *_on_the_boundary(nearest, mutant, own),
         *_with_nearby_constants(nearest, [*own, *around]),
+        *_with_less_or_other(nearest, mutant),
     ]
     problem = Problem(evaluator, oracles, suspect, strategy, [span], first_candidates)
     return search(problem, nearest, ROUNDS)
@@ -240,6 +241,15 @@ def _with_nearby_constants(seeds: Evaluated, constants: Sequence[Any]) -> Iterat
     return take(MOST_SYSTEMATIC, _with_constants(constants[:24], _simplest(seeds)[:8]))
 
 
+def _with_less_or_other(seeds: Evaluated, mutant: Mutant) -> Iterator[Candidate]:
+    """The simplest seeds that run the line: without some steps, or with an input of a new type."""
+    on_it = [each for each in seeds if (mutant.path, mutant.line) in each[1].reached]
+    for seed in _simplest(on_it)[:6]:
+        yield from take(6, with_fewer_statements(seed))
+        for at, value in take(12, product(range(len(seed.inputs)), (0, "a", None))):
+            yield _with_inputs(seed, with_item(seed.inputs, at, value))
+
+
 def _simplest(seeds: Evaluated) -> list[Candidate]:
     """The shortest of each template come first."""
     with_holes = (each for each in seeds if each[0].inputs)
@@ -273,6 +283,9 @@ def _types(inputs: Sequence[Any]) -> set[tuple[int, type, type]]:
 
 def _claims(unsteady: Set[str], candidate: Candidate, result: Result) -> Iterator[Claim]:
     """A crash is a claim only for an input like the tests', and it is the last choice."""
+    if result.imports:
+        preamble = f"{candidate.template.preamble}\n{result.imports}"
+        candidate = candidate._replace(template=candidate.template._replace(preamble=preamble))
     if result.kind in (ResultKind.VALUE, ResultKind.REJECTED):
         yield claim_of(candidate, result)
         if details := tuple(each for each in result.details if each.expression not in unsteady):

@@ -92,7 +92,7 @@ def _assertion(expression: str, value: str) -> str:
 # A test's name
 
 
-LONGEST_PHRASE = 30
+LONGEST_PHRASE, LONGEST_ARGUMENTS = 40, 24
 IN_WORDS = {
     r"(?<![\w'])-(?=\d)": " minus ",
     r"''|\[\]|\{\}$|(?<!\w)\(\)": " empty ",
@@ -118,9 +118,15 @@ def _subject(node: ast.AST) -> list[str]:
     match node:
         case ast.Await(inner):
             return _subject(inner)
+        case ast.Call(ast.Attribute(ast.Call() as receiver, name), [], []):
+            return [name, *_subject(receiver)[1:]]
         case ast.Call(ast.Name(name) | ast.Attribute(attr=name), arguments, keywords):
             given = " ".join(map(ast.unparse, [*arguments, *keywords]))
-            return [name, f"of {given}"] if _words(given) else [name]
+            return (
+                [name, f"of {given}"]
+                if _words(given) and len(given) <= LONGEST_ARGUMENTS
+                else [name]
+            )
     return [
         ast.unparse(node)
         .replace("==", "equals")

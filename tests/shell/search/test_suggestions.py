@@ -24,6 +24,9 @@ class Refused(Exception):
     def __init__(self, short=None):
         self.short = short
 
+class Closed(Refused):
+    pass
+
 class Account:
     def __init__(self, lock):
         self.lock, self.cents, self.history, self.limit = lock, 0, [], 0
@@ -33,6 +36,8 @@ class Account:
         self.history.append(cents)
 
     def take(self, cents):
+        if cents < 0:
+            raise Closed
         if cents > self.cents:
             raise Refused(short=cents - self.cents)
 
@@ -49,6 +54,9 @@ class Order:
 
     def total(self, count):
         return self.cents * count - (7 if count >= 12 else 0)
+
+    def label(self, width):
+        return str(self.cents).rjust(width + 2)
 
 async def price(count):
     return count * 90 if count >= 10 else count * 100
@@ -166,8 +174,16 @@ KILLED = {
     "a bound that an object holds": (mutant(">= self.limit", "> self.limit"), "is_large(731)"),
     "an option that no test gives": (mutant("title or ", ""), "account.statement(title="),
     "a dataclass with a timestamp": (mutant(">= 12", "> 12"), ".total(12) == "),
+    "a method that no test calls": (mutant("width + 2", "width"), ").label("),
+    "an exception that the test does not import": (
+        mutant("raise Closed", "raise Refused"),
+        "with pytest.raises(Closed):",
+    ),
     "an async test": (mutant(">= 10", "> 10"), "assert asyncio.run(price(10)) == 900"),
-    "an async test with a fixture": (mutant("+ 3", "+ 4"), "asyncio.run(basket(account)) == 103"),
+    "an async test with a fixture": (
+        mutant("cents + 3", "cents + 4"),
+        "asyncio.run(basket(account)) == 103",
+    ),
     "a clock that the test holds still": (mutant("// 60", "// 61"), "assert stamp() == 100"),
     "a bound among other numbers": (mutant("< 65", "<= 65"), "def test_fare_of_65_is_9():"),
 }

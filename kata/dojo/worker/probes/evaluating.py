@@ -29,7 +29,7 @@ LEAST_CPU_LIMIT, CPU_LIMIT_TO_LOAD = 0.02, 20
 MOST_STOPS = 3  # After so many stopped candidates, the others of their template are skipped.
 MOST_ITEMS, MOST_DETAILS, LONGEST_DETAIL = 100, 40, 300
 
-Result = tuple[str, ...]  # The first fields of the search's `Result`: kind, text and view.
+Result = tuple[str, ...]  # The first fields of the search's `Result`: kind, text, view, imports.
 
 Scope = tuple[dict[str, Any], dict[str, Any]]  # A test's global names, and its local ones.
 
@@ -206,6 +206,10 @@ class Probe:
         is_raised = opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
         is_on_purpose = is_raised and self.layout.is_own(code.co_filename)
         kind = "rejected" if is_on_purpose and isinstance(error, Exception) else "crash"
+        name, module = type(error).__name__, type(error).__module__
+        is_importable = getattr(sys.modules.get(module), name, None) is type(error)
+        if self.wants_details and is_importable and name not in {*names, *vars(builtins)}:
+            return kind, name, "{}", f"from {module} import {name}"
         return kind, next(known).__name__
 
     def on_call(self, frame: FrameType, *_: object) -> Any:
