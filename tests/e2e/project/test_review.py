@@ -11,8 +11,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("name", Library().names())
-def test_a_finished_kata_has_no_impurity(runner, name):
-    assert impurities(runner.run, Library().kata(name).tree) == ([], "")
+def test_a_finished_kata_has_no_impurity_but_the_real_mailer(runner, name):
+    found, failure = impurities(runner.run, Library().kata(name).tree)
+    expected = [("kata/reminders/shell.py", "post")] if name == "reminders" else []
+    assert ([(each.place.path, each.function) for each in found], failure) == (expected, "")
 
 
 @pytest.mark.parametrize(

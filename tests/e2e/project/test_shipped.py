@@ -2,6 +2,7 @@
 
 import sys
 from functools import cache
+from statistics import median
 
 import pytest
 
@@ -9,6 +10,7 @@ from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
+from kata.dojo.steps.diffs import diff
 from kata.dojo.steps.journal import journal, syllabus
 from kata.dojo.steps.model import judges_learners
 from kata.dojo.steps.verification import unwritten
@@ -54,6 +56,23 @@ def test_every_move_has_its_words_and_every_green_its_hints(name):
     assert [step.tag for step in told.steps if unwritten(step) or not step.intro] == []
     assert [move.subject for move in told.moves if not move.dialogue] == []
     assert [move.subject for move in told.moves if move.kind is Kind.GREEN and not move.hints] == []
+
+
+def changed_lines(move):
+    lines = diff(move.before, move.tree)
+    return sum(line.startswith(("+", "-")) and line[:4] not in ("+++ ", "--- ") for line in lines)
+
+
+@pytest.mark.parametrize("name", ["slug", "reminders"])
+def test_a_median_move_changes_at_most_six_lines(name):
+    assert median(map(changed_lines, SHIPPED.kata(name).moves)) <= 6
+
+
+def test_slug_comes_first_and_is_short():
+    first = SHIPPED.katas()[0]
+    assert first.about.name == "slug"
+    assert len(first.moves) <= 20
+    assert "".join(under(first.tree, first.about.code).values()).count("\n") < 20
 
 
 @pytest.mark.parametrize(("name", "card_name"), CARDS)

@@ -14,6 +14,7 @@ MISSED = {
     "poker_functional": [],
     "bowling_functional": [],
     "till_functional": [],
+    "reminders_functional": [],
     "poker_another_way": ["14 pipeline", "24 cached"],
     "bowling_another_way": [
         *["4 max_branches", "5 partial_application", "6 stream", "7 no_loop", "7 no_rebinding"],
