@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from kata.dojo.core.project import KATA as A_KATA
 from kata.dojo.mutation.report import Status
-from kata.dojo.mutation.target import EVERYTHING
+from kata.dojo.mutation.target import Focus
 from kata.dojo.shell import system, targets
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
@@ -25,28 +25,32 @@ from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.planted import BUGS, learners, reviewed
 
-LIBRARIES = ("inflection==0.6.1", "semver==3.2.2")
+LIBRARIES = {  # One module of each.
+    "semver==3.2.2": "src/semver/version.py",
+    "itsdangerous==2.2.0": "src/itsdangerous/timed.py",
+    "markupsafe==3.0.4": "src/markupsafe/__init__.py",
+}
 REMOVED = 0.6
 
 
-def cold(tree, *arguments):
+def cold(tree, *arguments, python=sys.executable):
     """Plain pytest in a new folder, with whatever hash seed Python picks."""
     with TemporaryDirectory() as scratch:
         write_tree(Path(scratch), tree)
-        return pytest_in(scratch, *arguments)
+        return pytest_in(scratch, *arguments, python=python)
 
 
-def pytest_in(folder, *arguments):
-    command = sys.executable, "-m", "pytest", "-q", "--tb=no", *arguments
+def pytest_in(folder, *arguments, python=sys.executable):
+    command = python, "-m", "pytest", "-q", "--tb=no", *arguments
     return timed(*command, cwd=folder, env={"PYTHONPATH": "src", **NO_PLUGINS}, codes=range(6))
 
 
-def is_true(example, right, wrong):
-    summaries = [
-        cold({**tree, example.path: example.test}, example.path) for tree in (right, wrong)
-    ]
-    passing, failing = (each.output.splitlines()[-1] for each in summaries)
-    return passing.startswith("1 passed") and failing.startswith("1 failed")
+def is_true(example, right, wrong, python=sys.executable):
+    """A fixture with parameters makes several cases of one test."""
+    trees = ({**tree, example.path: example.test} for tree in (right, wrong))
+    summaries = (cold(tree, example.path, python=python).output.splitlines()[-1] for tree in trees)
+    passing, failing = (re.findall(r"\d+ (passed|failed|error)", each) for each in summaries)
+    return passing == ["passed"] and "failed" in failing
 
 
 def planted():
@@ -99,18 +103,22 @@ def thinned(target):
     return target._replace(tree={**target.tree, **texts})
 
 
-def suggested(target, **bound):
+def suggested(target, only_reached=False, **bound):
     with Pool() as pool:
         report, started = run_mutation(target, pool), time.perf_counter()
+        if only_reached:
+            report = report._replace(results=[r for r in report.results if not r.is_unreached])
         survivors = with_suggestions(report, target, pool).having(Status.SURVIVED)
         seconds = (time.perf_counter() - started) / len(survivors)
+    python = target.project.python or sys.executable
     with TemporaryDirectory() as scratch:
         write_tree(Path(scratch), target.tree)
-        [suite] = best_of(2, partial(pytest_in, scratch))
+        [suite] = best_of(2, partial(pytest_in, scratch, python=python))
     found = [each for each in survivors if each.suggestion.example]
 
     def is_false(each):
-        return not is_true(each.suggestion.example, target.tree, each.mutant.applied(target.tree))
+        wrong = each.mutant.applied(target.tree)
+        return not is_true(each.suggestion.example, target.tree, wrong, python)
 
     with ThreadPoolExecutor(system.cores()) as threads:
         false = sum(threads.map(is_false, found))
@@ -124,15 +132,23 @@ def suggested(target, **bound):
     yield Figure(f"{what}, cold runs for each survivor", seconds / suite, "x", at_most=3)
 
 
+def python_with(folder, *packages):
+    timed(sys.executable, "-m", "venv", folder)
+    python = str(folder / "bin" / "python")
+    timed(python, "-m", "pip", "install", *packages)
+    return python
+
+
 def figures():
     yield from speed()
     yield from planted()
     for name in Library().names():
         yield from suggested(thinned(targets.step_targets(Library(), name)[-1]), at_least=80)
-    for requirement in LIBRARIES:
+    for requirement, module in LIBRARIES.items():
         with TemporaryDirectory() as scratch:
             root = fetched(requirement, scratch).resolve()
             for settings in root.glob(".pytest.ini"):  # It asks for coverage, which we lack.
                 settings.write_text(re.sub(r".*--(no-)?cov.*\n", "", settings.read_text()))
-            target = targets.folder_target(Library(), root, sys.executable, EVERYTHING, [])
-            yield from suggested(target, aim=50)
+            python = python_with(Path(scratch, "environment"), "pytest", "freezegun")
+            target = targets.folder_target(Library(), root, python, Focus(paths=[module]), [])
+            yield from suggested(target, only_reached=True, aim=50)

@@ -130,6 +130,7 @@ class Claim(NamedTuple):
     candidate: Candidate
     body: str
     is_a_crash: bool = False  # It expects an exception that the code did not raise on purpose.
+    novelty: int = 0  # How many inputs are new. With the tests' own, a test is easier to read.
     outcome: str = ""  # What it expects, in words: "is 9".
     parts: Callable[[], Iterable["Claim"]] = tuple  # If it checks many things: a claim for each.
 

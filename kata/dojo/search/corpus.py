@@ -147,6 +147,7 @@ def _kind(character: str) -> str:
 
 
 GROWTH = 3  # How many times larger than the tests' inputs a generated one may be.
+SHORT = 30  # Characters.
 USUAL_ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 
 
@@ -185,6 +186,11 @@ class Corpus:
     @cached_property
     def distinct(self) -> Sequence[Any]:
         return sorted(unique(self.values, key=repr), key=repr)
+
+    @cached_property
+    def short_values(self) -> Set[str]:
+        """As they are written."""
+        return {text for text in map(repr, self.values) if len(text) <= SHORT}
 
     @cached_property
     def numbers(self) -> Sequence[float]:

@@ -163,11 +163,11 @@ def _separating(problem: Problem, claims: Sequence[Claim]) -> Comparison:
     return Comparison((), len(tried), claims)
 
 
-def _size(claim: Claim) -> tuple[bool, bool, bool, int, str]:
+def _size(claim: Claim) -> tuple[bool, bool, bool, int, int, str]:
     """The best test is like the user's own, and then short."""
     template, _, is_odd = claim.candidate
     length = len(claim.body.encode()) + preamble_size(template)
-    return claim.is_a_crash, is_odd, template.is_inner, length, claim.body
+    return claim.is_a_crash, is_odd, template.is_inner, claim.novelty, length, claim.body
 
 
 def _worth_confirming(claims: Iterable[Claim]) -> list[Claim]:

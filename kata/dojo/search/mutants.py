@@ -219,7 +219,13 @@ def _strategy(collected: ProjectSeeds, constants: Sequence[Any]) -> Strategy:
             return min((_with_inputs(candidate, each) for each in ways), key=attrgetter("is_odd"))
         return _with_inputs(candidate, inputs)
 
-    return Strategy(behaviour_of, vary, lambda _: True, partial(_claims, collected.unsteady))
+    def claims(candidate: Candidate, result: Result) -> Iterator[Claim]:
+        places = zip(candidate.template.slots, candidate.inputs, strict=True)
+        novelty = sum(repr(value) not in corpora[slot].short_values for slot, value in places)
+        made = _claims(collected.unsteady, candidate, result)
+        return (claim._replace(novelty=novelty) for claim in made)
+
+    return Strategy(behaviour_of, vary, lambda _: True, claims)
 
 
 def _on_the_boundary(seeds: Evaluated, mutant: Mutant, own: Sequence[Any]) -> Iterator[Candidate]:

@@ -70,8 +70,8 @@ SURVIVORS = {
     "a message": (mutant("too heavy", "XX"), 'str(raised.value) == "2001 g is too heavy"'),
     "a method that changes its object": (mutant("50", "51"), "purse.add(51)"),
     "an awkward text": (mutant('"?"', '"!"'), "label("),
-    "a function that no test calls": (mutant("+ 1", "- 1"), "untested([]) == 1"),
-    "a generator": (mutant("limit, 2", "limit, 3"), "list(evens(3)) == [0, 2]"),
+    "a function that no test calls": (mutant("+ 1", "- 1"), 'untested(["a"]) == 2'),
+    "a generator": (mutant("limit, 2", "limit, 3"), "list(evens(5)) == [0, 2, 4]"),
 }
 EQUIVALENT = mutant("abroad=False", "abroad=None")
 

@@ -168,12 +168,12 @@ def mutant(old, new):
 KILLED = {
     "the state of a fixture's object": (
         mutant("self.history.append(cents)", "pass"),
-        "(account):\n    account.pay_in(0)\n    assert account.history == [0]",
+        "(account):\n    account.pay_in(5)\n    assert account.history == [5]",
     ),
     "an attribute of an exception": (mutant("short=cents - self.cents", ""), "raised.value.short"),
     "a bound that an object holds": (mutant(">= self.limit", "> self.limit"), "is_large(731)"),
     "an option that no test gives": (mutant("title or ", ""), "account.statement(title="),
-    "a dataclass with a timestamp": (mutant(">= 12", "> 12"), ".total(12) == "),
+    "a dataclass with a timestamp": (mutant(">= 12", "> 12"), ".total(12) == 1193"),
     "a method that no test calls": (mutant("width + 2", "width"), ").label("),
     "an exception that the test does not import": (
         mutant("raise Closed", "raise Refused"),
