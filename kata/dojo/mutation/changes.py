@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from kata.dojo.core.checks import statements
 from kata.dojo.core.options import Options, Runs, Tracing
 from kata.dojo.core.project import Project
+from kata.dojo.core.testid import file_of
 from kata.dojo.core.tree import Tree, changed, new_lines
 from kata.dojo.mutation.outline import Def, lines_of
 from kata.dojo.mutation.target import Target
@@ -129,7 +130,7 @@ def _keeps(old: Sequence[str], new: Sequence[str]) -> bool:
 def lines_reached_by(tests: Sequence[str], before: Tree, target: Target, run: Runs) -> Lines:
     """As the tests were before. One that fails on the new code had to change anyway."""
     project = target.project
-    old_tests = {path: before[path] for path in {test.partition("::")[0] for test in tests}}
+    old_tests = {path: before[path] for path in {file_of(test) for test in tests}}
     ran = run({**target.tree, **old_tests}, Options(project, Tracing(list(target.sources)), tests))
     reached: dict[str, set[int]] = {path: set() for path in target.sources}
     for coverage in ran.coverage:

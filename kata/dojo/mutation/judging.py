@@ -14,20 +14,22 @@ from functools import cache
 from itertools import accumulate, takewhile
 from typing import Any
 
-from toolz import groupby, partition_all, unique
+from toolz import groupby, interleave, partition_all, unique
 
 from kata.dojo.core.options import Limits, Mutating, Options, Runner, Runs, Swap
-from kata.dojo.core.verdict import UNKNOWN, Run, Trouble
+from kata.dojo.core.testid import file_of, function_of, without_case
+from kata.dojo.core.verdict import UNKNOWN, Run, Trouble, Use
 from kata.dojo.mutation.baseline import Baseline, flaky
 from kata.dojo.mutation.cache import UNKNOWABLE, ResultCache, digest
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.outline import swap
-from kata.dojo.mutation.plan import IMPORTS, Plan, Planner, Tests, file_of, whole
+from kata.dojo.mutation.plan import IMPORTS, Plan, Planner, Tests
 from kata.dojo.mutation.report import Result, Status, result_of
 from kata.dojo.mutation.target import Target
 
 SECONDS_TO_COLLECT = 1  # What it costs to start workers that collect.
-LARGEST_BATCH = 20  # More would spare few forks, and share the work out less evenly.
+MOST_WASTED = 3  # Batches in a row that kill nothing.
+LARGEST_BATCH = 40  # More would spare few forks, and share the work out less evenly.
 BRIEF = 0.05  # Processor seconds for a mutant in a batch.
 WHOLE_SUITE: Tests = ()
 
@@ -80,18 +82,18 @@ class Judge:
     # The routes
 
     def _swapped_in_a_batch(self, run: Runs, *mutants: Mutant) -> Iterator[Result]:
-        """The worker checks each kill without the mutant, all but the first of a batch."""
+        """A batch ends early if a mutant leaves a trace. If that keeps happening, it is no use."""
         rounds, tree = self._rounds, self._target.tree
         tests = {m: rounds.quickest(self._plan(m), self._last(m).test) for m in mutants}
-        waiting = [mutant for mutant in mutants if tests[mutant]]
+        waiting, wasted = [mutant for mutant in mutants if tests[mutant]], 0
         swaps = {mutant: swap(mutant, tree) for mutant in waiting}
-        while waiting:
+        while waiting and wasted < MOST_WASTED:
             runs = run(tree, rounds.batch([(swaps[each], tests[each]) for each in waiting])).batch
-            for mutant, its in zip(waiting, runs, strict=False):
-                alone = rounds.asking(tests[mutant], is_collected_first=True)
-                if its.recurs and (mutant != waiting[0] or self._control(run, its, alone).green):
-                    yield self._keep(result_of(mutant, its, self._target.project), its)
-            waiting = waiting[len(runs) :] if runs else []
+            tried = zip(waiting, runs, strict=False)
+            kills = [(mutant, its) for mutant, its in tried if its.recurs and not its.attempts]
+            for mutant, its in kills:
+                yield self._keep(result_of(mutant, its, self._target.project), its)
+            waiting, wasted = waiting[len(runs) :], 0 if kills else wasted + 1
 
     def _swapped(self, run: Runs, mutant: Mutant) -> Iterator[Result]:
         rounds = self._rounds.swapped(mutant, self._plan(mutant), self._last(mutant).test)
@@ -136,7 +138,7 @@ class Judge:
     def _control(self, run: Runs, tried: Run, options: Options) -> Run:
         """The same tests without the mutant, as far as the one that failed or did not load."""
         failed, kind = (*tried.red, tried.where)[0], _kind(options)._replace(swap=None)
-        culprits = {failed, whole(failed)}
+        culprits = {failed, without_case(failed)}
         before = takewhile(lambda test: culprits.isdisjoint([test, file_of(test)]), options.only)
         tests = options.only[: len(list(before)) + 1]
         if (key := (kind.is_collected_first, kind.is_instrumented, *tests)) not in self._controls:
@@ -170,7 +172,7 @@ class Judge:
     def _keep(self, result: Result, run: Run) -> Result:
         test, plan = self._rounds.named(result.test), self._plan(result.mutant)
         result = result._replace(test=test, covered_by=plan.covered_by)
-        killer = file_of(test), whole(test).rpartition("::")[2]
+        killer = file_of(test), function_of(test)
         used = {*run.used, killer, *self._unknowable, *([UNKNOWN] if run.attempts else [])}
         self._known.keep(result.mutant.id, self._given(result), result[1:4], used)
         return result
@@ -181,16 +183,19 @@ class Rounds:
 
     def __init__(self, target: Target, baseline: Baseline) -> None:
         green, self._tree = baseline.forward, target.tree
-        self._cases = groupby(whole, (each.test for each in green[1:]))
-        self._simple = self._cases.keys() - {whole(e.test) for e in green if not e.is_simple}
-        self._cpu = {whole(each.test): each.cpu for each in sorted(green, key=lambda e: e.cpu)}
+        self._cases = groupby(without_case, (each.test for each in green[1:]))
+        self._simple = self._cases.keys() - {without_case(e.test) for e in green if not e.is_simple}
+        self._cpu = {
+            without_case(each.test): each.cpu for each in sorted(green, key=lambda e: e.cpu)
+        }
+        self._seconds = {each.test: each.cpu for each in green}
         self._touch_no_file = {
-            each.test: each.cpu
+            each.test
             for each in green
-            if each.is_simple and not each.shared and all(name for _, name in each.used)
+            if not (each.shared or any(map(_is_a_file_of_the_projects, each.used)))
         }
         self._has_end_hooks = baseline.has_end_hooks
-        self._needs = cache(self._needs_of)
+        self._needs, self._sample = cache(self._needs_of), cache(self._sample_of)
         starts_programs = any(UNKNOWN in each.used for each in green)
         limits = Limits(
             seconds=5 * sum(each.seconds for each in green) + 1,
@@ -203,26 +208,40 @@ class Rounds:
     def quickest(self, plan: Plan, killer: str) -> Tests:
         """A mutant's first few tests, if they are quick and touch no file."""
         first, *_ = *self._if_there(killer), plan.likely
-        tests = tuple(test for test in first if test in self._touch_no_file)
-        spent = accumulate(self._touch_no_file[test] for test in tests)
-        return tests[: sum(seconds < BRIEF for seconds in spent)]
+        return self._sample(tuple(test for test in first if test in self._touch_no_file), BRIEF)
+
+    def _sample_of(self, tests: Tests, seconds: float) -> Tests:
+        """As many as fit into that time, with one case of each test before a second of any."""
+        quick = (test for test in tests if self._seconds[test] < seconds)
+        varied = tuple(interleave(groupby(without_case, quick).values()))
+        spent = accumulate(self._seconds[test] for test in varied)
+        return varied[: sum(each < seconds for each in spent)]
 
     def batch(self, mutants: Sequence[tuple[Swap, Tests]]) -> Options:
         """No verdict comes of its limit, so that can be short."""
-        options = self.asking(mutants[0][1], is_collected_first=True, batch=mutants)
-        return options._replace(limits=options.limits._replace(cpu=BRIEF))
+        tests = tuple(unique(test for _, its in mutants for test in its))
+        options = self.asking(tests, is_collected_first=True, batch=mutants)
+        limits = options.limits._replace(cpu=2 * BRIEF, cpu_to_load=options.limits.cpu)
+        return options._replace(only=tests[:1], limits=limits._replace(seconds=limits.seconds + 5))
 
     def swapped(self, mutant: Mutant, plan: Plan, killer: str) -> list[Options]:
-        last = WHOLE_SUITE if self._has_end_hooks else plan.enough
-        rounds, its = (
-            (*self._if_there(killer), *unique([plan.likely, last])),
-            swap(mutant, self._tree),
-        )
+        last, its = WHOLE_SUITE if self._has_end_hooks else plan.enough, swap(mutant, self._tree)
+        rounds = *self._if_there(killer), *self._before(last, plan.likely), last
         return [self.asking(tests, is_collected_first=True, swap=its) for tests in rounds]
 
     def imported(self, plan: Plan, killer: str) -> list[Options]:
-        rounds = *map(self._simple_first, [*self._if_there(killer), plan.likely]), WHOLE_SUITE
-        return [self.asking(tests) for tests in rounds]
+        early = *self._if_there(killer), *self._before(WHOLE_SUITE, plan.likely)
+        return [self.asking(tests) for tests in (*map(self._simple_first, early), WHOLE_SUITE)]
+
+    def _before(self, last: Tests, likely: Tests) -> list[Tests]:
+        """A round of the likeliest killers. A survivor runs them twice, so it must be short."""
+        if last == likely:
+            return []
+        budget = max(BRIEF, self._cost(last or tuple(self._seconds)[1:]) / 4)
+        return [likely if self._cost(likely) < budget else self._sample(likely, budget) or likely]
+
+    def _cost(self, tests: Tests) -> float:
+        return sum(map(self._seconds.__getitem__, tests))
 
     def asking(self, tests: Tests, **how: Any) -> Options:
         simple, cpu = self._needs(tests)
@@ -230,27 +249,38 @@ class Rounds:
         return self._usual._replace(kind=kind, only=tests, limits=limits._replace(cpu=cpu))
 
     def has(self, killer: str) -> bool:
-        return whole(killer) in self._cases or "::" not in killer
+        return without_case(killer) in self._cases or "::" not in killer
 
     def named(self, test: str) -> str:
         """A case that was called without being collected has only a number."""
-        cases, number = self._cases.get(whole(test)), test.removeprefix(f"{whole(test)}[#")[:-1]
+        cases, number = (
+            self._cases.get(without_case(test)),
+            test.removeprefix(f"{without_case(test)}[#")[:-1],
+        )
         if cases and number.isdecimal() and test not in cases:
             return cases[min(int(number), len(cases) - 1)]
         return test
 
     def _if_there(self, test: str) -> list[Tests]:
-        return [(test,)] if test in self._cases.get(whole(test), ()) else []
+        return [(test,)] if test in self._cases.get(without_case(test), ()) else []
 
     def _simple_first(self, tests: Tests) -> Tests:
         """The others must be collected, which is slow."""
-        return tuple(sorted(unique(map(whole, tests)), key=lambda test: test not in self._simple))
+        named = unique(
+            without_case(test) if without_case(test) in self._simple else test for test in tests
+        )
+        return tuple(sorted(named, key=lambda test: (test not in self._simple, file_of(test))))
 
     def _needs_of(self, tests: Tests) -> tuple[list[str], float]:
         """Processor time catches a loop, however busy the machine is. The clock catches a wait."""
-        names = set(map(whole, tests)) or set(self._cases)
+        names = set(map(without_case, tests)) or set(self._cases)
         simple = [] if self._has_end_hooks and not tests else sorted(names & self._simple)
         return simple, 10 * max(self._cpu[name] for name in names) + 0.25
+
+
+def _is_a_file_of_the_projects(use: Use) -> bool:
+    """Or something that may be one."""
+    return use[1] in ("", "<module>") and not use[0].startswith("/")
 
 
 def _kind(options: Options) -> Mutating:

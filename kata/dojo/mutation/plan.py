@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from toolz import concat, unique
 
+from kata.dojo.core.testid import file_of
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import UNKNOWN, Coverage
 from kata.dojo.mutation.baseline import Baseline
@@ -58,7 +59,7 @@ class Planner:
             return Plan(self.everyone, likely, self.everyone, can_swap=False)
         likely = self._in_order(reaching)
         is_apart = self._may_spare and running == backward
-        enough = self._beside(likely) if is_apart else self.everyone
+        enough = likely if is_apart else self.everyone
         can_swap = IMPORTS not in _who(self._forward, ((path, line) for line in body))
         return Plan(likely, likely, enough, can_swap)
 
@@ -69,22 +70,6 @@ class Planner:
 
     def _in_order(self, tests: set[str]) -> Tests:
         return tuple(sorted(tests & self._order.keys(), key=self._order.__getitem__))
-
-
-@cache
-def file_of(test: str) -> str:
-    return test.partition("::")[0]
-
-
-@cache
-def whole(test: str) -> str:
-    """Without its parameters, which a mutant may change, and its id with them.
-
-    >>> whole("a.py::test_it[1]")
-    'a.py::test_it'
-    """
-    path, colons, name = test.partition("::")
-    return path + colons + name.partition("[")[0]
 
 
 def _who(reaching: Reaching, lines: Iterable[tuple[str, int]]) -> set[str]:

@@ -248,17 +248,18 @@ class Tracer:
         self.before_the_fork = _minus(_clocks(), self.since)
         self.uses.is_listening = False
 
-    def start_afresh(self, path: str, name: str) -> None:
-        """As if nothing had been used but this function."""
+    def start_afresh(self, used: Iterable[tuple[str, str]]) -> None:
+        """As if nothing had been used but this."""
         self.uses.take()
         self.uses.listen(self.note)
         getattr(builtins, CALLS).clear()
-        self.uses.use(path, name)
+        for use in used:
+            self.uses.use(*use)
 
     def has_seen_files(self) -> bool:
-        """Has one been read, written or imported, or another process met?"""
-        names = (name for _, name in self.uses.used)
-        return bool(self.uses.shared) or not {"", "<module>"}.isdisjoint(names)
+        """Has one of the project's been read, written or imported, or another process met?"""
+        own = (name for path, name in self.uses.used if not os.path.isabs(path))
+        return bool(self.uses.shared) or not {"", "<module>"}.isdisjoint(own)
 
     def on_call(self, path: str, name: str) -> None:
         self.uses.use(self.place(path), name)

@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+import warnings
 from collections.abc import Set
 from contextlib import suppress
 from typing import Any
@@ -66,6 +68,20 @@ def end_children(apart_from: Set[int] = frozenset()) -> None:
                 os.waitpid(pid, 0)
             except OSError:
                 spared.add(pid)
+
+
+def has_threads() -> bool:
+    """Besides this one, and such that a fork would lose. Linux also shows those of compiled code.
+
+    A library that is ready for a fork, as NumPy's is, ends its threads at the first one.
+    """
+    if threading.active_count() > 1 or not os.path.isdir("/proc/self/task"):
+        return threading.active_count() > 1
+    if os.listdir("/proc/self/task")[1:]:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            os.waitpid(os.fork() or os._exit(0), 0)
+    return bool(os.listdir("/proc/self/task")[1:])
 
 
 def limit_memory(megabytes: int) -> None:

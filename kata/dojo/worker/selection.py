@@ -61,10 +61,6 @@ def is_hooked(hooks: Any, *names: str) -> bool:
     return any(str(each.__module__).partition(".")[0] not in HARMLESS for each in functions)
 
 
-def call_of(item: Any, test: str) -> Call:
-    return Call(test, item.obj, internals.arguments_of(item))
-
-
 def without_case(test: str) -> str:
     path, colons, name = test.partition("::")
     return path + colons + name.partition("[")[0]
@@ -105,12 +101,15 @@ class Selection:
         return True
 
     def run(self, test: Any, following: pytest.Item | None) -> None:
-        if not self.caller:
-            test.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
-        elif not isinstance(test, Call) and without_case(self.name_of(test)) in self.simple:
-            self.caller.run(call_of(test, self.name_of(test)), following)
+        if self.caller:
+            self.caller.run(self.as_cheap_as_can_be(test), following)
         else:
-            self.caller.run(test, following)
+            test.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
+
+    def as_cheap_as_can_be(self, test: Test) -> Test:
+        if isinstance(test, Call) or without_case(self.name_of(test)) not in self.simple:
+            return test
+        return Call(self.name_of(test), test.obj, internals.arguments_of(test))  # type: ignore[attr-defined]
 
     def groups(self, session: pytest.Session) -> Iterator[Sequence[Test]]:
         """The first test is often enough, so it is loaded alone."""
@@ -229,6 +228,7 @@ class Caller:
         self, session: pytest.Session, reporter: Reporter, before_a_test: Callable[[], None]
     ) -> None:
         self.session, self.reporter, self.before_a_test = session, reporter, before_a_test
+        self.is_patient = False  # The test may take as long as an import.
         with internals.warning_settings(session.config):
             self.filters = list(warnings.filters)
 

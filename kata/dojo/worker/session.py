@@ -15,7 +15,6 @@ import random
 import re
 import stat
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Generator
 from contextlib import suppress
@@ -206,7 +205,7 @@ class Session:
         """Forks would share a file that an import has left open, and lose a thread."""
         functions, random_state = Functions(self.tracer.uses.place), random.getstate()
         self.tracer.pause(functions.suspended)
-        is_busy = threading.active_count() > 1 or _count_open_files() > self.open_files
+        is_busy = processes.has_threads() or _count_open_files() > self.open_files
         if session.testsfailed or is_busy or any(self.layout.outsiders(set())):
             self.give_way()
         self.selection.collected = self.selection.by_name(session.items)
@@ -214,6 +213,7 @@ class Session:
         self.fork()
         random.setstate(random_state)
         if mutants := self.tracked.get("batch"):
+            self.selection.simple = set(self.tracked["simple"])
             batch.run(mutants)
             self.leave(0)
         if swap := self.tracked.get("swap"):
@@ -294,7 +294,9 @@ class Session:
         self.before_a_test()
 
     def before_a_test(self) -> None:
-        if seconds := self.request["limits"]["cpu"]:
+        if hasattr(self, "caller") and self.caller.is_patient:
+            self.before_loading()
+        elif seconds := self.request["limits"]["cpu"]:
             processes.limit_processor_time(seconds)
 
     def before_loading(self) -> None:

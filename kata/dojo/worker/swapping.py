@@ -11,7 +11,7 @@ import os
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from operator import is_
 from types import (
@@ -26,7 +26,7 @@ from types import (
 from typing import Any
 
 from .coverage import Tracer
-from .selection import Call, Caller, Selection, call_of
+from .selection import Caller, Selection, Test
 
 Swap = tuple[str, str, int, str]  # A path, a function's name and first line, and its new code.
 
@@ -34,6 +34,8 @@ SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorT
 MOST_OBJECTS = 30_000  # To compare more would take longer than a fork.
 MACHINERY = ("__loader__", "__spec__")
 CONSTANT = {str, bytes, int, float, tuple, frozenset, CodeType}  # They hold what they always held.
+# What these modules' objects hold is their own business, or never changes.
+PLUMBING = {"logging", "_pytest", "pytest", "freezegun", "pathlib", "_struct"}
 IMMUTABLE = 1 << 8  # A flag of most classes that are written in C.
 
 # What the C classes of these modules hold never changes, or is shown to the garbage collector...
@@ -71,9 +73,10 @@ class Functions:
         for function in self.by_start[path, name, line]:
             old = function.__code__
             future = old.co_flags & __future__.annotations.compiler_flag
-            module = compile(source, old.co_filename, "exec", future, dont_inherit=True)
+            module = _compiled(source, old.co_filename, future)
             new = next(c for c in _within(module) if (c.co_name, c.co_firstlineno) == (name, line))
             if (new.co_flags, new.co_freevars) != (old.co_flags, old.co_freevars):
+                self.restore()
                 return False
             function.__code__, self.replaced[function] = new, old
         return True
@@ -82,6 +85,12 @@ class Functions:
         for function, code in self.replaced.items():
             function.__code__ = code
         self.replaced.clear()
+
+
+@cache
+def _compiled(source: str, file: str, flags: int) -> CodeType:
+    code: CodeType = compile(source, file, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _within(code: CodeType) -> Iterator[CodeType]:
@@ -93,14 +102,23 @@ def _within(code: CodeType) -> Iterator[CodeType]:
 class ProjectState:
     """Every object that the project's modules hold, in order to tell whether one has changed."""
 
-    def __init__(self, is_own: Callable[[str], bool], more: Iterable[object]) -> None:
+    def __init__(self, is_own: Callable[[str], bool], items: Sequence[Any]) -> None:
+        self.is_own, self.items = is_own, items
+        self.take()
+        caches = (each for each in self.holders if type(each) is type(_is_transparent))
+        self.empty_caches = [each for each in caches if not each.cache_info().currsize]
+
+    def take(self) -> None:
+        """A class of tests is left out, since unittest keeps its own notes there."""
         modules = [each for each in sys.modules.values() if issubclass(type(each), ModuleType)]
         spaces = [object.__getattribute__(each, "__dict__") for each in modules]
-        own = [space for space in spaces if is_own(str(space.get("__file__")))]
+        own = [space for space in spaces if self.is_own(str(space.get("__file__")))]
         names = {space.get("__name__") for space in own}
         machinery = (space.get(name) for space in own for name in MACHINERY)
-        met = set(map(id, (*modules, *spaces, *machinery)))
-        self.holders: list[Any] = [*own, *more]
+        classes = (getattr(item, "cls", None) for item in self.items)
+        met = set(map(id, (*modules, *spaces, *machinery, *classes)))
+        parameters = [item.callspec.params for item in self.items if hasattr(item, "callspec")]
+        self.holders: list[Any] = [*own, *parameters]
         self.is_visible = True
         for holder in self.holders:
             kind: type = type(holder)
@@ -108,14 +126,13 @@ class ProjectState:
                 self.is_visible = False
                 break
             for held in _held_by(holder):
-                is_foreign = issubclass(type(held), type) and held.__module__ not in names
-                if not (id(held) in met or is_foreign):
+                its_kind: type = type(held)
+                is_foreign = issubclass(its_kind, type) and held.__module__ not in names
+                if not (id(held) in met or is_foreign or _is_plumbing(its_kind)):
                     met.add(id(held))
                     self.holders.append(held)
         self.holders = [each for each in self.holders if type(each) not in CONSTANT]
         self.held = gc.get_referents(*self.holders)
-        caches = (each for each in self.holders if type(each) is type(_is_transparent))
-        self.empty_caches = [each for each in caches if not each.cache_info().currsize]
 
     def restore(self) -> bool:
         """Empty the caches that were empty. False unless all is then seen to be as it was."""
@@ -123,6 +140,11 @@ class ProjectState:
             each.cache_clear()
         now = gc.get_referents(*self.holders) if self.is_visible else []
         return len(now) == len(self.held) and all(map(is_, now, self.held))
+
+
+@cache
+def _is_plumbing(kind: type) -> bool:
+    return str(kind.__module__).partition(".")[0] in PLUMBING or kind.__name__ in ("lock", "RLock")
 
 
 def _held_by(holder: object) -> list[Any]:
@@ -147,10 +169,10 @@ def _is_transparent(kind: type) -> bool:
 
 
 class Batch:
-    """Each mutant meets a few quick, simple tests, and only a kill counts here.
+    """Each mutant meets a few quick tests, and only a kill counts here.
 
-    A kill counts if the same tests then pass without the mutant. The first mutant may leave any
-    trace that it likes, and for that one the tool sees to this in another process.
+    A test first runs once with no mutant, so that whatever it sets up for good is not taken for a
+    mutant's trace. A kill counts if it comes again, and the test then passes without the mutant.
     """
 
     def __init__(
@@ -159,47 +181,68 @@ class Batch:
         """In the worker, when it has collected the tests."""
         self.functions, self.selection = functions, selection
         self.caller, self.reporter, self.tracer = caller, caller.reporter, tracer
-        items: Any = caller.session.items
-        parameters = [item.callspec.params for item in items if hasattr(item, "callspec")]
-        self.state = ProjectState(selection.layout.is_own, parameters)
+        self.state = ProjectState(selection.layout.is_own, caller.session.items)
+        self.passes: dict[str, bool] = {}  # With no mutant.
+        self.killers: list[str] = []  # The latest first. A mutant's neighbour often dies so too.
+        self.left_behind: set[tuple[str, str]] = set()  # What was used to set something up.
 
     def run(self, mutants: Sequence[tuple[Swap, Sequence[str]]]) -> None:
         """In a fork of it."""
         self.random_state, self.surroundings = random.getstate(), _surroundings()
         for number, (swap, tests) in enumerate(mutants):
-            path, name, line, code = swap
             self.reporter.note("mutant", number)
-            self.reporter.describes, self.reporter.swapped = True, (path, line, code)
-            self.tracer.start_afresh(path, name)
-            fatal = self.functions.swap(*swap) and self.until_one_fails(self.calls(tests))
-            self.functions.restore()
+            self.tracer.start_afresh({(swap[0], swap[1]), *self.left_behind})
+            killer, is_clean = self.killer_of(swap, tests)
             if self.tracer.has_seen_files():  # On the disk there is no mutant.
                 return
-            is_clean = self.restore()
-            if fatal and (number == 0 or (is_clean and self.all_pass(fatal))):
+            self.reporter.describes = False
+            if killer and not self.error_of(killer):
                 self.reporter.note("recurs", True)
+                self.killers.insert(0, killer)
             if not (is_clean and self.restore()):
                 return
+
+    def killer_of(self, swap: Swap, tests: Sequence[str]) -> tuple[str, bool]:
+        """The first test that fails twice, if any, and whether the mutant has left no trace."""
+        known = [each for each in tests if each in self.selection.collected]
+        for test in dict.fromkeys([*(each for each in self.killers if each in known), *known]):
+            if test not in self.passes:
+                self.functions.restore()
+                if self.passes and not self.restore():
+                    return "", False
+                self.try_with_no_mutant(test)
+            if self.passes[test] and (error := self.error_with(swap, test)):
+                killer = test if self.caller.recurs(self.runnable(test), error) else ""
+                break
+        else:
+            killer = ""
+        self.functions.restore()
+        return killer, self.restore()
+
+    def try_with_no_mutant(self, test: str) -> None:
+        self.caller.is_patient, self.reporter.describes = True, False
+        self.passes[test] = not self.error_of(test)
+        self.caller.is_patient = False
+        if self.state.is_visible and not self.restore():
+            self.state.take()
+            self.surroundings = _surroundings()
+            self.left_behind |= self.tracer.uses.used
+
+    def error_with(self, swap: Swap, test: str) -> type | None:
+        path, _, line, code = swap
+        self.reporter.describes, self.reporter.swapped = True, (path, line, code)
+        is_swapped = self.functions.replaced or self.functions.swap(*swap)
+        return self.error_of(test) if is_swapped else None
+
+    def error_of(self, test: str) -> type | None:
+        return self.caller.error_of(self.runnable(test), None)
+
+    def runnable(self, test: str) -> Test:
+        return self.selection.as_cheap_as_can_be(self.selection.collected[test][0])
 
     def restore(self) -> bool:
         random.setstate(self.random_state)
         return self.state.restore() and _surroundings() == self.surroundings
-
-    def calls(self, tests: Sequence[str]) -> list[Call]:
-        collected = self.selection.collected
-        return [call_of(item, test) for test in tests for item in collected.get(test, ())]
-
-    def until_one_fails(self, calls: Sequence[Call]) -> Sequence[Call]:
-        """Empty if none does, or if it does not fail again."""
-        for count, call in enumerate(calls, start=1):
-            if error := self.caller.error_of(call, None):
-                return calls[:count] if self.caller.recurs(call, error) else ()
-        return ()
-
-    def all_pass(self, calls: Sequence[Call]) -> bool:
-        """With the mutant gone. They would not if an earlier one had left a trace out of sight."""
-        self.tracer.uses.listen(None)
-        return not any(self.caller.error_of(call, None) for call in calls)
 
 
 def _surroundings() -> object:
