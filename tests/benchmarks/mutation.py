@@ -1,6 +1,8 @@
-"""`kata mutate` against mutmut and irradiate, against itself, and against a cold pytest."""
+"""`kata mutate` against mutmut, against itself, and against a cold pytest."""
 
 import json
+import random
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from kata.dojo.mutation.target import EVERYTHING
+from kata.dojo.mutation.target import Focus
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.mutation import run_mutation
-from kata.dojo.shell.runner import MOST_RUNNERS, Pool
+from kata.dojo.shell.mutation import mutants_of
+from kata.dojo.shell.runner import MOST_RUNNERS
 from kata.dojo.shell.targets import folder_target, step_targets
 from tests.benchmarks.growth import LINEAR
 from tests.benchmarks.libraries import fetched
@@ -23,14 +25,20 @@ from tests.commands import read_folder
 
 CORES = min(system.cores(), MOST_RUNNERS)
 COLD_SECONDS = 20
+SAMPLE = 200
 UNTESTED, HUNG = {None, 5, 33, 34}, {36, 24, -24, 152, 255}  # Mutmut's exit codes.
+# Their tests have classes and fixtures. The tool was tuned on none of them.
+WITH_FIXTURES = [
+    ("marshmallow==4.0.1", ("src/marshmallow/validate.py",)),
+    ("pyjwt==2.10.1", ("jwt/api_jwt.py",)),
+]
 
 # All that `kata mutate` does, but it leaves out the mutants with the ids that it is given.
 ALL_BUT = """
 import sys
 from kata.cli.main import main
 from kata.dojo.mutation.target import Focus
-unwanted, sys.argv[1:] = sys.argv[1:], ["mutate", "--json"]
+unwanted, sys.argv[1:] = sys.argv[1:], ["mutate", "--all", "--json"]
 Focus.has = lambda focus, mutant, tree: mutant.id not in unwanted
 main()
 """
@@ -46,8 +54,7 @@ print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 class Entrant(NamedTuple):
     name: str
     tree: dict
-    code: tuple  # The files that all three tools mutate.
-    tests: str
+    code: tuple  # The files that both tools mutate.
     must: int
 
 
@@ -64,20 +71,20 @@ class Lap(NamedTuple):
         return f"{len(self.tested)} in {self.seconds:.1f} s"
 
 
-def library(requirement, code, tests, also_copy):
+def library(requirement, code, also_copy=()):
     """From its source archive, with the settings that mutmut needs."""
     with TemporaryDirectory() as scratch:
-        name = requirement.partition("=")[0]
         tree = dict(read_folder(fetched(requirement, scratch)))
-    table = {"source_paths": [name], "only_mutate": code, "also_copy": also_copy}
+    package = re.match(r"(src/)?\w+", code[0])[0]
+    table = {"source_paths": [package], "only_mutate": code, "also_copy": also_copy}
     settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
     tree["pyproject.toml"] += f"\n[tool.mutmut]\n{settings}"
-    return Entrant(name, tree, code, tests, must=3)
+    return Entrant(requirement.partition("=")[0], tree, code, must=3)
 
 
 def poker():
     target = step_targets(Library(), "poker")[-1]
-    return Entrant("poker", target.tree, ("kata",), "tests", must=5)
+    return Entrant("poker", target.tree, ("kata",), must=5)
 
 
 @contextmanager
@@ -99,7 +106,9 @@ def lap_of(seconds, report):
 
 def ours(entrant, but=()):
     with afresh(entrant.tree) as (_, run):
-        command = (sys.executable, "-Pc", ALL_BUT, *but) if but else (KATA, "mutate", "--json")
+        command = (
+            (sys.executable, "-Pc", ALL_BUT, *but) if but else (KATA, "mutate", "--all", "--json")
+        )
         timing = run(sys.executable, "-c", LARGEST_PROCESS, *command)
     report, _, megabytes = timing.output.rstrip().rpartition("\n")
     return lap_of(timing.seconds, json.loads(report)), float(megabytes)
@@ -114,13 +123,6 @@ def mutmut(entrant, only=()):
     return Lap(seconds, tested, [name for name in tested if codes[name] in HUNG])
 
 
-def irradiate(entrant):
-    with afresh(entrant.tree) as (root, run):
-        options = ["--tests-dir", entrant.tests, "--workers", CORES, "--python", sys.executable]
-        timing = run(BIN / "irradiate", "run", *entrant.code, *options, "--report", "json")
-        return lap_of(timing.seconds, json.loads((root / "irradiate-report.json").read_bytes()))
-
-
 def race(entrant):
     def figure(against, mine, theirs, **bounds):
         what = f"kata mutate, {entrant.name}: mutants a second, against {against}"
@@ -128,7 +130,7 @@ def race(entrant):
 
     (mine, megabytes), stock = ours(entrant), mutmut(entrant)
     yield figure("mutmut", mine, stock, at_least=entrant.must, aim=10)
-    yield figure("irradiate", mine, irradiate(entrant))
+    yield from against_cold_pytest(entrant, mine.tested)
     mine = ours(entrant, but=mine.hung)[0] if mine.hung else mine
     stock = mutmut(entrant, set(stock.tested) - set(stock.hung)) if stock.hung else stock
     yield figure("mutmut, no hangs", mine, stock, at_least=entrant.must, aim=10)
@@ -172,7 +174,11 @@ def since(entrant, file="kata/poker/hands.py"):
 
 def passes_cold(tree):
     with afresh(tree) as (root, _):
-        options = {"cwd": root, "env": environment(**NO_PLUGINS), "timeout": COLD_SECONDS}
+        options = {
+            "cwd": root,
+            "env": environment(PYTHONPATH="src", **NO_PLUGINS),
+            "timeout": COLD_SECONDS,
+        }
         command = [sys.executable, "-m", "pytest", "-x", "--tb=no", "--assert=plain"]
         try:
             return subprocess.run(command, capture_output=True, **options).returncode == 0
@@ -180,14 +186,17 @@ def passes_cold(tree):
             return False
 
 
-def against_cold_pytest(entrant):
-    with afresh(entrant.tree) as (root, _), Pool() as pool:
-        target = folder_target(Library(), root.resolve(), sys.executable, EVERYTHING)
-        results = run_mutation(target._replace(excuses=()), pool).results
+def against_cold_pytest(entrant, judged):
+    """On mutants that are drawn by a seeded lot."""
+    with afresh(entrant.tree) as (root, _):
+        target = folder_target(Library(), root.resolve(), sys.executable, Focus(with_noise=True))
+        mutants = {each.id: each for each in mutants_of(target)}
+    drawn = random.Random(0).sample(judged, min(SAMPLE, len(judged)))
     with ThreadPoolExecutor(CORES) as threads:
-        colds = threads.map(lambda each: passes_cold(each.mutant.applied(target.tree)), results)
-        wrong = [each for each, cold in zip(results, colds, strict=True) if each.survived != cold]
-    detail = "; ".join([f"of {len(results)} mutants", *(str(each[:4]) for each in wrong)])
+        trees = (mutants[each["id"]].applied(entrant.tree) for each in drawn)
+        pairs = zip(drawn, threads.map(passes_cold, trees), strict=True)
+        wrong = [each["id"] for each, passes in pairs if (each["status"] == "Survived") != passes]
+    detail = "; ".join([f"of {len(drawn)} mutants", *(str(mutants[id][:8]) for id in wrong)])
     what = f"kata mutate, {entrant.name}: verdicts unlike a cold pytest's"
     yield Figure(what, len(wrong), "", at_most=0, detail=detail)
 
@@ -222,15 +231,14 @@ def growth():
 
 def figures():
     """Ten minutes allow two of toolz's modules, and a third where only `kata mutate` runs."""
-    toolz = library("toolz==1.2.0", ("toolz/dicttoolz.py", "toolz/recipes.py"), "toolz", ["tlz"])
-    inflection = library("inflection==0.6.1", ("inflection/__init__.py",), "test_inflection.py", [])
-    for entrant in (poker(), toolz, inflection):
+    toolz = library("toolz==1.2.0", ("toolz/dicttoolz.py", "toolz/recipes.py"), ["tlz"])
+    inflection = library("inflection==0.6.1", ("inflection/__init__.py",))
+    with_fixtures = (library(*each) for each in WITH_FIXTURES)
+    for entrant in (poker(), toolz, inflection, *with_fixtures):
         yield from race(entrant)
     edit = "rv = inner = factory()", "inner = rv = factory()"
     yield from rerun(toolz, "toolz/dicttoolz.py", *edit, "toolz/itertoolz.py")
     edit = "pluralize(underscore(word))", "pluralize(word=underscore(word))"
     yield from rerun(inflection, "inflection/__init__.py", *edit)
     yield from since(poker())
-    yield from against_cold_pytest(poker())
-    yield from against_cold_pytest(toolz)
     yield from growth()

@@ -14,11 +14,11 @@ from functools import cache
 from itertools import accumulate, takewhile
 from typing import Any
 
-from toolz import groupby, interleave, partition_all, unique
+from toolz import groupby, interleave, partition_all, unique, valmap
 
 from kata.dojo.core.options import Limits, Mutating, Options, Runner, Runs, Swap
 from kata.dojo.core.testid import file_of, function_of, without_case
-from kata.dojo.core.verdict import UNKNOWN, Run, Trouble, Use
+from kata.dojo.core.verdict import UNKNOWN, Coverage, Run, Trouble, Use
 from kata.dojo.mutation.baseline import Baseline, flaky
 from kata.dojo.mutation.cache import UNKNOWABLE, ResultCache, digest
 from kata.dojo.mutation.mutant import Mutant
@@ -194,11 +194,12 @@ class Rounds:
             for each in green
             if not (each.shared or any(map(_is_a_file_of_the_projects, each.used)))
         }
+        self._clock = valmap(_seconds_of, groupby(lambda each: without_case(each.test), green))
+        self._slowest = max(each.seconds for each in green)  # It may have set up a shared fixture.
         self._has_end_hooks = baseline.has_end_hooks
         self._needs, self._sample = cache(self._needs_of), cache(self._sample_of)
         starts_programs = any(UNKNOWN in each.used for each in green)
         limits = Limits(
-            seconds=5 * sum(each.seconds for each in green) + 1,
             megabytes=max(4096 if starts_programs else 256, 2 * green[-1].megabytes),
             cpu_to_load=2 * self._cpu[IMPORTS],
         )
@@ -230,8 +231,10 @@ class Rounds:
         return [self.asking(tests, is_collected_first=True, swap=its) for tests in rounds]
 
     def imported(self, plan: Plan, killer: str) -> list[Options]:
-        early = *self._if_there(killer), *self._before(WHOLE_SUITE, plan.likely)
-        return [self.asking(tests) for tests in (*map(self._simple_first, early), WHOLE_SUITE)]
+        is_whole = self._has_end_hooks or len(plan.enough) == len(self._seconds) - 1
+        last = WHOLE_SUITE if is_whole else plan.enough
+        early = *self._if_there(killer), *self._before(last, plan.likely)
+        return [self.asking(tests) for tests in (*map(self._simple_first, early), last)]
 
     def _before(self, last: Tests, likely: Tests) -> list[Tests]:
         """A round of the likeliest killers. A survivor runs them twice, so it must be short."""
@@ -244,9 +247,9 @@ class Rounds:
         return sum(map(self._seconds.__getitem__, tests))
 
     def asking(self, tests: Tests, **how: Any) -> Options:
-        simple, cpu = self._needs(tests)
-        kind, limits = self._kind._replace(simple=simple, **how), self._usual.limits
-        return self._usual._replace(kind=kind, only=tests, limits=limits._replace(cpu=cpu))
+        simple, limits = self._needs(tests)
+        kind = self._kind._replace(simple=simple, **how)
+        return self._usual._replace(kind=kind, only=tests, limits=limits)
 
     def has(self, killer: str) -> bool:
         return without_case(killer) in self._cases or "::" not in killer
@@ -271,11 +274,18 @@ class Rounds:
         )
         return tuple(sorted(named, key=lambda test: (test not in self._simple, file_of(test))))
 
-    def _needs_of(self, tests: Tests) -> tuple[list[str], float]:
+    def _needs_of(self, tests: Tests) -> tuple[list[str], Limits]:
         """Processor time catches a loop, however busy the machine is. The clock catches a wait."""
         names = set(map(without_case, tests)) or set(self._cases)
         simple = [] if self._has_end_hooks and not tests else sorted(names & self._simple)
-        return simple, 10 * max(self._cpu[name] for name in names) + 0.25
+        clock = self._clock
+        seconds = clock[IMPORTS] + sum(clock[name] for name in names) + self._slowest
+        cpu = 10 * max(self._cpu[name] for name in names) + 0.25
+        return simple, self._usual.limits._replace(seconds=5 * seconds + 1, cpu=cpu)
+
+
+def _seconds_of(cases: Sequence[Coverage]) -> float:
+    return sum(each.seconds for each in cases)
 
 
 def _is_a_file_of_the_projects(use: Use) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kata.dojo.core.checks import in_known_syntax, statements
 from kata.dojo.core.options import Swap
-from kata.dojo.core.tree import Tree
+from kata.dojo.core.tree import Tree, to_bytes
 from kata.dojo.mutation.mutant import Mutant
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
@@ -23,6 +23,7 @@ class Setting(NamedTuple):
 
     statement: range
     body: range = range(0)  # Of its outermost function. Empty if it is in none.
+    default_of: int = 0  # If it is in a literal default: the first line of that function.
 
 
 def setting(mutant: Mutant, tree: Tree) -> Setting:
@@ -31,10 +32,21 @@ def setting(mutant: Mutant, tree: Tree) -> Setting:
     function = next((each for each in around if isinstance(each, Def)), None)
     body = function.body[ast.get_docstring(function) is not None :] if function else []
     lines = range(lines_of(body[0]).start, lines_of(body[-1]).stop) if body else range(0)
+    if function and mutant.line not in lines and _is_in_a_literal_default(mutant, function, tree):
+        return Setting(lines, lines, default_of=lines_of(function).start)
     if function and mutant.line not in lines:
         return Setting(lines_of(function))
     statement = lines_of(around[-1]) if around else range(mutant.line, mutant.end[0] + 1)
     return Setting(statement, lines)
+
+
+def _is_in_a_literal_default(mutant: Mutant, function: Def, tree: Tree) -> bool:
+    """Such a mutant shows only when the function is called, or its defaults are looked at."""
+    before = tree[mutant.path][mutant.start - mutant.column + 1 : mutant.start]
+    place = mutant.line, len(to_bytes(before))  # Python counts columns in bytes.
+    defaults = (*function.args.defaults, *function.args.kw_defaults)
+    literals = (each for each in defaults if isinstance(each, ast.Constant))
+    return any((each.lineno, each.col_offset) == place for each in literals)
 
 
 def swap(mutant: Mutant, tree: Tree) -> Swap:

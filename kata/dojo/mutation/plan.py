@@ -48,8 +48,11 @@ class Planner:
     def plan(self, mutant: Mutant) -> Plan:
         return self._plan_at(mutant.path, mutant.function, *setting(mutant, self._sources))
 
-    def _plan(self, path: str, function: str, statement: range, body: range) -> Plan:
-        lines = [(path, line) for line in (*statement, READ)] + [(UNKNOWN[0], READ)]
+    def _plan(
+        self, path: str, function: str, statement: range, body: range, default_of: int
+    ) -> Plan:
+        """Coverage has a negative line for a function whose defaults were looked at."""
+        lines = [(path, line) for line in (*statement, -default_of, READ)] + [(UNKNOWN[0], READ)]
         running, backward = _who(self._forward, lines), _who(self._backward, lines)
         reaching = running | backward
         if IMPORTS in reaching or (reaching and not body):
@@ -60,8 +63,8 @@ class Planner:
         likely = self._in_order(reaching)
         is_apart = self._may_spare and running == backward
         enough = likely if is_apart else self.everyone
-        can_swap = IMPORTS not in _who(self._forward, ((path, line) for line in body))
-        return Plan(likely, likely, enough, can_swap)
+        is_imported = IMPORTS in _who(self._forward, ((path, line) for line in body))
+        return Plan(likely, likely, enough, can_swap=not (is_imported or default_of))
 
     def _beside(self, tests: Tests) -> Tests:
         """All the tests of their files."""

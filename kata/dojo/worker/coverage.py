@@ -31,7 +31,17 @@ STARTS = {"os.system", "os.exec", "os.posix_spawn", "os.spawn", "subprocess.Pope
 CHANGES = {"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate"}
 LISTS = {"os.listdir", "os.scandir"}
 SOCKETS = {"socket.bind", "socket.connect"}
-HEARD = {"open", "import", "exec", "sqlite3.connect", *SOCKETS, *STARTS, *CHANGES, *LISTS}
+HEARD = {
+    "open",
+    "import",
+    "exec",
+    "sqlite3.connect",
+    "object.__getattr__",
+    *SOCKETS,
+    *STARTS,
+    *CHANGES,
+    *LISTS,
+}
 SPAWNERS = ("multiprocessing.popen_spawn", "multiprocessing.popen_forkserver")  # Seen by import.
 GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "traceback", "genericpath", "os"}
 LOADERS = {"_dojo", "_pytest", "importlib", "doctest", "warnings", "hypothesis"}
@@ -131,7 +141,10 @@ class Uses:
                 self.on_event(event, *arguments)
 
     def on_event(self, event: str, first: Any = None, *rest: Any) -> None:
-        if event in STARTS:
+        if event == "object.__getattr__":
+            if rest[0] in ("__defaults__", "__kwdefaults__"):
+                self.on_defaults(first.__code__)
+        elif event in STARTS:
             self.use(*UNKNOWN)
             if event == "subprocess.Popen":
                 env = os.environ if rest[2] is None else rest[2]
@@ -176,6 +189,11 @@ class Uses:
             self.use(path, "")
             if not os.path.isabs(path) or self.layout.is_original(path):
                 self.use(path, "<module>")
+
+    def on_defaults(self, code: CodeType) -> None:
+        """As `inspect.signature` looks at them. That is noted as a negative line."""
+        if self.layout.is_own(code.co_filename):
+            getattr(builtins, LINES)[self.layout.relative(code.co_filename), -code.co_firstlineno]
 
     def on_socket(self, event: str, address: Any) -> None:
         if event == "socket.connect":

@@ -5,7 +5,7 @@ import pytest
 from kata.dojo.mutation import target
 from kata.dojo.shell.runner import PytestRunner
 from tests.commands import posix_only
-from tests.shell.mutation.samples import DOUBLE, project, verdicts
+from tests.shell.mutation.samples import DOUBLE, TESTS, project, verdicts
 
 pytestmark = posix_only
 
@@ -60,7 +60,20 @@ def test_mutants_that_leave_nothing_behind_die_in_one_process(hurried):
     tree = project(DOUBLE, "assert double(2) == 4, __import__('os').getpid()")
     results = verdicts(hurried, tree, "return 3 * n", "return 2 / n")
     assert [each.status for each in results] == ["assertion", "assertion"]
-    assert len({each.reason.split()[0] for each in results}) == 1
+    assert len({each.reason.split()[1] for each in results}) == 1
+
+
+def test_so_do_mutants_whose_tests_have_a_class_and_a_fixture(hurried):
+    suite = "import os, pytest, sums\n@pytest.fixture\ndef two(): return 2\nclass TestIt:\n"
+    suite += "    def test_it(self, two): assert sums.double(two) == 4, os.getpid()\n"
+    results = verdicts(hurried, project(DOUBLE, **{TESTS: suite}), "return 3 * n", "return 2 / n")
+    assert [each.status for each in results] == ["assertion", "assertion"]
+    assert len({each.reason.split()[1] for each in results}) == 1
+
+
+def test_a_test_that_passes_only_once_kills_nothing(hurried):
+    tree = project(DOUBLE, "assert not hasattr(pytest, 'ran'); pytest.ran = double(0) + 1")
+    assert [each.status for each in verdicts(hurried, tree, "return 3 * n")] == ["survived"]
 
 
 def test_a_mutant_that_hangs_takes_no_other_with_it(hurried):

@@ -1,8 +1,11 @@
 """Each trap of the short cut, planted. The verdict must be that of a cold pytest all the same."""
 
+import sys
+
 import pytest
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.options import Limits, Options, Tracing
 from kata.dojo.mutation import plan, target
 from kata.dojo.shell.runner import PytestRunner
 from tests.commands import posix_only
@@ -179,3 +182,26 @@ def test_a_flaky_test_makes_no_kill(runner, tmp_path, period):
     except UsageError as refusal:
         outcome = str(refusal)
     assert outcome == "survived" or f"{TESTS}::test_1" in outcome
+
+
+@pytest.mark.parametrize(
+    ("check", "status", "reached_by"),
+    [
+        ("assert f() == 4", "assertion", 1),
+        ("assert '=4' in str(__import__('inspect').signature(f))", "assertion", 1),
+        ("assert f(1) == 1", "survived", 1),
+        ("assert f", "survived", 0),
+    ],
+)
+def test_a_default_is_reached_by_a_call_or_by_a_look_at_it(hurried, check, status, reached_by):
+    result = verdict(hurried, project("def f(n=4):\n    return n", "pass", check), "def f(n=5):")
+    assert (result.status, len(result.covered_by)) == (status, reached_by)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows such a thread")
+def test_a_thread_of_compiled_code_is_not_lost_in_a_fork(hurried):
+    start = "import _thread, queue\nasked, told = queue.SimpleQueue(), queue.SimpleQueue()\n"
+    start += "_thread.start_new_thread(lambda: [told.put(n) for n in iter(asked.get, None)], ())\n"
+    tree = suite(start + "def test_it():\n    asked.put(2)\n    assert double(told.get()) == 4")
+    collected_first = Tracing([], is_collected_first=True)
+    assert hurried.run(tree, Options(kind=collected_first, limits=Limits(seconds=20))).green
