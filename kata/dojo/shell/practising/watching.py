@@ -21,7 +21,7 @@ from kata.dojo.practice.rules import breaches
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import State
 from kata.dojo.practice.store import SAVE
-from kata.dojo.shell.copies import is_bulk
+from kata.dojo.shell.copies import TEXT, is_bulk
 from kata.dojo.shell.disk import CLUTTER
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.runner import PytestRunner
@@ -29,13 +29,13 @@ from kata.dojo.shell.store.committing import keep_point, points_ref
 from kata.dojo.shell.store.repository import Repository
 
 COARSE = 3  # Seconds. So young a file is read anyway, since its date may not show a second save.
-LARGEST = 2**20  # A larger file is known by its date alone.
+LARGEST = 2**20  # A larger file, or data that git ignores, is known by its date alone.
 
 
 class FolderWatcher:
     def __init__(self, root: Path, kept: Collection[str]) -> None:
         """`kept` is what git does not ignore. Its folders are watched however large they are."""
-        self._root, self.pause = str(root), 0.0
+        self._root, self._kept, self.pause = str(root), set(kept), 0.0
         self._is_bulk = {folder: False for path in kept for folder in folders_above(path)}
         self._known: dict[str, tuple[object, str]] = {}
 
@@ -69,8 +69,9 @@ class FolderWatcher:
         stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
         known_stamp, text = self._known.get(path, (None, ""))
         if stamp != known_stamp:
-            text = str(stamp) if status.st_size > LARGEST else to_text(Path(file).read_bytes())
-            text = text if path.endswith((".py", ".toml", ".ini", ".cfg")) else str(hash(text))
+            is_read = status.st_size <= LARGEST and (path.endswith(TEXT) or path in self._kept)
+            text = to_text(Path(file).read_bytes()) if is_read else str(stamp)
+            text = text if path.endswith(TEXT) else str(hash(text))
             is_young = abs(time.time() - max(status.st_mtime, status.st_ctime)) < COARSE
             self._known[path] = None if is_young else stamp, text
         return text
