@@ -11,8 +11,10 @@ def test_no_loans_no_letters(tmp_path):
 def test_a_late_book_brings_a_letter(tmp_path):
     (tmp_path / "loans.csv").write_text("Ada,ada@example.org,Emma,2001-01-01\n")
     run(tmp_path / "loans.csv", tmp_path / "mail")
-    assert [to for to, _ in delivered(tmp_path / "mail")] == ["ada@example.org"]
-    assert all("Emma" in text and "£5.00" in text for _, text in delivered(tmp_path / "mail"))
+    mails = dict(delivered(tmp_path / "mail"))
+    assert list(mails) == ["ada@example.org"]
+    assert "Emma" in mails["ada@example.org"]
+    assert "£5.00" in mails["ada@example.org"]
 
 
 def test_the_run_returns_what_happened(tmp_path):

@@ -1,11 +1,11 @@
 from mailbox import Maildir
 
 from kata.reminders import Letter, post
-from tests.reminders.test_letters import body, late
+from tests.reminders.test_letters import late, text_for
 
 
 def test_the_letter_word_for_word():
-    assert body(late(2, "Emma"), late(1, "Dracula")) == (
+    assert text_for(late(2, "Emma"), late(1, "Dracula")) == (
         "Dear Ada,\n\nPlease bring back:\nEmma\nDracula\n\nYou owe £0.30.\n"
     )
 
