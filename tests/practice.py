@@ -40,7 +40,8 @@ class Practice:
         self.root, self.runner = root, runner
 
     def start(self, steps, kata="fizz", at=None, remote=None, files=None, **settings):
-        library, state = Library(steps), State(kata, **settings)
+        library = steps if isinstance(steps, Library) else Library(steps)
+        state = State(kata, **settings)
         tree = library.kata(kata).start
         if at:
             step = find(library.kata(kata).steps, at)

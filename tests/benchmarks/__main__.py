@@ -11,6 +11,7 @@ BENCHMARKS = (
     "strength",
     "verify",
     "watch",
+    "lessons",
     "mutation",
     "review",
     "growth",

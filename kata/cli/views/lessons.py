@@ -133,7 +133,7 @@ def _judged(event: Judged) -> Iterator[str]:
     elif cheat:
         place = f" in `{cheat.function}`" if cheat.function else ""
         yield f"**Your test is weak.** It is true, but this cheat{place} passes it:"
-        yield fenced("python", [cheat.lines])
+        yield fenced("python", cheat.lines.splitlines())
         yield "Add an `assert` that the cheat fails. Or run `kata next` to go on as it is."
     else:
         yield "**Your test is good:** it is true, and no cheat that was tried passes it."

@@ -13,7 +13,7 @@ from toolz import interleave, unique
 from kata.dojo.core.checks import statements
 from kata.dojo.core.tree import Tree, changed, new_lines
 
-MOST = 10
+MOST = 8
 NEAR_MISSES: dict[type[ast.AST], type[ast.cmpop]] = {
     ast.Lt: ast.LtE,
     ast.LtE: ast.Lt,
@@ -42,6 +42,12 @@ def cheats(before: Tree, answer: Tree, expected: Sequence[str]) -> list[Cheat]:
     found = interleave(_in_file(p, before.get(p, ""), answer[p], expected) for p in paths)
     different = (each for each in unique(found) if each.text != answer[each.path])
     return list(islice(different, MOST))
+
+
+def stubs(path: str, source: str, name: str) -> list[Cheat]:
+    """The file, with this function defined anew to do nothing but return."""
+    functions = (f"def {name}(*arguments):\n    return {value}" for value in ("True", "None"))
+    return [Cheat(path, f"{source}\n\n{lines}\n", lines, "", "") for lines in functions]
 
 
 def _in_file(path: str, was: str, source: str, expected: Sequence[str]) -> Iterator[Cheat]:

@@ -3,18 +3,19 @@
 import ast
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
-from kata.dojo.core.checks import new_tests, statements, touched, written_tests
+from kata.dojo.core.checks import imported_names, new_tests, statements, touched, written_tests
 from kata.dojo.core.moves import RENAMINGS, TEST_ERRORS, Kind
 from kata.dojo.core.options import Limits, Mutating, Options, Runs
 from kata.dojo.core.testid import TestId, file_of, function_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree, graft, under
 from kata.dojo.core.verdict import Failure, Run
-from kata.dojo.lessons.cheats import Cheat, cheats
+from kata.dojo.lessons.cheats import Cheat, cheats, stubs
 from kata.dojo.steps.model import Move, for_learners
 
-CHEAT_LIMITS = Limits(cpu=1, cpu_to_load=2)  # A cheat may loop for ever.
+CHEAT_LIMITS = Limits(cpu=0.5, cpu_to_load=2)  # A cheat may loop for ever.
 
 
 class Ruling(Enum):
@@ -49,6 +50,14 @@ class Turn(NamedTuple):
     def cheats(self, expected: Sequence[str]) -> list[Cheat]:
         before, answer = (under(tree, self.red.code) for tree in (self.red.before, self.answer))
         return cheats(before, answer, expected)
+
+    def stubs(self, claims: Sequence[ast.expr]) -> list[Cheat]:
+        """The first public function that these claims call, with no work in it at all."""
+        path = f"{self.red.code}__init__.py"
+        public = {name.rpartition(".")[2] for name in imported_names(self.red.tree)}
+        calls = (node for claim in claims for node in ast.walk(claim) if isinstance(node, ast.Call))
+        name = next((name for call in calls if (name := ast.unparse(call.func)) in public), None)
+        return stubs(path, self.answer.get(path, ""), name) if name else []
 
     def with_code(self, tree: Tree, donor: Tree) -> Tree:
         return graft(tree, donor, self.red.code)
@@ -106,46 +115,55 @@ def _passing_cheat(
 ) -> Cheat | None:
     """One that only the recorded test catches. Each takes one run, in which that test is last."""
     honest, recorded = turn.with_code(landed, turn.answer), turn.recorded
-    whole = run(honest)
-    if whole.trouble or {*map(function_of, whole.failed)} & {*map(function_of, tests)}:
+    whole, names = run(honest), set(map(function_of, tests))
+    if whole.trouble or not names.isdisjoint(map(function_of, whole.failed)):
         return None  # The learner's test asks for more than the answer does.
     others = [test for test in reversed(whole.passed) if without_case(test) not in recorded]
-    theirs_first = sorted(others, key=lambda test: file_of(test) in turn.red.tree)
+    new = [test for test in others if function_of(test) in names]
+    older = [test for test in others if test not in new]
+    claims, recorded_claims = _claims(tests, work), _claims(recorded, turn.red.tree)
+    equations = list(filter(_is_an_equation, claims))
+    # A vague test gets no help from the older ones, if the recording names the exact answer.
+    is_vague = not equations and any(map(_is_an_equation, recorded_claims))
+    order = [*new, *([] if is_vague else older), *recorded]
 
-    def first_to_fail(cheat: Cheat, order: Sequence[TestId]) -> TestId | None:
-        options = Options(kind=Mutating(honest), only=order, fail_fast=True, limits=CHEAT_LIMITS)
-        trial = run({**honest, cheat.path: cheat.text}, options)
-        return None if trial.green else without_case([*trial.failed, ""][0])
+    def trial(cheat: Cheat, only: Sequence[TestId]) -> Run:
+        options = Options(kind=Mutating(honest), only=only, fail_fast=True, limits=CHEAT_LIMITS)
+        return run({**honest, cheat.path: cheat.text}, options)
 
+    def is_missed(cheat: Cheat, only: Sequence[TestId]) -> bool:
+        return any(without_case(test) in recorded for test in trial(cheat, only).failed)
+
+    @cache
     def can_fake_the_recording() -> bool:
         """Then it gives only one example, and the learner need give no more."""
-        given = [*recorded, *(test for test in others if file_of(test) in turn.red.tree)]
-        fakes = (each for each in turn.cheats(_expected(recorded, turn.red.tree)) if each.gives)
-        return any(first_to_fail(fake, given) is None for fake in fakes)
+        fakes = (each for each in turn.cheats(_expected(recorded_claims)) if each.gives)
+        given = [*recorded, *(test for test in older if file_of(test) in turn.red.tree)]
+        return any(trial(fake, given).green for fake in fakes)
 
-    examples = _expected(tests, work, exactly=True)
-    tried = turn.cheats(_expected(tests, work))
-    passing = (
-        each for each in tried if first_to_fail(each, [*theirs_first, *recorded]) in recorded
-    )
-    return next(
-        (c for c in passing if not (c.gives in examples and can_fake_the_recording())), None
-    )
+    for cheat in turn.cheats(_expected(claims)):
+        is_one_example = cheat.gives in _expected(equations)
+        if is_missed(cheat, order) and not (is_one_example and can_fake_the_recording()):
+            return cheat
+    last = [] if equations else turn.stubs(recorded_claims)
+    return next((stub for stub in last if is_missed(stub, [*new, *recorded])), None)
 
 
-def _expected(tests: Sequence[TestId], work: Tree, exactly: bool = False) -> list[str]:
-    """What the tests' assertions hope for, as code. `exactly` takes only those with `==`."""
-    names = {test.rpartition("::")[2] for test in tests}
-    files = dict.fromkeys(map(file_of, tests))
-    nodes = (node for path in files for each in statements(work[path]) for node in ast.walk(each))
+def _claims(tests: Sequence[TestId], tree: Tree) -> list[ast.expr]:
+    """What these tests assert."""
+    names, files = set(map(function_of, tests)), dict.fromkeys(map(file_of, tests))
+    nodes = (node for path in files for each in statements(tree[path]) for node in ast.walk(each))
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in names)
-    claims = (n.test for each in functions for n in ast.walk(each) if isinstance(n, ast.Assert))
-    chosen = (claim for claim in claims if _is_an_equation(claim) or not exactly)
-    return list(dict.fromkeys(value for claim in chosen for value in _hoped_for(claim)))
+    return [n.test for each in functions for n in ast.walk(each) if isinstance(n, ast.Assert)]
 
 
 def _is_an_equation(claim: ast.expr) -> bool:
-    return isinstance(claim, ast.Compare) and isinstance(claim.ops[0], ast.Eq)
+    return any(isinstance(node, ast.Eq) for node in ast.walk(claim))
+
+
+def _expected(claims: Sequence[ast.expr]) -> list[str]:
+    """The values that they hope for, as code."""
+    return list(dict.fromkeys(value for claim in claims for value in _hoped_for(claim)))
 
 
 def _hoped_for(claim: ast.expr) -> list[str]:
