@@ -86,3 +86,21 @@ def test_a_card_starts_without_the_fast_tables_and_only_my_lines_are_scored(step
     assert "no code to mutate yet" in kata("retro", cwd=folder).stdout
     (folder / "kata/poker/omaha.py").write_text("def omaha():\n    return 1\n")
     assert re.search(r"score: 0\S* of \d mutants? killed", kata("retro", cwd=folder).stdout)
+
+
+def test_status_as_json_in_a_solo_turn_and_in_ones_own_project(tmp_path, steps):
+    kata("start", "fizz", tmp_path / "solo", "--role", "solo")
+    kata("next", cwd=tmp_path / "solo")
+    kata("init", tmp_path / "own")
+    solo, own = (
+        json.loads(kata("status", "--json", cwd=tmp_path / f).stdout) for f in ("solo", "own")
+    )
+    assert list(solo) == list(own) == ["kata", "step", "steps", "task", "aims", "ideas"]
+    assert (solo["kata"], solo["step"], solo["steps"]) == (
+        "fizz",
+        "fizz/01-one",
+        {"done": 0, "total": 3},
+    )
+    assert (solo["task"]["kind"], solo["task"]["names"]) == ("test", ["say"])
+    assert [(aim["met"], aim["places"]) for aim in solo["aims"]] == [(False, [])] * 3
+    assert (own["kata"], own["task"]["kind"], own["aims"]) == (None, "test", [])

@@ -7,7 +7,10 @@ import threading
 from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+from kata.dojo.core.tree import under
+from kata.dojo.practice.partner import next_move
 from kata.dojo.shell.git import Git
+from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.shell.store.committing import undo_points
 from kata.dojo.shell.store.repository import Repository
 from tests.commands import KATA, eventually, kata
@@ -26,7 +29,7 @@ def test_a_cycle_on_one_screen_which_leaves_the_terminal_as_it_was(practice, ste
     with Terminal("watch", cwd=practice.root) as terminal:
         terminal.shows("fizz/01-one", "Ada drives", "GREEN  1 test passed", "c check", "q quit")
         terminal.press("n").shows("RED  1 failed", "Bo drives", "assert '1' == '2'", "more:")
-        terminal.press(" ").shows("Make it pass")
+        terminal.press("  ").shows("Make it pass", "Task: Make the tests pass")
         terminal.press("h").shows("Hint 1 of 2")
         practice.write("draft.tmp", TIDY)
         (practice.root / "draft.tmp").replace(practice.root / CODE)
@@ -167,3 +170,13 @@ def test_in_a_slow_suite_red_comes_before_the_tests_that_stand_in_its_way(practi
         assert "GREEN" not in terminal.shows("running 1 of 2")
         (practice.root / "../shut").unlink()
         terminal.shows("GREEN")
+
+
+def test_the_task_stays_on_screen_and_an_aim_ticks_with_a_save(practice):
+    practice.start(SHIPPED, "bowling", at="4").do(next_move)
+    curried = Library().kata("bowling").steps[4].tree
+    with Terminal("watch", cwd=practice.root) as terminal:
+        terminal.shows("bowling/05-currying · 4 of 17 steps done", "Task: Keep the tests", "- [ ]")
+        for path, text in under(curried, "kata/").items():
+            practice.write(path, text)
+        terminal.shows("GREEN", "Every aim is met", "- [x]")

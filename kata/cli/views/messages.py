@@ -251,7 +251,10 @@ def _of_the_partner(event: Event) -> str:
         case told.NewNames(names):
             return f"The tests now import {some(names)}."
         case told.OwnFailure(path):
-            return f"What fails is your own `{path}`, which is not in the recording."
+            return (
+                f"What fails is your own `{path}`, which is not in the recording. "
+                "Make it pass, or change the test if it is out of date."
+            )
         case told.StillParked(test):
             return f"`{test}` is parked. Bring it back, and make it pass."
         case told.Leap(lines, smaller):

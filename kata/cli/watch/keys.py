@@ -78,4 +78,5 @@ KEYS = {
     "j": Key("join", pairing.catch_up, _has_a_remote, needs_terminal=True),
 }
 QUIT_KEYS = ("q", "\x04")
-SCROLL_KEYS = {"down": 1, "up": -1, "space": 10, "b": -10}
+PAGE = 7  # Lines. So many are left on a screen of 24 when the task is at its longest.
+SCROLL_KEYS = {"down": 1, "up": -1, "space": PAGE, "b": -PAGE}

@@ -21,8 +21,9 @@ from kata.cli.views.screen import (
 )
 from kata.cli.watch.keys import KEYS, QUIT_KEYS, SCROLL_KEYS, Context, Key
 from kata.dojo.core.verdict import Failure, Progress, Run
+from kata.dojo.lessons.judging import Ruling
 from kata.dojo.practice import turns
-from kata.dojo.practice.events import Event, MutantWaits
+from kata.dojo.practice.events import Event, Judged, MutantWaits
 from kata.dojo.practice.state import State
 from kata.dojo.practice.status import Status
 
@@ -197,13 +198,22 @@ def _body(model: Model) -> Iterator[RenderableType]:
         yield _failure(failure)
     elif isinstance(model.reply, str):
         yield prose(model.reply)
-    elif model.run and (not events or any(isinstance(each, Run) for each in events)):
+    elif model.run and _is_about_the_run(events):
         yield "" if model.progress else run_details(model.run)
     yield from rendered([each for each in events or model.remarks if not isinstance(each, Run)])
     if model.status and not model.reply:
         yield prose(model.status.task.dialogue)
     if (challenge := model.state.challenge) and MutantWaits(challenge) not in events:
         yield from rendered([MutantWaits(challenge)])
+
+
+def _is_about_the_run(events: Sequence[Event]) -> bool:
+    """A test that is itself at fault has its own failure to show."""
+    if any(
+        isinstance(each, Judged) and each.judgement.ruling is not Ruling.STRONG for each in events
+    ):
+        return False
+    return not events or any(isinstance(each, Run) for each in events)
 
 
 def _key_rows(keys: Mapping[str, str], width: int) -> list[Text]:

@@ -96,7 +96,7 @@ def next_test(situation: Situation, run: Runs) -> Outcome:
     if red := solo.asked_red(situation):
         found = solo.judged(situation, run)
         if objection := solo.objection(situation, found):
-            return objection._replace(events=[present, *objection.events])
+            return objection
         if found.judgement.ruling is Ruling.STRONG:
             return _after([found], _go_on(situation, run, present, met=[red.label]))
         return _go_on(situation, run, present)

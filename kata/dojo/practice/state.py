@@ -100,7 +100,6 @@ class State(NamedTuple):
     role: Role = Role.DRIVER
     step: str = ""  # With `move`, the last recorded move that has landed. Empty: none has.
     move: str = ""
-    asked: str = ""  # The next recorded move, while the learner writes their own test for it.
     feature: str = ""
     people: tuple[Person, ...] = ()
     driver: str = ""
@@ -112,6 +111,7 @@ class State(NamedTuple):
     hidden: tuple[str, ...] = ()  # The tests that are yet to be revealed.
     home: str = ""  # In someone's repository: the branch that `done` goes back to,
     branch: str = ""  # and the only one on which the tool commits.
+    asked: str = ""  # The next recorded move, while the learner writes their own test for it.
 
     @property
     def has_a_recording(self) -> bool:

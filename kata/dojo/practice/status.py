@@ -106,10 +106,8 @@ def _recorded_task(
     is_over = is_last and (is_met or progress.has_ended(situation))
     if stop and progress.is_own(situation, stop) and not is_over:
         route = "\n".join(f"- {move.heading}" for move in stop)
-        unchecked = (
-            "" if aims else " Nothing here is checked, so `kata next` goes on when you like."
-        )
-        text = f"Refactor, and keep the tests green: {stop[-1].heading}.{onward}{unchecked}"
+        goal = f" to meet the aims.{onward}" if aims else " as you like, then run `kata next`."
+        text = f"Keep the tests green, and refactor{goal}"
         return Task(Doing.REFACTOR, text, dialogue=f"The recording does this:\n{route}")
     if is_last:
         return Task(Doing.DONE, "The kata is finished. `kata next` sums it up.")

@@ -4,7 +4,9 @@ import pytest
 
 from kata.dojo.core.checks import written_tests
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.moves import Kind
 from kata.dojo.lessons.judging import Ruling, judge
+from kata.dojo.lessons.verification import with_solo_turns
 from kata.dojo.practice import solo
 from kata.dojo.practice.events import Judged
 from kata.dojo.practice.hints import hint
@@ -13,9 +15,10 @@ from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.steps.formats import read_about
-from kata.dojo.steps.model import for_learners
+from kata.dojo.steps.model import About, for_learners
+from kata.dojo.steps.verification import Verified
 from tests.practice import ADA, BO, MemoryPractice, said, verdict
-from tests.sample import CODE, TESTS, TIDY
+from tests.sample import CODE, FAKE, TESTS, TIDY, told, write_kata
 
 LIBRARY = Library(SHIPPED)
 STRONG, WEAK, FALSE, GREEN, SLIP, MISSING = (
@@ -208,3 +211,26 @@ def test_each_recorded_test_is_called_good_if_a_learner_writes_it(runner, name):
         if found.ruling is not STRONG or not solo.names_at(kata, at):
             faults[turn.red.label] = found
     assert faults == {}
+
+
+def test_verify_refuses_a_red_whose_new_test_is_green_already(tmp_path, runner):
+    with_data = "from tests.fizz.data import N\n" + a_test("fizz", "say", "assert say(N) == str(N)")
+    story = {
+        ("01-one", "One"): [
+            (Kind.REFACTOR, "data", "tests/fizz/data.py", "N = 1\n"),
+            (Kind.RED, "one", TESTS, with_data),
+            (Kind.GREEN, "fake it", CODE, FAKE),
+            (
+                Kind.RED,
+                "two",
+                "tests/fizz/data.py",
+                "N = 2\n\n\ndef test_nothing():\n    assert N\n",
+            ),
+            (Kind.GREEN, "use str", CODE, TIDY),
+        ]
+    }
+    moves = Library(write_kata(tmp_path, told(About("fizz", "Fizz"), story, {}))).kata("fizz").moves
+    played = (Verified(move, runner.run(move.tree), None) for move in moves)
+    faults = {each.move.heading: each.fault for each in with_solo_turns(moves, played, runner.run)}
+    assert "would be green already" in faults.pop("two")
+    assert not any(faults.values())
