@@ -27,10 +27,10 @@ CORES = min(system.cores(), MOST_RUNNERS)
 COLD_SECONDS = 20
 SAMPLE = 200
 UNTESTED, HUNG = {None, 5, 33, 34}, {36, 24, -24, 152, 255}  # Mutmut's exit codes.
-# Their tests have classes and fixtures. The tool was tuned on none of them.
+# Their tests have classes and fixtures. The tool was tuned on neither.
 WITH_FIXTURES = [
-    ("marshmallow==4.0.1", ("src/marshmallow/validate.py",)),
     ("pyjwt==2.10.1", ("jwt/api_jwt.py",)),
+    ("rfc3986==2.0.0", ("src/rfc3986/builder.py", "src/rfc3986/validators.py")),
 ]
 
 # All that `kata mutate` does, but it leaves out the mutants with the ids that it is given.
@@ -78,7 +78,7 @@ def library(requirement, code, also_copy=()):
     package = re.match(r"(src/)?\w+", code[0])[0]
     table = {"source_paths": [package], "only_mutate": code, "also_copy": also_copy}
     settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
-    tree["pyproject.toml"] += f"\n[tool.mutmut]\n{settings}"
+    tree["pyproject.toml"] = tree.get("pyproject.toml", "") + f"\n[tool.mutmut]\n{settings}"
     return Entrant(requirement.partition("=")[0], tree, code, must=3)
 
 

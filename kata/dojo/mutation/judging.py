@@ -14,7 +14,7 @@ from functools import cache
 from itertools import accumulate, takewhile
 from typing import Any
 
-from toolz import groupby, interleave, partition_all, unique, valmap
+from toolz import concat, groupby, interleave, partition_all, unique, valmap
 
 from kata.dojo.core.options import Limits, Mutating, Options, Runner, Runs, Swap
 from kata.dojo.core.testid import file_of, function_of, without_case
@@ -234,7 +234,7 @@ class Rounds:
         is_whole = self._has_end_hooks or len(plan.enough) == len(self._seconds) - 1
         last = WHOLE_SUITE if is_whole else plan.enough
         early = *self._if_there(killer), *self._before(last, plan.likely)
-        return [self.asking(tests) for tests in (*map(self._simple_first, early), last)]
+        return [self.asking(tests) for tests in (*map(self._cheap_to_load, early), last)]
 
     def _before(self, last: Tests, likely: Tests) -> list[Tests]:
         """A round of the likeliest killers. A survivor runs them twice, so it must be short."""
@@ -267,12 +267,11 @@ class Rounds:
     def _if_there(self, test: str) -> list[Tests]:
         return [(test,)] if test in self._cases.get(without_case(test), ()) else []
 
-    def _simple_first(self, tests: Tests) -> Tests:
-        """The others must be collected, which is slow."""
-        named = unique(
-            without_case(test) if without_case(test) in self._simple else test for test in tests
-        )
-        return tuple(sorted(named, key=lambda test: (test not in self._simple, file_of(test))))
+    def _cheap_to_load(self, tests: Tests) -> Tests:
+        """A simple test needs no collecting. The others are collected once for each file."""
+        named = unique(without_case(t) if without_case(t) in self._simple else t for t in tests)
+        kinds = groupby(lambda test: test in self._simple or file_of(test), named)
+        return tuple(concat(kinds.values()))
 
     def _needs_of(self, tests: Tests) -> tuple[list[str], Limits]:
         """Processor time catches a loop, however busy the machine is. The clock catches a wait."""

@@ -40,6 +40,11 @@ def setting(mutant: Mutant, tree: Tree) -> Setting:
     return Setting(statement, lines)
 
 
+def top_level_lines(source: str, line: int) -> range:
+    """Of the module-level statement that holds this line."""
+    return next((each for each in map(lines_of, statements(source)) if line in each), range(0))
+
+
 def _is_in_a_literal_default(mutant: Mutant, function: Def, tree: Tree) -> bool:
     """Such a mutant shows only when the function is called, or its defaults are looked at."""
     before = tree[mutant.path][mutant.start - mutant.column + 1 : mutant.start]

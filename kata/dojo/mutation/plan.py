@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from toolz import concat, unique
 
-from kata.dojo.core.testid import file_of
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import UNKNOWN, Coverage
 from kata.dojo.mutation.baseline import Baseline
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.mutation.outline import setting
+from kata.dojo.mutation.outline import setting, top_level_lines
 
 IMPORTS = ""  # In place of a test's name.
 READ = 0  # In place of a line: the file was read as data.
@@ -56,9 +55,7 @@ class Planner:
         running, backward = _who(self._forward, lines), _who(self._backward, lines)
         reaching = running | backward
         if IMPORTS in reaching or (reaching and not body):
-            naming = _who(self._forward, self._mentions.get(function.partition(".")[0], ()))
-            first = self._in_order(reaching | naming) or self.everyone
-            likely = tuple(unique((*first, *self._beside(first))))
+            likely = self._nearest(path, function, statement, reaching)
             return Plan(self.everyone, likely, self.everyone, can_swap=False)
         likely = self._in_order(reaching)
         is_apart = self._may_spare and running == backward
@@ -66,10 +63,23 @@ class Planner:
         is_imported = IMPORTS in _who(self._forward, ((path, line) for line in body))
         return Plan(likely, likely, enough, can_swap=not (is_imported or default_of))
 
-    def _beside(self, tests: Tests) -> Tests:
-        """All the tests of their files."""
-        files = set(map(file_of, tests))
-        return tuple(test for test in self.everyone if file_of(test) in files)
+    def _nearest(self, path: str, owner: str, statement: range, reaching: set[str]) -> Tests:
+        """For a mutant that an import runs, so that any test may notice it.
+
+        First those that run it again, then those that run a line with a name that it sets, then
+        those that run the code around it.
+        """
+        lines = self._sources[path].split("\n")
+        names = re.findall(r"(\w+) *[:=(]", lines[statement.start - 1])[:1] or [owner]
+        top = top_level_lines(self._sources[path], statement.start)
+        mentions = self._mentions.get(names[0], [])
+        circles = (
+            [place for place in mentions if place[0] == path and place[1] in top],
+            mentions,
+            [(path, line) for line in top],
+        )
+        near = (reaching, *(_who(self._forward, places) for places in circles))
+        return tuple(unique(concat(map(self._in_order, near)))) or self.everyone
 
     def _in_order(self, tests: set[str]) -> Tests:
         return tuple(sorted(tests & self._order.keys(), key=self._order.__getitem__))
