@@ -14,11 +14,11 @@ from kata.dojo.practice.session import Recording, Session
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.starting import start_in_memory
 from kata.dojo.practice.state import Role, State, person, read_state
+from kata.dojo.shell.authoring import Prompts
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.session import opened, runners_for
 from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.publishing import Prompts
 from kata.dojo.shell.recording import record
 from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.model import find, for_learners

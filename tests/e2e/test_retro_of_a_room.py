@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from kata.dojo.practice.history import Entry
-from kata.dojo.shell.store.reading import read_room
+from kata.dojo.shell.store.other_repositories import read_room
 from tests.commands import git, kata
 from tests.rooms import BEGAN, sums, write_practice
 from tests.terminal import Terminal

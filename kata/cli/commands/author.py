@@ -25,10 +25,7 @@ from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
 from kata.dojo.practice.recording import placed
 from kata.dojo.practice.state import Role, State
-from kata.dojo.shell.disk import read_as_found, write_whole
-from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.publishing import (
+from kata.dojo.shell.authoring import (
     JOURNAL,
     SYLLABUS,
     FileChanges,
@@ -38,6 +35,9 @@ from kata.dojo.shell.publishing import (
     require_new,
     require_writable,
 )
+from kata.dojo.shell.disk import read_as_found, write_whole
+from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.recording import Rebase, give_up, record
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.repository import Repository

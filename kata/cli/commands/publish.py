@@ -13,12 +13,12 @@ from kata.dojo.core.text import counted
 from kata.dojo.pages.site import Chapter, paths, site
 from kata.dojo.shell.git import Git
 from kata.dojo.shell.library import SHIPPED, Library
-from kata.dojo.shell.manifest import require_free, write_site
 from kata.dojo.shell.mutation import run_mutation
-from kata.dojo.shell.playing import verify
 from kata.dojo.shell.runner import Pool
+from kata.dojo.shell.site import require_free, write_site
 from kata.dojo.shell.store.tags import write_tags
 from kata.dojo.shell.targets import step_targets
+from kata.dojo.shell.verification import verify
 from kata.dojo.steps.model import PLACEHOLDER, Kata, Move, kata_name, select
 from kata.dojo.steps.verification import unwritten
 

@@ -39,10 +39,10 @@ from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import files_in
 from kata.dojo.shell.keyboard import Keyboard
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.playing import play
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import Pool, PytestRunner
-from kata.dojo.shell.store.reading import Checkouts, History
+from kata.dojo.shell.store.other_repositories import Checkouts, History
+from kata.dojo.shell.verification import play
 from kata.dojo.steps.formats import is_kata_name
 from kata.dojo.steps.history import LoggedCommit
 from kata.dojo.steps.model import Given, Kata, Step, kata_name, select

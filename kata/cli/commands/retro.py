@@ -24,7 +24,7 @@ from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.practising.commands import target_of
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.runner import Pool
-from kata.dojo.shell.store.reading import read_room
+from kata.dojo.shell.store.other_repositories import read_room
 
 
 @click.command("retro")

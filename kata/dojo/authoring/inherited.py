@@ -9,7 +9,7 @@ from toolz import groupby
 
 from kata.dojo.authoring.editing import LARGEST_TEXT, require_plain_text
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.private import is_litter, is_secret
+from kata.dojo.core.excluded import is_litter, is_secret
 from kata.dojo.core.project import KATA, SETTINGS
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Link, Opaque, Tree, to_bytes, under

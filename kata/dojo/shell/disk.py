@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.private import is_private
+from kata.dojo.core.excluded import is_private
 from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
 from kata.dojo.shell.git import Git, GitFailed, NoGit
 

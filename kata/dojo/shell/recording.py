@@ -23,9 +23,9 @@ from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit
 from kata.dojo.practice.state import Role
 from kata.dojo.practice.store import SAVE
+from kata.dojo.shell.authoring import FaultyMove, Prompts, publish, require_writable
 from kata.dojo.shell.git import GitFailed, merge, version
 from kata.dojo.shell.practising.session import GitSession
-from kata.dojo.shell.publishing import FaultyMove, Prompts, publish, require_writable
 from kata.dojo.shell.store.committing import keep_point
 from kata.dojo.shell.store.repository import Repository, entries
 from kata.dojo.steps.formats import Card

@@ -124,7 +124,7 @@ def test_a_record_cut_short_just_after_the_steps_is_finished_by_the_next(
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("kata.dojo.shell.publishing.write_whole", interrupt)
+        patch.setattr("kata.dojo.shell.authoring.write_whole", interrupt)
         with pytest.raises(KeyboardInterrupt):
             practice.edit(steps, FAKING).write(CODE, documented(FAKE)).record()
     assert Library(steps).kata("fizz").tree[CODE] == documented(FIZZ) != (dojo / CODE).read_text()

@@ -10,8 +10,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from kata.dojo.core.excluded import is_litter
 from kata.dojo.core.options import Options, Watching
-from kata.dojo.core.private import is_litter
 from kata.dojo.core.tree import Tree, folders_above, to_text
 from kata.dojo.core.verdict import Calls, Progress, Run
 from kata.dojo.practice.events import Event, Tested

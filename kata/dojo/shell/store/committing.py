@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.private import is_secret
+from kata.dojo.core.excluded import is_secret
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import to_text
 from kata.dojo.core.verdict import Run

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.private import is_secret
+from kata.dojo.core.excluded import is_secret
 from kata.dojo.core.tree import to_text
 from kata.dojo.practice.state import FILE, OURS, read_state
 from kata.dojo.shell.git import Git, GitFailed

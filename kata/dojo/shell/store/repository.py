@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, Self, Unpack, cast
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.private import is_secret
+from kata.dojo.core.excluded import is_secret
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.history import Entry, read_entry

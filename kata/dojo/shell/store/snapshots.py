@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from kata.dojo.core.private import is_litter, is_secret, of_the_project
+from kata.dojo.core.excluded import is_litter, is_secret, of_the_project
 from kata.dojo.core.tree import LARGEST, Opaque, folders_above
 from kata.dojo.practice.events import LeftOut
 from kata.dojo.shell.disk import CLUTTER, make_room, without_clutter, write_tree

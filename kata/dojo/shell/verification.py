@@ -1,4 +1,4 @@
-"""Running a kata's moves, on every core."""
+"""Running and verifying a kata's moves, on every core."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Which files a commit takes, and which stay on the laptop. All are known by their paths."""
+"""Which files stay out of a commit, such as secrets and editors' backups. Their paths decide."""
 
 import posixpath
 import re

@@ -4,9 +4,8 @@ from itertools import count
 import pytest
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.shell import manifest
 from kata.dojo.shell.disk import write_tree, write_whole
-from kata.dojo.shell.manifest import MANIFEST, write_site
+from kata.dojo.shell.site import MANIFEST, write_site
 from tests.commands import posix_only
 
 OLD = {"index.html": "old\n", "a/same.html": "same\n", "b/next/gone.html": "gone\n"}
@@ -96,7 +95,7 @@ def test_a_run_that_was_cut_short_at_any_write_does_not_block_the_next(root, mon
             raise KeyboardInterrupt
         write_whole(file, text)
 
-    monkeypatch.setattr(manifest, "write_whole", write_or_die)
+    monkeypatch.setattr("kata.dojo.shell.site.write_whole", write_or_die)
     with pytest.raises(KeyboardInterrupt):
         write_site(root, NEW)
     write_site(root, {"index.html": "newest\n"})

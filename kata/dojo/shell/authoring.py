@@ -19,10 +19,10 @@ from kata.dojo.core.verdict import Run
 from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.disk import write_tree, write_whole
 from kata.dojo.shell.library import INSTALLED, Library
-from kata.dojo.shell.playing import verify
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.practising.starting import require_empty, start
 from kata.dojo.shell.runner import Pool, PytestRunner
+from kata.dojo.shell.verification import verify
 from kata.dojo.steps.formats import (
     GIVEN_FILE,
     is_kata_name,
