@@ -20,6 +20,7 @@ LOG_CALL = re.compile(
 )
 TELLS_OF_A_FAULT = re.compile(r"\w*(Error|Exception|Warning)|warn|error|fail")
 MESSAGE_NAME = re.compile(r"(?i)(\w*_)?(msg|message|detail|reason)")
+MAKES_A_MESSAGE = re.compile(r"_*(format|make|build|get)_(error|error_message|error_msg)")
 TRANSLATORS = {"_", "gettext", "gettext_lazy", "ngettext", "dedent", "str", "repr"}
 CACHES = {"cache", "lru_cache", "cached_property", "memoize"}
 FOR_TYPE_CHECKERS = {
@@ -63,6 +64,8 @@ def marks(node: cst.CSTNode, owner: str) -> Marks:
             yield first.value, Noise.TYPES
         case cst.Call(function, arguments) if _tells_of_a_fault(function, owner):
             yield from _messages(arguments)
+        case cst.FunctionDef(cst.Name(name), body=body) if MAKES_A_MESSAGE.fullmatch(name):
+            yield from _text_in(body.body)
         case cst.IndentedBlock(body):
             yield from _messages_made_beforehand(body)
 
@@ -129,7 +132,9 @@ def _is_text(node: cst.CSTNode | None) -> bool:
         case cst.Call(cst.Attribute(receiver)) if _is_text(receiver):
             return True
         case cst.Call(function):
-            return last_name(function) in TRANSLATORS
+            return last_name(function) in TRANSLATORS or bool(
+                MAKES_A_MESSAGE.fullmatch(last_name(function))
+            )
     return isinstance(node, cst.BaseString)
 
 
@@ -138,11 +143,23 @@ def _messages_made_beforehand(body: Sequence[cst.CSTNode]) -> Marks:
     *before, last = None, *_flat(body)
     if not (isinstance(last, cst.Raise) and isinstance(last.exc, cst.Call)):
         return
-    used = {
-        each.value.value: each.value for each in last.exc.args if isinstance(each.value, cst.Name)
-    }
+    used = {name.value: name for each in last.exc.args for name in _names_in(each.value)}
     for statement in before:
         match statement:
             case cst.Assign([cst.AssignTarget(cst.Name(name))]) | cst.AugAssign(cst.Name(name)):
-                if name in used and _is_text(statement.value):
+                if name in used and (_is_text(statement.value) or MESSAGE_NAME.fullmatch(name)):
                     yield from ((each, Noise.MESSAGES) for each in (statement, used[name]))
+
+
+def _names_in(node: cst.CSTNode) -> Iterator[cst.Name]:
+    """The node itself, or the arguments of a call that makes text."""
+    if isinstance(node, cst.Name):
+        yield node
+    elif isinstance(node, cst.Call) and _is_text(node):
+        yield from (name for each in node.args for name in _names_in(each.value))
+
+
+def _text_in(body: Sequence[cst.CSTNode]) -> Marks:
+    for statement in _flat(body):
+        if isinstance(statement, cst.Assign | cst.Return) and _is_text(statement.value):
+            yield statement, Noise.MESSAGES

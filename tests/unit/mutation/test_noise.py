@@ -27,6 +27,11 @@ def sorted_out(source, path="a.py", **focus):
         ('raise Oops("%d is odd" % (a + 1))', "the wording of messages"),
         ('raise Oops(_("odd: {}").format(a))', "the wording of messages"),
         ('def f():\n    text = "odd"\n    raise Oops(text)', "the wording of messages"),
+        (
+            "def f():\n    msg = a if b else c\n    raise Oops(_format_error(msg))",
+            "the wording of messages",
+        ),
+        ('def format_error(n):\n    return ", ".join(n)', "the wording of messages"),
         ('assert a, "odd"', "the wording of messages"),
         ('Hook = hook | typing.Callable[["State"], bool]', "types"),
         ("@overload\ndef f(): ...", "types"),
