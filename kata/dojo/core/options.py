@@ -75,6 +75,7 @@ class Confirming(NamedTuple):
     """A test that the search has written. Its input is a varied one."""
 
     is_elsewhere: bool = False  # As if at other times, and on another machine.
+    imports_as_usual: bool = False  # Even so, an import finds this machine's variables and names.
 
 
 class Options(NamedTuple):

@@ -230,10 +230,13 @@ def _confirmed(problem: Problem, claim: Claim) -> Example | None:
 
 
 def _holds_elsewhere(problem: Problem, example: Example) -> bool:
-    """If the tests cannot even be loaded there, that says nothing against this one."""
-    evaluator, kind = problem.evaluator, Confirming(is_elsewhere=True)
-    run = run_of_examples(evaluator.run, problem.oracles[0], [example], evaluator.options, kind)
-    return not run.failed
+    """A project may refuse to be imported with other settings. That is no fault of this test."""
+    evaluator = problem.evaluator
+    run = partial(run_of_examples, evaluator.run, problem.oracles[0], [example], evaluator.options)
+    outcome = run(Confirming(is_elsewhere=True))
+    if not outcome.is_complete:
+        outcome = run(Confirming(is_elsewhere=True, imports_as_usual=True))
+    return outcome.green
 
 
 def run_of_examples(

@@ -154,10 +154,10 @@ class Session:
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
         self.layout.forget_listings()
         self.before_loading()
-        if self.request.get("Confirming", {}).get("is_elsewhere"):
+        if (confirming := self.request.get("Confirming")) and confirming["is_elsewhere"]:
             from .probes.elsewhere import Elsewhere
 
-            self.elsewhere = Elsewhere(self.layout)  # Before any of the project is imported.
+            self.elsewhere = Elsewhere(self.layout, confirming["imports_as_usual"])
         self.selection.tests = self.request["only"]
         self.selection.hidden = set(self.request["hidden"] or ())
         if self.tracked:

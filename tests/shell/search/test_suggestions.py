@@ -241,6 +241,15 @@ def test_a_file_whose_fixtures_or_imports_would_fail_there_is_refused(runner, ex
         one_file(runner.run, TREE, KATA, [examples[kind]], "test_new.py")
 
 
+def test_a_project_that_checks_its_settings_on_import_gets_only_steady_tests(runner):
+    checked = 'import os\nassert os.getenv("BANK_MODE", "dev") in ("dev", "live")\n'
+    tree = {**TREE, "tests/conftest.py": checked + CONFTEST}
+    steady, unsteady = mutant("< 65", "<= 65"), MISSED["the clock"]
+    collected = collect_seeds(runner.run, tree, USUAL, [steady, unsteady])
+    assert killing_test(runner.run, collected, steady).example
+    assert "the clock" in killing_test(runner.run, collected, unsteady).obstacle
+
+
 HEAD = "import datetime, getpass, logging, os, pathlib, platform, random, socket, sys, time\n"
 UNSTEADY = [
     "datetime.datetime.now().weekday() != 6",

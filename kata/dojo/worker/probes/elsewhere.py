@@ -38,7 +38,8 @@ BYSTANDERS = {"asyncio", "gettext", "importlib", "logging", "tempfile", "unittes
 class Elsewhere:
     """A pytest plugin. It must be made before any of the project's code is imported."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, imports_as_usual: bool) -> None:
+        self.imports_as_usual = imports_as_usual
         self.layout, self.offset = layout, STEPS[0] * STEP
         self.is_in_a_test, self.asked = False, ""
         self.inherited = dict(os.environ)
@@ -105,6 +106,8 @@ class Elsewhere:
 
     def ask(self, what: str, frame: FrameType | None) -> bool:
         """Is it the project's code that asks, by itself or through the standard library?"""
+        if self.imports_as_usual and not self.is_in_a_test:
+            return False
         while frame and _is_standard(frame):
             if frame.f_globals.get("__name__", "").partition(".")[0] in BYSTANDERS:
                 return False
