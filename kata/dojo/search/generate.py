@@ -1,6 +1,7 @@
 """New inputs from old ones: random, systematic, at boundaries, and smaller."""
 
 import ast
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -243,6 +244,13 @@ REGEX = {  # Each sign of a regular expression, and a text that it matches.
     r"\[(\\?.).*?\]": r"\1",
     r"\(\?\w+\)|(?<=\()\?(P<\w+>|:)|(?<!\\)[$^*+?]|\\[bAZ]|\\": "",
 }
+ARITHMETIC: Mapping[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+}
 MOST_PIECES = 8  # Taken from one text in the code.
 LONGEST_RUN = 1100  # The greatest constant that is also tried as a length.
 
@@ -262,21 +270,37 @@ def boundary_values(source: str, lines: range) -> list[Any]:
 def bounds_at(source: str, line: int, column: int) -> list[Any]:
     """If a comparison is at this place: its bounds, and the values on both sides of each.
 
-    >>> bounds_at("MOST = 9\\nfare = 5 if 2 < age <= MOST else 7", 2, 16)
+    >>> bounds_at("MOST = 3 * 3\\nfare = 5 if 2 < age <= MOST else 7", 2, 16)
     [2, 1, 3, 9, 8, 10]
     """
-    inside = [
-        part
+    operands = (
+        operand
         for node in nodes(source)
         if isinstance(node, ast.Compare)
         and (node.lineno, node.col_offset) <= (line, column)
         and (line, column) < (node.end_lineno or 0, node.end_col_offset or 0)
-        for part in ast.walk(node)
-    ]
-    names = {getattr(part, "id", getattr(part, "attr", "")) for part in inside}
+        for operand in (node.left, *node.comparators)
+    )
     assignments = (each for each in nodes(source) if isinstance(each, ast.Assign | ast.AnnAssign))
-    named = [each.value for each in assignments if names & {*bound(each)}]
-    return list(_around(filter(is_a_number, constants([*inside, *named]))))
+    values = {name: each.value for each in assignments for name in bound(each)}
+    return list(_around(_number(operand, values) for operand in operands))
+
+
+def _number(node: ast.expr | None, values: Mapping[str, ast.expr | None]) -> Any:
+    """The value of arithmetic on constants and on names for them. Otherwise None."""
+    match node:
+        case ast.Constant(int(number) | float(number)):
+            return number
+        case ast.Name(name) | ast.Attribute(attr=name) if name in values:
+            return _number(values[name], {**values, name: None})
+        case ast.UnaryOp(ast.USub(), operand):
+            return _number(ast.BinOp(ast.Constant(0), ast.Sub(), operand), values)
+        case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
+            one, other = _number(left, values), _number(right, values)
+            with suppress(TypeError, ArithmeticError):
+                if not isinstance(sign, ast.Pow) or (abs(one) <= 16 and other <= LONGEST_RUN):
+                    return ARITHMETIC[type(sign)](one, other)
+    return None
 
 
 def _around(values: Iterable[Any]) -> Iterator[Any]:

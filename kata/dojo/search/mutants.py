@@ -1,5 +1,7 @@
 """A mutant against its original. Any difference counts, and the search aims at the changed line."""
 
+import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import partial
 from itertools import chain, product
@@ -44,7 +46,9 @@ from kata.dojo.search.writing import behaviour_of, claim_of, thorough_claim_of
 ROUNDS = (0, 200, 350, 500)  # The first tries the tests' own inputs, with stricter checks.
 MOST_SEEDS = 120
 MOST_BOUNDARY_VALUES, MOST_SYSTEMATIC, MOST_COMPARED = 80, 250, 12
-COMPARISONS = ("len({{{0}, {0}}})", "{0} == {0}", "{0} < {0}")
+COMPARISONS = ("len({{{0}, {0}}})", "{0} == {0}", "{0} < {0}", "hash({0}) == hash({0})")
+OF_EACH_TYPE = (0, "a", None)
+HASHING = re.compile(r"\b(hash|__hash__|id)\(")  # Its number depends on the machine.
 PLAIN_CRASHES = ("ValueError", "KeyError", "IndexError", "ZeroDivisionError", "StopIteration")
 
 
@@ -163,8 +167,8 @@ def _search(
 
 
 def _comparisons(seeds: Evaluated, mutant: Mutant) -> Iterator[Candidate]:
-    """A mutant in a class's header or fields shows in how its objects compare."""
-    constructor = f"{mutant.function}("
+    """A mutant in a class's header, fields or hash shows in how its objects compare."""
+    constructor = f"{mutant.function.removesuffix('.__hash__')}("
     made = [each for each in seeds if each[1].text.lstrip("'\"").startswith(constructor)]
     outer = [each for each in made if not each[0].template.is_inner] or made
     calls = (candidate for candidate, _ in _in_turn(outer) if "\n" not in candidate.template.code)
@@ -234,7 +238,10 @@ def _on_the_boundary(seeds: Evaluated, mutant: Mutant, own: Sequence[Any]) -> It
     A bound may also be a variable. So each seed's own numbers, and its objects', are tried too.
     """
     on_it = [each for each in seeds if (mutant.path, mutant.line) in each[1].reached]
-    numbers, simplest = list(unique(filter(is_a_number, own))), _simplest(on_it)[:4]
+    numbers, simplest = (
+        list(unique(each for each in own if type(each) in (int, float))),
+        _simplest(on_it)[:4],
+    )
     results = {candidate.key: result for candidate, result in on_it}
     yield from take(MOST_BOUNDARY_VALUES, _with_constants(numbers[:6], simplest))
     for seed in simplest:
@@ -252,8 +259,22 @@ def _with_less_or_other(seeds: Evaluated, mutant: Mutant) -> Iterator[Candidate]
     on_it = [each for each in seeds if (mutant.path, mutant.line) in each[1].reached]
     for seed in _simplest(on_it)[:6]:
         yield from take(6, with_fewer_statements(seed))
-        for at, value in take(12, product(range(len(seed.inputs)), (0, "a", None))):
+        for at, value in take(12, product(range(len(seed.inputs)), OF_EACH_TYPE)):
             yield _with_inputs(seed, with_item(seed.inputs, at, value))
+    shortest = sorted(on_it, key=lambda each: len(each[0].text))
+    for seed, _ in take(12, _in_turn(shortest)):
+        yield from _with_a_plain_argument(seed)
+
+
+def _with_a_plain_argument(seed: Candidate) -> Iterator[Candidate]:
+    """An argument that is an object has no hole of its own, only holes inside it."""
+    *setup, last = ast.parse(seed.text).body
+    match last:
+        case ast.Expr(ast.Call(callee, arguments, keywords)):
+            for at, value in product(range(len(arguments)), OF_EACH_TYPE):
+                call = ast.Call(callee, with_item(arguments, at, ast.Constant(value)), keywords)
+                code = "\n".join(map(ast.unparse, [*setup, call]))
+                yield Candidate(seed.template._replace(code=code, slots=()), is_odd=True)
 
 
 def _simplest(seeds: Evaluated) -> list[Candidate]:
@@ -289,6 +310,8 @@ def _types(inputs: Sequence[Any]) -> set[tuple[int, type, type]]:
 
 def _claims(unsteady: Set[str], candidate: Candidate, result: Result) -> Iterator[Claim]:
     """A crash is a claim only for an input like the tests', and it is the last choice."""
+    if result.text.lstrip("-").isdecimal() and HASHING.search(candidate.template.code):
+        return
     if result.imports:
         preamble = f"{candidate.template.preamble}\n{result.imports}"
         candidate = candidate._replace(template=candidate.template._replace(preamble=preamble))

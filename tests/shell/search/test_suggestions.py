@@ -65,6 +65,28 @@ async def basket(account):
     account.pay_in(await price(1))
     return account.cents + 3
 
+class Tag:
+    MOST = 2 ** 6
+
+    def __init__(self, size):
+        self.size = size
+
+    def __eq__(self, other):
+        return isinstance(other, Tag) and self.size == other.size
+
+    def __hash__(self):
+        return hash((self.size, 17))
+
+    def __repr__(self):
+        return f"Tag({self.size})"
+
+    def fits(self):
+        most = 10 * self.MOST + 3
+        return -most <= self.size
+
+    def joined(self, other):
+        return self.size + other.size if isinstance(other, Tag) else None
+
 def age(born):
     return date.today().year - born
 
@@ -100,7 +122,7 @@ import pathlib, sys, unittest
 from unittest import mock
 import pytest
 sys.path.insert(0, str(pathlib.Path(__file__).parent.parent / "src"))
-from bank import Account, Order, Refused, age, basket, call, fare, price, save, stamp
+from bank import Account, Order, Refused, Tag, age, basket, call, fare, price, save, stamp
 
 @pytest.fixture
 def account(lock):
@@ -146,6 +168,9 @@ class Stamps(unittest.TestCase):
         with mock.patch("time.time", return_value=6000):
             self.assertTrue(stamp())
 
+def test_tags():
+    assert Tag(1).fits() and Tag(1).joined(Tag(2)) == 3 and len({Tag(1), Tag(1)}) == 1
+
 def test_others():
     assert age(1990) > 0 and fare(30) == 5
 
@@ -178,6 +203,15 @@ KILLED = {
     "an exception that the test does not import": (
         mutant("raise Closed", "raise Refused"),
         "with pytest.raises(Closed):",
+    ),
+    "a bound that is computed": (mutant("-most <=", "-most <"), "Tag(-643).fits()"),
+    "a hash, whose number is never pinned": (
+        mutant("self.size, 17", "17,")._replace(function="Tag.__hash__"),
+        "= hash(Tag(",
+    ),
+    "a plain value in place of an object": (
+        mutant("Tag) else None", "object) else None"),
+        ".joined(0) is None",
     ),
     "an async test": (mutant(">= 10", "> 10"), "assert asyncio.run(price(10)) == 900"),
     "an async test with a fixture": (
