@@ -64,6 +64,8 @@ def marks(node: cst.CSTNode, owner: str) -> Marks:
             yield first.value, Noise.TYPES
         case cst.Call(function, arguments) if _tells_of_a_fault(function, owner):
             yield from _messages(arguments)
+        case cst.FunctionDef(decorators=marked) if any(map(_is_overload, marked)):
+            yield node, Noise.TYPES
         case cst.FunctionDef(cst.Name(name), body=body) if MAKES_A_MESSAGE.fullmatch(name):
             yield from _text_in(body.body)
         case cst.IndentedBlock(body):
@@ -78,6 +80,10 @@ def noise_of(old: cst.CSTNode, new: object, marked: dict[cst.CSTNode, Noise]) ->
         if len(lost) == 1:
             return marked.get(lost[0])
     return None
+
+
+def _is_overload(decorator: cst.Decorator) -> bool:
+    return last_name(decorator.decorator) == "overload"
 
 
 def _is_logging(node: cst.CSTNode) -> bool:

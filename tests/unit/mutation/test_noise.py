@@ -34,7 +34,7 @@ def sorted_out(source, path="a.py", **focus):
         ('def format_error(n):\n    return ", ".join(n)', "the wording of messages"),
         ('assert a, "odd"', "the wording of messages"),
         ('Hook = hook | typing.Callable[["State"], bool]', "types"),
-        ("@overload\ndef f(): ...", "types"),
+        ("@overload\ndef f(n=1): ...", "types"),
         ("@functools.lru_cache(maxsize=8)\ndef f(): ...", "caching"),
         ('__version__ = "1.0"', "metadata"),
     ],
