@@ -45,11 +45,11 @@ def test_a_declared_encoding_is_read_as_python_reads_it(tmp_path, encoding, word
     write_tree(tmp_path, {"words.py": to_text(source.encode(encoding)), "test_words.py": suite})
     file = report(tmp_path)["files"]["words.py"]
     assert file["source"] == source
-    fates = {each["replacement"]: each for each in file["mutants"]}
-    assert fates[f'"XX{word}XX"']["fate"] == "assertion"
+    mutants = {each["replacement"]: each for each in file["mutants"]}
+    assert mutants[f'"XX{word}XX"']["fate"] == "assertion"
     kata("mutate", "--html", "page.html", cwd=tmp_path)
     assert word in (tmp_path / "page.html").read_text(encoding="utf-8")
-    command = [*KATA, "mutate", "--patch", fates[f'"XX{word}XX"']["id"]]
+    command = [*KATA, "mutate", "--patch", mutants[f'"XX{word}XX"']["id"]]
     git("apply", cwd=tmp_path, stdin=subprocess.check_output(command, cwd=tmp_path))
     assert (tmp_path / "words.py").read_text(encoding) == WORDS.format(encoding, f"XX{word}XX")
 

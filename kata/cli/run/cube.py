@@ -12,7 +12,7 @@ from kata.cube.path import moves
 from kata.dojo.core.errors import UsageError
 
 LIMIT_MB, EXPLAINED_MB = 16, 2
-MOST_EFFORT = 10_000_000
+MOST_TILES = 10_000_000
 PARTS = {1: flat, 2: folded}
 FACINGS = ("right", "down", "left", "up")
 SIDES = ("right", "bottom", "left", "top")
@@ -52,14 +52,14 @@ def read_notes(notes: str) -> tuple[Sequence[str], str]:
         board, path = parse(notes)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    if effort(board, path) > MOST_EFFORT:
+    if tiles_to_visit(board, path) > MOST_TILES:
         raise UsageError(
-            f"on this board the path could cover over {MOST_EFFORT:,} tiles. Shorten it."
+            f"on this board the path could cover over {MOST_TILES:,} tiles. Shorten it."
         )
     return board, path
 
 
-def effort(board: Sequence[str], path: str) -> int:
+def tiles_to_visit(board: Sequence[str], path: str) -> int:
     """About how many tiles the walk may look at. It skips whole laps, so no distance costs much."""
     longest_side = max(len(board), *map(len, board))
     return sum(min(move, longest_side) for move in moves(path) if isinstance(move, int))

@@ -101,7 +101,7 @@ class Judge:
             yield result
 
     def _imported(self, run: Runs, mutant: Mutant) -> Iterator[Result]:
-        """If our short cuts upset the tests, plain pytest has the last word."""
+        """If our instrumentation or optimisations upset the tests, plain pytest decides."""
         rounds = self._rounds.imported(self._plan(mutant), self._last(mutant).test)
         plain = self._rounds.asking(WHOLE_SUITE, is_instrumented=False)
         if not (result := self._judge(run, mutant, rounds) or self._judge(run, mutant, [plain])):

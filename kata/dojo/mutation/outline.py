@@ -30,7 +30,9 @@ def setting(mutant: Mutant, tree: Tree) -> Setting:
     """A docstring is in no body, since it can be read without a call."""
     around = list(_around(statements(tree[mutant.path]), mutant))
     function = next((each for each in around if isinstance(each, Def)), None)
-    body = function.body[ast.get_docstring(function) is not None :] if function else []
+    body = function.body if function else []
+    if function and ast.get_docstring(function) is not None:
+        body = body[1:]
     lines = range(lines_of(body[0]).start, lines_of(body[-1]).stop) if body else range(0)
     if function and mutant.line not in lines and _is_in_a_literal_default(mutant, function, tree):
         return Setting(lines, lines, default_of=lines_of(function).start)

@@ -38,6 +38,6 @@ class Orders(NamedTuple):
     variables: dict[str, str]  # To set in the environment.
     fork_point: str
     is_kata: bool
-    is_plain: bool  # Take no short cut that a test could notice.
+    is_plain: bool  # Use no optimisation that a test could notice.
     is_measured: bool  # Let pytest-cov run, if the settings ask for it.
     rules: Rules | None

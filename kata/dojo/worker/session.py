@@ -3,8 +3,8 @@
 No test runs before the fork, so every run starts clean. A worker that finds its fork point too
 late for this project says so, and the tool starts another with an earlier one.
 
-A *plain* session is pytest as the user runs it, with the reporter added. Any other also takes
-short cuts: no capturing, no printed report, and no end-of-session work that cannot matter.
+A *plain* session is pytest as the user runs it, with the reporter added. Any other is optimised:
+no capturing, no printed report, and no end-of-session work that cannot matter.
 """
 
 import atexit

@@ -1,4 +1,4 @@
-"""Each trap of the short cut, planted. The verdict must be that of a cold pytest all the same."""
+"""Code on which swapping a function could go wrong. The verdict must be that of a cold pytest."""
 
 import sys
 
@@ -18,7 +18,7 @@ OTHER = "tests/test_zed.py"
 
 @pytest.fixture(scope="module")
 def hurried():
-    """A runner that takes every short cut, however small the project."""
+    """A runner that uses every optimisation, however small the project."""
     with pytest.MonkeyPatch.context() as patch, PytestRunner() as runner:
         patch.setattr(target, "LARGE", 0)
         patch.setattr(plan, "WORTH_SPARING", float("-inf"))

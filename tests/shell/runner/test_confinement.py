@@ -181,8 +181,8 @@ def test_a_suite_may_read_a_database_outside_and_bear_a_refusal(world):
     try: guard.write(os.path.expanduser('~/Documents/new'))
     except OSError: pass"""
     source = "def double(n):\n    return 2 * n\ndef idle():\n    return 1\n"
-    fates = [each["fate"] for each in world.mutants(source, CHECKED.format(f"{setup}\n    idle()"))]
-    assert (fates, world.changes()) == (["assertion", "assertion", "survived"], [])
+    statuses = [each["fate"] for each in world.mutants(source, CHECKED.format(f"{setup}\n    idle()"))]
+    assert (statuses, world.changes()) == (["assertion", "assertion", "survived"], [])
 
 
 ORDINARY = """
@@ -215,8 +215,8 @@ def test_a_folder_in_place_of_a_file():
 
 def test_what_could_change_no_file_outside_goes_as_it_does_under_pytest(world):
     tests = f"FAR = {str(world.top / 'far')!r}{ORDINARY}"
-    fates = [each["fate"] for each in world.mutants("def double(n):\n    return 2 * n\n", tests)]
-    assert (fates, world.changes()) == (["assertion", "assertion"], [])
+    statuses = [each["fate"] for each in world.mutants("def double(n):\n    return 2 * n\n", tests)]
+    assert (statuses, world.changes()) == (["assertion", "assertion"], [])
 
 
 @pytest.mark.parametrize("folder", ["os.environ['TMPDIR']", "os.path.expanduser('~')"])

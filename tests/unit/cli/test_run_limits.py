@@ -36,4 +36,4 @@ def test_a_programs_own_limit_counts_neither_comments_nor_empty_lines():
 
 
 def test_a_distance_counts_for_no_more_than_the_boards_longest_side():
-    assert cube.effort(["....", "."], "3R1000000L") == 3 + 4
+    assert cube.tiles_to_visit(["....", "."], "3R1000000L") == 3 + 4
