@@ -1,1 +1,1 @@
-"""The workspace: steps, the runner, mutation, practice and pages. It knows no kata by name."""
+"""The tool: steps, the runner, mutation, practice and pages. It knows no kata by name."""

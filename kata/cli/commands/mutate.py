@@ -29,7 +29,7 @@ from kata.dojo.shell.disk import require_free_for_a_page, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutation import (
     Interrupted,
-    Watch,
+    ShowProgress,
     mutants_of,
     run_mutation,
     run_mutation_by_step,
@@ -282,13 +282,15 @@ def _print_patch(target: Target, start: str) -> None:
     sys.stdout.buffer.write(to_bytes(patch(mutant, *as_saved(target, mutant.path))))
 
 
-def _report(targets: Sequence[Target], flags: Flags, pool: Pool, watch: Watch) -> Report:
+def _report(
+    targets: Sequence[Target], flags: Flags, pool: Pool, show_progress: ShowProgress
+) -> Report:
     if flags.each_step:
-        report = run_mutation_by_step(targets, pool, watch)
+        report = run_mutation_by_step(targets, pool, show_progress)
     else:
-        report = run_mutation(targets[-1], pool, watch)
+        report = run_mutation(targets[-1], pool, show_progress)
     wants_tests = flags.suggest or flags.write
-    return with_suggestions(report, targets[-1], pool, watch) if wants_tests else report
+    return with_suggestions(report, targets[-1], pool, show_progress) if wants_tests else report
 
 
 def _write_the_tests(

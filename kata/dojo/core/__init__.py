@@ -1,1 +1,1 @@
-"""The values that every part shares: trees, projects and verdicts, and the rules of colour."""
+"""The values that every part shares: trees, projects and verdicts, and the kinds of move."""

@@ -2,7 +2,8 @@
 
 A name follows from what changed and from real runs, never from what anyone says the move was.
 `check`, `record`, `verify` and the site all ask `name_move`.
-To add a kind of move, add it to `Kind`, and give it a rule in `name_move`.
+To add a kind of move, add it to `Kind`, and give it a rule in `name_move`. It also needs an entry
+in `steps/verification.py`, and a colour in `cli/views/screen.py` and in `pages/templates/`.
 """
 
 import re
@@ -254,7 +255,7 @@ def _from_green(change: Change, runs: Runs) -> Naming:
         if change.code and not runs(project.with_code(change.tree, before)).green:
             return Naming(Kind.GREEN, heading, (Remark(Concern.UNSEEN),))
         return Naming(Kind.PIN, heading)
-    if change.code and change.tests and _does_otherwise(change, runs):
+    if change.code and change.tests and _changes_behaviour(change, runs):
         return Naming(Kind.GREEN, f"new behaviour{_in(change.code)}", (Remark(Concern.RETUNED),))
     if not change.code and any(change.tests_that_cannot_fail()):
         return Naming(NOTE, "a test that cannot fail")
@@ -269,7 +270,7 @@ def _from_green(change: Change, runs: Runs) -> Naming:
     return Naming(Kind.REFACTOR, heading, tuple(map(Remark, concerns)))
 
 
-def _does_otherwise(change: Change, runs: Runs) -> bool:
+def _changes_behaviour(change: Change, runs: Runs) -> bool:
     """Do the old tests object to the new code, and not merely to its names?"""
     before, project = change.checkpoint.tree, change.project
     old = runs(project.with_tests(change.tree, before))

@@ -1,4 +1,4 @@
-"""The port through which decisions have tests run, and how a run is asked for."""
+"""`Runner`, the port through which pure code runs tests, and the `Options` of a run."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar

@@ -22,7 +22,7 @@ class Baseline(NamedTuple):
 
     forward: Sequence[Coverage]
     backward: Sequence[Coverage]  # Empty if the tests need their order.
-    clash: str  # Why the tests cannot run beside themselves, if they cannot.
+    clash: str  # Why two runs of the tests cannot go on at once, if they cannot.
     is_offline: bool  # They pass with no network at all.
     has_end_hooks: bool  # A plugin may fail a session at its end.
 
@@ -38,7 +38,7 @@ def flaky(run: Run, is_alone: bool = True) -> Flaky:
     return Flaky(f"{test} {cause}: it passed and failed on the same code. {way_out}.")
 
 
-def both_ways(target: Target, runner: Runner) -> Iterator[Run]:
+def start_traced_runs(target: Target, runner: Runner) -> Iterator[Run]:
     """The traced runs, forward and backward. A pool starts them at once, and this does not wait."""
     forward = _tracing(target)
     return _at_once(target, runner, forward, forward._replace(is_backward=True, is_offline=True))
@@ -59,12 +59,12 @@ def baseline(
     is_installed: Callable[[], bool],
     begun: Iterator[Run] | None = None,
 ) -> Baseline:
-    """`begun` is what `both_ways` gave, if it has been called."""
+    """`begun` is what `start_traced_runs` gave, if it has been called."""
     given = digest(list(target.sources))
     if not begun and (known := cache.recall("baseline", given)):
         forward, backward = (list(map(coverage_of, each)) for each in known[:2])
         return Baseline(forward, backward, *known[2:])
-    found = _measured(target, runner, *(begun or both_ways(target, runner)))
+    found = _measured(target, runner, *(begun or start_traced_runs(target, runner)))
     _require_the_copy_to_run(target, found.forward)
     strays = [each.test for each in found.forward if each.test and each.has_stray_python]
     if strays and is_installed():

@@ -1,4 +1,4 @@
-"""Which lines a branch has put in question: those that it changed, and those that lost a test."""
+"""Which lines to mutate on a branch: those that it changed, and those that lost a test."""
 
 import ast
 import re

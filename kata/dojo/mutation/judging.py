@@ -1,12 +1,12 @@
 """Judging mutants: the runs that each is put through, and what their results mean.
 
 A mutant takes one of two routes. If no import runs it, its function is *swapped* into a worker
-that has collected the tests, where most die in a batch with others. Any other mutant, and any on
-which that shows nothing, is *imported* afresh.
+that has collected the tests, where most die in a batch with others. Any other mutant, and any that
+this leaves undecided, is *imported* afresh.
 
-On either route it meets the test that killed it last time, then its likeliest killers, then all
-that could tell. A kill counts only if it comes again, and if the same tests, in the same order,
-pass without the mutant.
+On either route the tests run in up to three *rounds*: the one that killed the mutant last time,
+then its likeliest killers, then all that could kill it. A kill counts only if the test fails a
+second time, and if the same tests, in the same order, pass without the mutant.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -82,7 +82,7 @@ class Judge:
     # The routes
 
     def _swapped_in_a_batch(self, run: Runs, *mutants: Mutant) -> Iterator[Result]:
-        """A batch ends early if a mutant leaves a trace. If that keeps happening, it is no use."""
+        """A batch ends early at state that cannot be restored. The rest go into the next one."""
         rounds, tree = self._rounds, self._target.tree
         tests = {m: rounds.quickest(self._plan(m), self._last(m).test) for m in mutants}
         waiting, wasted = [mutant for mutant in mutants if tests[mutant]], 0
@@ -118,11 +118,11 @@ class Judge:
             if _kind(options).swap and tried.trouble is Trouble.DIED and not tried.where:
                 return None  # The new body could not be swapped in.
             if tried.trouble is Trouble.TIME and tried.seconds >= options.limits.seconds:
-                tried = run(tree, options := _patient(options))  # The machine may be busy.
+                tried = run(tree, options := _with_more_time(options))  # The machine may be busy.
             if tried.is_passing and not tried.attempts:
                 continue
             control = self._control(run, tried, options)
-            if control.attempts:  # The tests are refused something anyway, and bear it.
+            if control.attempts:  # Confinement refuses the unchanged code something too.
                 tried = tried._replace(attempts=())
             if control.green and (tried.attempts or not tried.is_passing):
                 self._require_to_fail_again(run, mutant, tried, options)
@@ -142,7 +142,8 @@ class Judge:
         before = takewhile(lambda test: culprits.isdisjoint([test, file_of(test)]), options.only)
         tests = options.only[: len(list(before)) + 1]
         if (key := (kind.is_collected_first, kind.is_instrumented, *tests)) not in self._controls:
-            control = run(self._target.tree, _patient(options)._replace(kind=kind, only=tests))
+            unmutated = _with_more_time(options)._replace(kind=kind, only=tests)
+            control = run(self._target.tree, unmutated)
             self._controls[key] = control
             if control.green:  # Tests that pass in a row show as much for the first few of them.
                 self._controls |= {key[:end]: control for end in range(3, len(key))}
@@ -156,16 +157,17 @@ class Judge:
 
     def _survived_these_tests(self, mutant: Mutant) -> bool:
         """Then it is likely to again, and the early rounds would be wasted."""
-        return self._known.was_given(mutant.id, self._given(Result(mutant, Status.SURVIVED)))
+        return self._known.was_given(mutant.id, self._assumptions(Result(mutant, Status.SURVIVED)))
 
     def _recall(self, mutant: Mutant) -> Result | None:
         if not (last := self._last(mutant)).covered_by:
             return Result(mutant, Status.SURVIVED)
-        holds = self._rounds.has(last.test) and self._known.recall(mutant.id, self._given(last))
-        return last if holds else None
+        if self._rounds.has(last.test) and self._known.recall(mutant.id, self._assumptions(last)):
+            return last
+        return None
 
-    def _given(self, result: Result) -> str:
-        """Any change to the tests may kill a survivor."""
+    def _assumptions(self, result: Result) -> str:
+        """A digest of what a cached result assumes. Any change to the tests may kill a survivor."""
         enough = sorted(self._plan(result.mutant).enough)  # Cases from a set come in any order.
         return digest(self._suite, enough) if result.survived else self._imports
 
@@ -174,7 +176,7 @@ class Judge:
         result = result._replace(test=test, covered_by=plan.covered_by)
         killer = file_of(test), function_of(test)
         used = {*run.used, killer, *self._unknowable, *([UNKNOWN] if run.attempts else [])}
-        self._known.keep(result.mutant.id, self._given(result), result[1:4], used)
+        self._known.keep(result.mutant.id, self._assumptions(result), result[1:4], used)
         return result
 
 
@@ -208,7 +210,7 @@ class Rounds:
 
     def quickest(self, plan: Plan, killer: str) -> Tests:
         """A mutant's first few tests, if they are quick and touch no file."""
-        first, *_ = *self._if_there(killer), plan.likely
+        first, *_ = *self._round_of_last_killer(killer), plan.likely
         return self._sample(tuple(test for test in first if test in self._touch_no_file), BRIEF)
 
     def _sample_of(self, tests: Tests, seconds: float) -> Tests:
@@ -219,7 +221,7 @@ class Rounds:
         return varied[: sum(each < seconds for each in spent)]
 
     def batch(self, mutants: Sequence[tuple[Swap, Tests]]) -> Options:
-        """No verdict comes of its limit, so that can be short."""
+        """A mutant that runs out of time here is judged again alone, so the limit can be short."""
         tests = tuple(unique(test for _, its in mutants for test in its))
         options = self.asking(tests, is_collected_first=True, batch=mutants)
         limits = options.limits._replace(cpu=2 * BRIEF, cpu_to_load=options.limits.cpu)
@@ -227,13 +229,13 @@ class Rounds:
 
     def swapped(self, mutant: Mutant, plan: Plan, killer: str) -> list[Options]:
         last, its = WHOLE_SUITE if self._has_end_hooks else plan.enough, swap(mutant, self._tree)
-        rounds = *self._if_there(killer), *self._before(last, plan.likely), last
+        rounds = *self._round_of_last_killer(killer), *self._before(last, plan.likely), last
         return [self.asking(tests, is_collected_first=True, swap=its) for tests in rounds]
 
     def imported(self, plan: Plan, killer: str) -> list[Options]:
         is_whole = self._has_end_hooks or len(plan.enough) == len(self._seconds) - 1
         last = WHOLE_SUITE if is_whole else plan.enough
-        early = *self._if_there(killer), *self._before(last, plan.likely)
+        early = *self._round_of_last_killer(killer), *self._before(last, plan.likely)
         return [self.asking(tests) for tests in (*map(self._cheap_to_load, early), last)]
 
     def _before(self, last: Tests, likely: Tests) -> list[Tests]:
@@ -264,7 +266,7 @@ class Rounds:
             return cases[min(int(number), len(cases) - 1)]
         return test
 
-    def _if_there(self, test: str) -> list[Tests]:
+    def _round_of_last_killer(self, test: str) -> list[Tests]:
         return [(test,)] if test in self._cases.get(without_case(test), ()) else []
 
     def _cheap_to_load(self, tests: Tests) -> Tests:
@@ -297,5 +299,5 @@ def _kind(options: Options) -> Mutating:
     return options.kind
 
 
-def _patient(options: Options) -> Options:
+def _with_more_time(options: Options) -> Options:
     return options._replace(limits=options.limits._replace(seconds=2 * options.limits.seconds + 3))

@@ -26,7 +26,7 @@ Reaching = dict[tuple[str, int], set[str]]
 class Plan(NamedTuple):
     """How to judge one mutant."""
 
-    covered_by: Tests  # None: it survives, and no run is needed.
+    covered_by: Tests  # If empty, it survives, and no run is needed.
     likely: Tests  # Its likeliest killers.
     enough: Tests  # It survives only if it passes all of these.
     can_swap: bool  # No import runs it, so a function's body can be swapped in after them.

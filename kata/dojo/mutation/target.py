@@ -1,4 +1,4 @@
-"""What is to be mutated: a tree, its settings, and which of its code is in question."""
+"""What is to be mutated: a tree, its settings, and which parts of its code."""
 
 import configparser
 import posixpath

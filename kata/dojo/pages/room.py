@@ -1,4 +1,4 @@
-"""A room's practices as one page that needs no other file."""
+"""`kata retro` of a group: its practices side by side, as one page that needs no other file."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

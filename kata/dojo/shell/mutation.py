@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.options import Runner
 from kata.dojo.core.verdict import Run
-from kata.dojo.mutation.baseline import Flaky, baseline, both_ways
+from kata.dojo.mutation.baseline import Flaky, baseline, start_traced_runs
 from kata.dojo.mutation.excuses import excused
 from kata.dojo.mutation.judging import Judge
 from kata.dojo.mutation.mutant import Mutant
@@ -18,8 +18,8 @@ from kata.dojo.shell.cache import Cache, result_cache
 from kata.dojo.shell.installed import installed
 from kata.dojo.shell.pythons import install_command
 
-# Passes the results on as they come, told how many there will be and whose they are.
-Watch = Callable[[Iterable[Result], int, str], Iterable[Result]]
+# Given the results, their number and a label, it passes each result on as it comes.
+ShowProgress = Callable[[Iterable[Result], int, str], Iterable[Result]]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -27,11 +27,13 @@ class Interrupted(KeyboardInterrupt):
         self.report = report  # As far as it got.
 
 
-def unwatched(results: Iterable[Result], _total: int, _name: str) -> Iterable[Result]:
+def no_progress(results: Iterable[Result], _total: int, _name: str) -> Iterable[Result]:
     return results
 
 
-def run_mutation(target: Target, runner: Runner, watch: Watch = unwatched) -> Report:
+def run_mutation(
+    target: Target, runner: Runner, show_progress: ShowProgress = no_progress
+) -> Report:
     mutants: list[Mutant] = []
     noise: Counter[str] = Counter()
     results: dict[Mutant, Result] = {}
@@ -50,14 +52,13 @@ def run_mutation(target: Target, runner: Runner, watch: Watch = unwatched) -> Re
 
     try:
         is_new = any(_cached_mutants(*file).get(file[0]) is None for file in target.sources.items())
-        begun = (
-            both_ways(target, runner) if is_new else None
-        )  # They run while the mutants are made.
+        # The baseline's runs go on while the mutants are made.
+        begun = start_traced_runs(target, runner) if is_new else None
         in_focus = _in_focus(target)
         noise.update(filter(None, (target.focus.noise_in(each, target.tree) for each in in_focus)))
         mutants += _worth_judging(target, in_focus)
         coming = judged(target, mutants, runner, notes.append, begun)
-        for result in watch(coming, len(mutants), f"Mutating {target.name}"):
+        for result in show_progress(coming, len(mutants), f"Mutating {target.name}"):
             results[result.mutant] = result
     except KeyboardInterrupt:
         raise Interrupted(report()._replace(is_cut_short=True)) from None
@@ -91,13 +92,13 @@ def judged(
 
 
 def run_mutation_by_step(
-    targets: Sequence[Target], runner: Runner, watch: Watch = unwatched
+    targets: Sequence[Target], runner: Runner, show_progress: ShowProgress = no_progress
 ) -> Report:
     """The last target's report, with the figures of them all."""
     mutants_of(targets[-1])  # A stale excuse is better refused before the long work than after.
     steps = []
     for target in targets:
-        report = run_mutation(target, runner, watch)
+        report = run_mutation(target, runner, show_progress)
         steps.append((target.name, report.tally))
     return report._replace(steps=steps)
 
@@ -113,7 +114,7 @@ def _worth_judging(target: Target, mutants: Sequence[Mutant]) -> list[Mutant]:
 
 
 def _in_focus(target: Target) -> list[Mutant]:
-    made = (each for file in target.sources.items() for each in _made(*file))
+    made = (each for file in target.sources.items() for each in _mutants_of_file(*file))
     wanted = [mutant for mutant in made if target.settings.allows(mutant, target.tree)]
     _require_some(target, wanted)
     here = [each for each in target.excuses if target.focus.has_file(each.file)]
@@ -143,7 +144,7 @@ def _cached_mutants(path: str, source: str) -> Cache:
     return Cache("mutants", path, source)
 
 
-def _made(path: str, source: str) -> list[Mutant]:
+def _mutants_of_file(path: str, source: str) -> list[Mutant]:
     known = _cached_mutants(path, source)
     if known.get(path) is None:
         gc.disable()  # Libcst makes a host of objects and no garbage.

@@ -23,14 +23,17 @@ from kata.dojo.search.suggestions import (
     refuted,
     with_distinct_paths,
 )
-from kata.dojo.shell.mutation import Interrupted, Watch, unwatched
+from kata.dojo.shell.mutation import Interrupted, ShowProgress, no_progress
 from kata.dojo.shell.runner import Pool, PytestRunner
 
 OTHER_HASH_SEEDS = (1, 2)  # They expose a test that depends on the order of a set.
 
 
 def with_suggestions(
-    report: Report, target: Target, runner: PytestRunner | Pool, watch: Watch = unwatched
+    report: Report,
+    target: Target,
+    runner: PytestRunner | Pool,
+    show_progress: ShowProgress = no_progress,
 ) -> Report:
     """The report, with a suggestion for each survivor."""
     if not (survivors := report.having(Status.SURVIVED)):
@@ -43,7 +46,8 @@ def with_suggestions(
     try:
         runner.warm_up(tree, options)
         collected = collect_seeds(runner.run, tree, options, [each.mutant for each in survivors])
-        coming = watch(_searched(runner, collected, survivors), len(survivors), "Looking for tests")
+        searches = _searched(runner, collected, survivors)
+        coming = show_progress(searches, len(survivors), "Looking for tests")
         searched = {each.mutant: each.suggestion for each in coming if each.suggestion}
         found = _shared(runner, collected, with_distinct_paths(searched, tree))
         final = ChainMap(*runner.map(recheck, OTHER_HASH_SEEDS), found)

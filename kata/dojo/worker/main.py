@@ -1,4 +1,4 @@
-"""A worker from start to end: it hears its orders, confines itself, and serves runs.
+"""A worker from start to end: it reads its orders, confines itself, and serves runs.
 
     fork server    has imported pytest, and forks a guardian for each worker that the tool asks for
       guardian     waits for the worker, and then ends every process that is left

@@ -181,7 +181,9 @@ def test_a_suite_may_read_a_database_outside_and_bear_a_refusal(world):
     try: guard.write(os.path.expanduser('~/Documents/new'))
     except OSError: pass"""
     source = "def double(n):\n    return 2 * n\ndef idle():\n    return 1\n"
-    statuses = [each["fate"] for each in world.mutants(source, CHECKED.format(f"{setup}\n    idle()"))]
+    statuses = [
+        each["fate"] for each in world.mutants(source, CHECKED.format(f"{setup}\n    idle()"))
+    ]
     assert (statuses, world.changes()) == (["assertion", "assertion", "survived"], [])
 
 

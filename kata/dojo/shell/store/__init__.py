@@ -1,1 +1,1 @@
-"""What is kept in git: a practice's commits, its points and notes, and the katas' tags."""
+"""What is kept in git: a practice's commits, its undo points and notes, and the katas' tags."""
