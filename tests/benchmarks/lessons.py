@@ -54,7 +54,7 @@ def aims_on_a_save(folder):
 
 
 def judging_a_test(folder):
-    """A good test costs the most, since every cheat is tried. Each time the runner starts cold."""
+    """A good test costs the most, since every cheat is tried. Its runner starts cold each time."""
     repository, ours, colds = in_bowling(folder, "3", "solo"), [], []
     Path(folder, "tests/bowling/test_mine.py").write_text(STRONG)
     for _ in range(TIMES):

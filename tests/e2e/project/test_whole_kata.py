@@ -52,6 +52,8 @@ def test_the_tills_driver_does_the_refactoring_in_a_design_of_their_own(practice
     practice.start(SHIPPED, "till")
     while "the last recorded test" not in said(reply := practice.do(next_move)):
         opened += [each.step for each in reply.events if isinstance(each, StepOpens)]
+        if practice.state.asked:  # This driver leaves the net to the partner.
+            continue
         if verdict(reply) != "green":
             assert practice.write(code, next(drafts)).check().move.startswith("green: ")
         elif any(isinstance(each, Refactoring) for each in reply.events):
@@ -60,7 +62,9 @@ def test_the_tills_driver_does_the_refactoring_in_a_design_of_their_own(practice
                 assert practice.write(code, next(drafts)).check().move.startswith("refactor: ")
             stops.append(opened[-1].number)
             assert "Your aim" in opened[-1].intro
-            assert "Hint 1 of" in said(practice.do(hint))
+            helped = said(practice.do(hint))
+            is_met = "- [ ]" not in said(practice.check().outcome)
+            assert ("You have met every aim" if is_met else "Hint 1 of") in helped
             assert "and the recorded code" in said(practice.do(compare))
     assert opened == list(Library().kata("till").steps)
     assert stops == [6, 7, 8, 9, 10, 11, 12, 14]
