@@ -14,7 +14,7 @@ from kata.dojo.shell.library import Library
 from kata.dojo.steps.journal import journal
 from tests import projects
 from tests.commands import KATA, git, kata, run
-from tests.practice import BENCHES, Practice
+from tests.practice import RUNNERS, Practice
 from tests.sample import BUZZ, CODE, FAKE, FIZZ_KATA, LOUD_KATA, TESTS, THREE, TIDY, write_steps
 
 MARK = "# an hour of my life\n"
@@ -74,7 +74,7 @@ def move_edited(root):
 
 
 def check(folder):
-    with BENCHES:
+    with RUNNERS:
         Practice(folder, None).check()
 
 

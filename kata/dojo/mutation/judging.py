@@ -14,7 +14,7 @@ from functools import cache
 from itertools import accumulate, takewhile
 from typing import Any
 
-from toolz import concat, groupby, interleave, partition_all, unique, valmap
+from toolz import groupby, interleave, partition_all, unique, valmap
 
 from kata.dojo.core.options import Limits, Mutating, Options, Runner, Runs, Swap
 from kata.dojo.core.testid import file_of, function_of, without_case
@@ -270,10 +270,9 @@ class Rounds:
         return [(test,)] if test in self._cases.get(without_case(test), ()) else []
 
     def _cheap_to_load(self, tests: Tests) -> Tests:
-        """A simple test needs no collecting. The others are collected once for each file."""
-        named = unique(without_case(t) if without_case(t) in self._simple else t for t in tests)
-        kinds = groupby(lambda test: test in self._simple or file_of(test), named)
-        return tuple(concat(kinds.values()))
+        """A simple test needs no collecting, so those go first."""
+        simple = unique(filter(self._simple.__contains__, map(without_case, tests)))
+        return (*simple, *(test for test in tests if without_case(test) not in self._simple))
 
     def _needs_of(self, tests: Tests) -> tuple[list[str], Limits]:
         """Processor time catches a loop, however busy the machine is. The clock catches a wait."""

@@ -1,7 +1,7 @@
 """Running a few selected tests, as cheaply as can be.
 
 Collecting costs more than running, and a run that stops at its first failure needs little of it.
-So each test is collected only when its turn is near. And a *simple* test, which needs nothing of
+So only the selected tests are collected. And a *simple* test, which needs nothing of
 pytest's but its parameters, can be called directly: that is some hundred times quicker.
 """
 
@@ -11,9 +11,9 @@ import re
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import groupby, product, zip_longest
+from itertools import product, zip_longest
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -78,8 +78,7 @@ class Selection:
         self.simple: set[str] = set()
         self.collected: dict[str, list[pytest.Item]] = {}  # If the worker has collected them all.
         self.modules: dict[str, ModuleType] = {}
-        self.folders: dict[Path, object] = {}
-        self.file, self.names = Path(), set[str]()  # What is being collected.
+        self.files, self.names = list[str](), set[str]()  # What is being collected.
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> bool | None:
@@ -112,24 +111,24 @@ class Selection:
         return Call(self.name_of(test), test.obj, internals.arguments_of(test))  # type: ignore[attr-defined]
 
     def groups(self, session: pytest.Session) -> Iterator[Sequence[Test]]:
-        """The first test is often enough, so it is loaded alone."""
+        """Simple tests are loaded as their turn comes, and all the rest are collected at once.
+
+        Pytest ties a conftest.py's fixtures to one collection, so there is never a second.
+        """
         if self.collected or not self.tests:
             yield _chosen(self.tests, self.collected) if self.tests else session.items
             return
-        for part in self.tests[:1], self.tests[1:]:
-            for (file, are_simple), tests in groupby(part, self.kind):
-                for group in ([test] for test in tests) if are_simple else [list(tests)]:
-                    self.before_loading()
-                    calls = self.calls(file, group[0], session) if are_simple else None
-                    yield calls or self.collect(session, file, group)
+        for at, test in enumerate(self.tests):
+            self.before_loading()
+            if not (test in self.simple and (calls := self.calls(test, session))):
+                yield self.collect(session, self.tests[at:])
+                return
+            yield calls
 
-    def kind(self, test: str) -> tuple[str, bool]:
-        return test.partition("::")[0], test in self.simple
-
-    def calls(self, file: str, test: str, session: pytest.Session) -> list[Call] | None:
+    def calls(self, test: str, session: pytest.Session) -> list[Call] | None:
         """A simple test's cases, with no collecting. None if only pytest can say what they are."""
         assert self.caller
-        path = self.layout.root / file
+        path = self.layout.root / (file := test.partition("::")[0])
         if file not in self.modules and not _has_unloaded_conftest(path, session.config):
             try:
                 self.modules[file] = internals.import_test_module(path, session.config)
@@ -142,10 +141,10 @@ class Selection:
             return _cases(getattr(self.modules[file], test.partition("::")[2]), test)
         return None
 
-    def collect(self, session: pytest.Session, file: str, tests: list[str]) -> list[pytest.Item]:
-        self.file = self.layout.root / file
+    def collect(self, session: pytest.Session, tests: Sequence[str]) -> list[pytest.Item]:
+        self.files = sorted({str(self.layout.root / test.partition("::")[0]) for test in tests})
         self.names = {name for test in tests for name in re.split(r"::|\[", test)}
-        session.perform_collect([str(self.file)])
+        session.perform_collect(self.files)
         return _chosen(tests, self.by_name(session.items))
 
     def name_of(self, item: pytest.Item) -> str:
@@ -165,17 +164,11 @@ class Selection:
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
         if self.tests:
-            return not str(self.file).startswith(str(collection_path))
+            return not any(file.startswith(str(collection_path)) for file in self.files)
         is_hidden = self.hidden and self.layout.relative(str(collection_path)) in self.hidden
         return (
             is_hidden or (self.layout.original and _is_linked_data(collection_path, config)) or None
         )
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_collect_directory(self, path: Path) -> Generator[None, object, object]:
-        """A conftest.py's fixtures belong to its folder's node, so that node is kept."""
-        folder = yield
-        return self.folders.setdefault(path, folder) if folder and self.tests else folder
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, name: str) -> list[pytest.Item] | None:

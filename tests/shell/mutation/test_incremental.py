@@ -93,4 +93,4 @@ def test_an_id_outlives_edits_elsewhere_and_no_two_are_alike():
     before, after = changes(DOUBLE), changes(f"# Sums.\n{SIZE}\n{DOUBLE}")
     assert [after[line].id for line in before] == [mutant.id for mutant in before.values()]
     twice = target_of("sums", {**project(""), CODE: "print(1)\nprint(1)\n"})
-    assert len({mutant.id for mutant in mutants_of(twice)}) == 4
+    assert len({mutant.id for mutant in mutants_of(twice)}) == 6

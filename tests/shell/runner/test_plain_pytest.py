@@ -161,7 +161,7 @@ def test_a_mutant_that_only_an_end_of_session_hook_notices_is_killed(tmp_path):
     code = "SEEN = []  # pragma: no mutate\ndef note():\n    SEEN.append(1)\n"
     test = "import app\ndef test_it(): app.note()"
     write_tree(tmp_path, {"app.py": code, "conftest.py": conftest, "test_it.py": test})
-    assert "100% of 2 mutants" in kata("mutate", cwd=tmp_path).stdout
+    assert "100% of 3 mutants" in kata("mutate", cwd=tmp_path).stdout
 
 
 def test_a_pytest_that_lacks_a_private_name_is_run_the_public_way(tmp_path):

@@ -218,3 +218,18 @@ def test_bytecode_of_a_file_that_a_run_wrote_never_answers_for_the_next_run(runn
         "red",
         "green",
     ]
+
+
+def test_selected_tests_keep_their_conftests_fixtures_in_any_order(runner):
+    fixture = "import pytest\n@pytest.fixture(autouse=True)\ndef it(): pytest.set_by = {!r}\n"
+    tree = {
+        f"{folder}/conftest.py": fixture.format(folder) for folder in ("tests", "tests/a", "more")
+    }
+    folders = ["more", "tests", "tests/a", "more", "tests/a", "tests"]
+    check = "import pytest\ndef test_it():\n    assert vars(pytest).pop('set_by') == {!r}\n"
+    tests = {f"{folder}/test_{n}.py": check.format(folder) for n, folder in enumerate(folders)}
+    packages = {f"{folder}/__init__.py": "" for folder in folders}
+    only = [f"{path}::test_it" for path in tests]
+    tree = {path: text.replace("def it", f"def it{len(path)}") for path, text in tree.items()}
+    for order in only, only[::-1]:
+        assert list(runner.run(tree | tests | packages, Options(only=order)).passed) == order

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kata.dojo.mutation.target import Focus
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.mutation import mutants_of
@@ -28,7 +29,7 @@ def test_the_pragma_visitor_gives_lines():
 
 
 def test_every_mutant_that_stock_mutmut_makes_for_poker_is_among_ours(tmp_path):
-    poker = step_targets(Library(), "poker")[-1]
+    poker = step_targets(Library(), "poker", Focus(with_noise=True))[-1]
     write_tree(tmp_path, poker.tree)
     twins = stock_and_ours(poker, tmp_path)
     assert [code for code, mutant in twins.items() if not mutant] == []

@@ -22,8 +22,9 @@ import pytest
 
 from ..layout import Layout, is_standard
 
-STEP = ((365 + 32) * 24 + 5) * 3600 + 7 * 60  # To another year, month, day, weekday and hour.
-STEPS = (*range(1, 25), 60, -1, -20)
+STEP = ((365 + 32) * 24 + 5) * 3600  # To another year, month, day, weekday and hour.
+# Each is so many steps, and a minute of the hour. In our zone, the first 24 meet every hour.
+TIMES = (*((steps, steps % 14) for steps in range(1, 25)), (60, 20), (-1, 35), (-20, 50))
 ZONE = "FAR-13:45"
 OTHER_VALUE = "7"  # Of any variable that an import reads. It is a number, a name and true.
 QUESTIONS = {
@@ -40,7 +41,8 @@ class Elsewhere:
 
     def __init__(self, layout: Layout, imports_as_usual: bool) -> None:
         self.imports_as_usual = imports_as_usual
-        self.layout, self.offset = layout, STEPS[0] * STEP
+        self.layout, self.seconds_past_the_hour = layout, time.time() % 3600
+        self.offset = self.offset_to(*TIMES[0])
         self.is_in_a_test, self.asked = False, ""
         self.inherited = dict(os.environ)
         self.set_by_tests: set[str] = set()
@@ -50,6 +52,9 @@ class Elsewhere:
             for name in filter(vars(module).__contains__, names.split()):
                 setattr(module, name, self.watched(getattr(module, name)))
         sys.argv = _Arguments(["another", "--program", OTHER_VALUE], self.ask)
+
+    def offset_to(self, steps: int, minute: int) -> float:
+        return steps * STEP + minute * 60 - self.seconds_past_the_hour
 
     def move_the_clock(self) -> None:
         real, localtime, gmtime, strftime = time.time, time.localtime, time.gmtime, time.strftime
@@ -123,8 +128,8 @@ class Elsewhere:
         if self.is_in_a_test:
             return None
         self.is_in_a_test = True
-        for steps in STEPS:
-            self.offset, self.asked = steps * STEP, ""
+        for steps, minute in TIMES:
+            self.offset, self.asked = self.offset_to(steps, minute), ""
             item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
             if item.session.testsfailed:
                 break
