@@ -115,7 +115,7 @@ MENU: Menu = {
 def kata(context: click.Context, steps: str | None) -> None:
     """Learn and practise test-driven development in functional Python.
 
-    New here? Try: kata replay poker
+    New here? Try: kata start slug DIR
     """
     context.obj = steps
 

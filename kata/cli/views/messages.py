@@ -37,6 +37,10 @@ NEWS = {
     News.NEXT_LANDS_THE_TEST: "`kata next` adds the recorded test beside it.",
     News.TEST_LANDS: "**The recorded test:**",
     News.MAKE_IT_PASS: "Make it pass, then run `kata check`.",
+    News.PARK_IT: "Write no code for it yet. Park each failing test: put `@pytest.mark.skip` above "
+    "it, and `import pytest` at the top of its file. Then `kata next` goes on.",
+    News.EFFECTS_AS_RECORDED: "Your code has effects, but only of the kinds that the finished "
+    "recording has too.",
     News.GET_TO_GREEN: "Get to green first.",
     News.CODE_REPLACED: "The code is now the recorded code. `kata undo` brings yours back.",
     News.PASSES_ALREADY: "The code passes already. Write a test that it fails.",
@@ -219,7 +223,8 @@ def whose_turn(state: State, now: datetime) -> str:
 def _of_the_partner(event: Event) -> str:
     match event:
         case told.StepOpens(step, part):
-            opening = f"**{step.tag}: {step.title}.** {step.opening}"
+            title = step.title if step.title.endswith((".", "?", "!")) else f"{step.title}."
+            opening = f"**{step.tag}: {title}** {step.opening}"
             return f"**{part.name}**\n\n{opening}" if part else opening
         case told.PartEnds(part):
             return f"**End of part {part.number}.** {part.closing} `kata next` goes on."

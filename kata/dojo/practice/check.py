@@ -51,7 +51,7 @@ def check(situation: Situation, run: Runs, words: Words = NO_WORDS) -> Outcome:
         outcome = _reverted(situation, run)
     else:
         outcome = move(situation, verdict, run, words)
-    remarks = [*_remarks(situation, run), *_way_on(situation, verdict, outcome, run)]
+    remarks = [*_remarks(situation, run), *_what_next(situation, verdict, outcome, run)]
     outcome = outcome._replace(events=[verdict, *outcome.events, *remarks], yes=verdict.green)
     return with_new_impurities(outcome, situation, run)
 
@@ -98,7 +98,7 @@ def _remarks(situation: Situation, run: Runs) -> Iterator[Event]:
         yield examples(card, situation.work, run)
 
 
-def _way_on(situation: Situation, verdict: Run, outcome: Outcome, run: Runs) -> Iterator[Event]:
+def _what_next(situation: Situation, verdict: Run, outcome: Outcome, run: Runs) -> Iterator[Event]:
     role = situation.state.role
     is_a_green = outcome.commit and outcome.commit.entry.kind == Kind.GREEN
     if role is Role.NAVIGATOR and not situation.state.asked and verdict.asks_for_code:

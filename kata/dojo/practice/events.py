@@ -36,6 +36,8 @@ class News(Enum):
     MEND_THE_TEST = auto()
     NO_HINT = auto()
     NO_TEST_WAITS = auto()
+    PARK_IT = auto()
+    EFFECTS_AS_RECORDED = auto()
     ALL_REVEALED = auto()
     MUTANT_NEEDS_GREEN = auto()
     MUTANT_GONE = auto()

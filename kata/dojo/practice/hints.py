@@ -1,6 +1,7 @@
 """`hint`: one more each time, the gentlest first, about what is failing now."""
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -85,13 +86,34 @@ def _hints(situation: Situation, verdict: Run, run: Runs) -> Hints:
     if not situation.state.writes_the_code:
         return Hints([])
     kata, at = situation.kata, situation.position
+    if recording.must_wait(kata, at):
+        return Hints(
+            [] if verdict.is_passing else _hints_of(kata.moves[at + 1]), "", News.NEXT_GOES_ON
+        )
     if unanswered := [*verdict.red, *situation.change(verdict).parked()]:
-        return _towards_green(kata, at, without_case(unanswered[0]), is_parked=not verdict.red)
+        test = _test_to_explain(situation, unanswered)
+        return _towards_green(kata, at, test, is_parked=not verdict.red)
     if not verdict.is_passing:
         return _towards_green(kata, at, "", is_parked=False)
     stopped_at = recording.open_refactorings(kata, at, situation.work)
     tidying = stopped_at or recording.refactorings_ahead(kata, at)
     return Hints([text for move in tidying for text in _hints_of(move)], "", News.NO_TEST_WAITS)
+
+
+def _test_to_explain(situation: Situation, unanswered: Sequence[TestId]) -> TestId:
+    """A recorded test has hints. So has the learner's own test for this red: they are the same."""
+    kata, at = situation.kata, situation.position
+    tests, recorded = list(map(without_case, unanswered)), tests_at(kata, at)
+    written = written_tests(recorded)
+    if known := [test for test in tests if test in written or test in recorded]:
+        return known[0]
+    is_a_turn = situation.state.role is Role.SOLO and kind_at(kata, at) is Kind.RED
+    was_asked_for = unanswered[0] in situation.checkpoint.red and not _is_from_a_review(tests[0])
+    return "" if is_a_turn and was_asked_for else tests[0]
+
+
+def _is_from_a_review(test: TestId) -> bool:
+    return f"/test_{FOUND_BY_REVIEW}" in file_of(test)
 
 
 def _for_a_test(found: Judged) -> Hints:
@@ -137,7 +159,7 @@ def _for_aims(aims: Aims) -> Hints:
 def _towards_green(kata: Kata, at: int, test: TestId, is_parked: bool) -> Hints:
     """A file that does not load, or a run that hangs, is taken for the last test's doing."""
     recorded, path = tests_at(kata, at), file_of(test)
-    if f"/test_{FOUND_BY_REVIEW}" in path and not is_parked:
+    if _is_from_a_review(test) and not is_parked:
         return Hints([], otherwise=News.FROM_A_REVIEW)
     if path and (path not in recorded or (test != path and test not in written_tests(recorded))):
         return Hints([], otherwise=StillParked(test) if is_parked else OwnFailure(path))

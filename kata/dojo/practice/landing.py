@@ -1,11 +1,14 @@
 """The recording's files, put into a learner's tree. Nothing that the learner wrote is lost."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain, count
 from typing import NamedTuple
 
+from toolz import groupby
+
 from kata.dojo.core.checks import imported_names, statements, written_tests
+from kata.dojo.core.testid import TestId, file_of, function_of
 from kata.dojo.core.tree import Tree, as_source
 from kata.dojo.practice.events import Event, MovedBeside, NewNames, SetAside
 from kata.dojo.practice.recording import tests_at
@@ -69,6 +72,37 @@ def _place_beside(tree: Tree, path: str) -> str:
 def place_aside(work: Tree, path: str) -> str:
     places = (f"aside/{number}/{path.removeprefix('tests/')}" for number in count(1))
     return next(place for place in places if place not in work)
+
+
+def with_parked(tree: Tree, tests: Sequence[TestId], reason: str) -> Tree:
+    """These tests are marked as skipped."""
+    marked = {
+        path: _marked(tree[path], set(map(function_of, its_tests)), reason)
+        for path, its_tests in groupby(file_of, tests).items()
+        if path in tree
+    }
+    return {**tree, **marked}
+
+
+def _marked(source: str, names: Set[str], reason: str) -> str:
+    lines, body = source.split("\n"), statements(source)
+    functions = (n for each in body for n in ast.walk(each) if isinstance(n, ast.FunctionDef))
+    tests = [each for each in functions if each.name in names]
+    for test in tests:
+        indent = lines[test.lineno - 1][: test.col_offset]
+        mark = f"{indent}@pytest.mark.skip(reason={reason!r})"
+        lines[test.lineno - 1] = f"{mark}\n{lines[test.lineno - 1]}"
+    if tests and "import pytest" not in map(ast.unparse, body):
+        first = _start_of_the_code(body)
+        lines[first] = f"import pytest\n\n{lines[first]}"
+    return "\n".join(lines)
+
+
+def _start_of_the_code(body: Sequence[ast.stmt]) -> int:
+    """The index of the line. A docstring and imports from `__future__` must stay above it."""
+    code = (each for each in body if not isinstance(each, ast.Expr))
+    first = next(each for each in code if getattr(each, "module", "") != "__future__")
+    return min(node.lineno for node in [first, *getattr(first, "decorator_list", [])]) - 1
 
 
 def _recorded_files(kata: Kata) -> set[tuple[str, str]]:

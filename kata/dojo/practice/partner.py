@@ -33,7 +33,7 @@ from kata.dojo.practice.events import (
     TestsTidied,
 )
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.landing import Landing, land_tests
+from kata.dojo.practice.landing import Landing, land_tests, with_parked
 from kata.dojo.practice.navigator import answer
 from kata.dojo.practice.recording import (
     kind_at,
@@ -172,6 +172,8 @@ def _obstacles(situation: Situation, present: Run) -> list[Event]:
     kata, at = situation.kata, situation.position
     recorded = {id for id, test in written_tests(tests_at(kata, at)).items() if test.is_plain}
     if not present.is_passing:
+        if recording.must_wait(kata, at):
+            return [News.PARK_IT]
         return _own_failure(kata, present) or [News.GET_TO_GREEN]
     unanswered = map(without_case, [*situation.change(present).parked(), *present.skipped])
     parked = [test for test in unanswered if test in recorded]
@@ -274,7 +276,7 @@ def _advice(arrived: Situation, verdict: Run, run: Runs, met: Sequence[str]) -> 
     if verdict.is_passing and (aims := progress.aims_of(arrived, run)):
         yield aims
     if not verdict.is_passing:
-        yield News.MAKE_IT_PASS
+        yield News.PARK_IT if recording.must_wait(kata, to) else News.MAKE_IT_PASS
     elif move is kata.moves[-1] and not recording.refactorings_to(kata, to):
         yield progress.ending(arrived, met)
     elif move is step.moves[-1] and (part := kata.part_ended_by(step)):
@@ -284,9 +286,9 @@ def _advice(arrived: Situation, verdict: Run, run: Runs, met: Sequence[str]) -> 
 
 
 def _own_failure(kata: Kata, run: Run) -> list[Event]:
-    files = (file_of(failure.test) for failure in run.failures)
-    own = [file for file in files if file not in recorded_paths(kata)]
-    return [OwnFailure(own[0])] if own else []
+    """Only if no recorded test fails too."""
+    files = list(map(file_of, run.red))
+    return [OwnFailure(files[0])] if files and recorded_paths(kata).isdisjoint(files) else []
 
 
 def _skip_the_test(situation: Situation, run: Runs) -> Outcome:
@@ -300,16 +302,23 @@ def _skip_the_test(situation: Situation, run: Runs) -> Outcome:
 
 
 def _skip(situation: Situation, run: Runs) -> Outcome:
-    """Take the recorded code: for this red, failing test or refactoring, or else the next green."""
+    """Take the recorded code: for this red, failing test or refactoring, or else the next green.
+
+    A red that must wait is parked instead, and so is the learner's own test for it.
+    """
     kata, at = situation.kata, situation.position
     passed_as_recorded = kind_at(kata, at) not in (Kind.RED, Kind.GREEN)
     is_waiting = passed_as_recorded and _fails_a_recorded_test(situation, run)
     stays = is_waiting or bool(recording.open_refactorings(kata, at, situation.work))
-    to = at if stays else recording.next_of(Kind.GREEN, kata, at)
+    parks = recording.must_wait(kata, at)
+    ahead = at + 1 if parks else recording.next_of(Kind.GREEN, kata, at)
+    to = at if stays else ahead
     if to == at and not stays:
         raise AnswerIsNo("there is nothing left to skip. `kata retro` looks back.")
     landing, move = land_tests(situation, at, to), kata.moves[to]
     tree = take_code(kata, move.tree, landing.tree)
+    if parks:
+        tree = with_parked(tree, run(tree).failed, move.heading)
     verdict = run(tree)
     entry = Entry("skip", move.heading, move.dialogue).settled(verdict)
     diff = Diff(*(under(each, *kata.about.folders) for each in (situation.work, tree)))

@@ -68,6 +68,13 @@ def is_under_a_park(kata: Kata, at: int) -> bool:
     return next((kind for kind in kinds if kind is not Kind.REFACTOR), None) is Kind.PARK
 
 
+def must_wait(kata: Kata, at: int) -> bool:
+    """Is this a red that the recording parks, and does not answer in the same step?"""
+    if kind_at(kata, at + 1) is not Kind.PARK:
+        return False
+    return kata.moves[answer_to(kata, at)].tag != kata.moves[at].tag
+
+
 def refactorings_to(kata: Kata, at: int) -> list[Move]:
     """Those of the code, in the unbroken run of refactorings in one step that ends here."""
     earlier = kata.moves[at::-1] if at >= 0 else []

@@ -6,7 +6,7 @@ imported late, so that `check` does not pay for it.
 """
 
 import ast
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 
 from kata.dojo.core.checks import statements
@@ -30,8 +30,8 @@ def review(situation: Situation, run: Runs, land: bool = False, each: Maps = map
         return Outcome([verdict, News.REVIEW_NEEDS_GREEN], yes=False)
     in_parallel = each(partial(impurities, run, project=situation.project), [situation.work])
     finding = find_mistake(situation, run, each) if situation.state.has_a_recording else None
-    impure = next(in_parallel)
-    is_pure = not (impure.found or impure.failure)
+    impure = _unintended(next(in_parallel), situation, run)
+    is_pure = not (isinstance(impure, Impurities) and (impure.found or impure.failure))
     if not finding:
         return Outcome([verdict, impure, News.NOTHING_TO_COMPARE], yes=is_pure)
     if finding.example and land:
@@ -60,9 +60,17 @@ def before_the_end(outcome: Outcome, situation: Situation, run: Runs) -> Outcome
     if not (ending and has_code_of_its_own(situation)):
         return outcome
     mistake = Mistake(*find_mistake(situation, run))
-    impure = impurities(run, situation.work, situation.project)
+    impure = _unintended(impurities(run, situation.work, situation.project), situation, run)
     last = [News.NOT_FINISHED] if mistake.example else ending
     return outcome._replace(events=[*earlier, mistake, impure, *last])
+
+
+def _unintended(seen: Impurities, situation: Situation, run: Runs) -> Impurities | News:
+    """A kata that ends with a shell is meant to have that shell's kinds of effect."""
+    found = _not_in_the_recording(seen.found, situation, run, lambda each: each.kata.tree)
+    if seen.found and not (found or seen.failure):
+        return News.EFFECTS_AS_RECORDED
+    return seen._replace(found=found)
 
 
 # The search, with the recording as its oracle
@@ -134,7 +142,8 @@ def with_new_impurities(outcome: Outcome, situation: Situation, run: Runs) -> Ou
         return outcome
     seen, failure = impurities(run, situation.work, situation.project)
     new = [each for each in seen if each.place.line in written.get(each.place.path, ())]
-    untold = _not_in_the_recording([e for e in new if _key(e) not in told], situation, run)
+    untold = [each for each in new if _key(each) not in told]
+    untold = _not_in_the_recording(untold, situation, run, _recorded_answer)
     if not (untold or failure):
         return outcome
     notes: Notes = {**outcome.notes, "impurities_told": sorted({*told, *map(_key, untold)})}
@@ -171,13 +180,16 @@ def _may_have_an_effect(node: ast.AST) -> bool:
     return False
 
 
-def _not_in_the_recording(found: list[Impurity], situation: Situation, run: Runs) -> list[Impurity]:
-    """Without the kinds that the recording has here too, as in a kata of legacy code."""
+def _not_in_the_recording(
+    found: Sequence[Impurity],
+    situation: Situation,
+    run: Runs,
+    recorded: Callable[[Situation], Tree],
+) -> list[Impurity]:
+    """Without the kinds that this tree of the recording has too, as legacy code or a shell does."""
     if not (found and situation.state.has_a_recording) or isinstance(situation.recorded, str):
-        return found
-    theirs = {
-        each.kind for each in impurities(run, _recorded_answer(situation), situation.project).found
-    }
+        return list(found)
+    theirs = {each.kind for each in impurities(run, recorded(situation), situation.project).found}
     return [each for each in found if each.kind not in theirs]
 
 

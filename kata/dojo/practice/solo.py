@@ -1,5 +1,6 @@
 """The learner's turn to write tests: for each red move in the solo role, and for a net in any role.
 
+A net is a set of tests that pass at once, written to catch mistakes in code that exists already.
 While `state.asked` is set, the position is just before the recorded move that they are to match.
 """
 

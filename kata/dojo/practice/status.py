@@ -100,6 +100,8 @@ def _recorded_task(
         return Task(Doing.TEST, text + onward, solo.names_at(kata, at + 1))
     if state.role is Role.NAVIGATOR:
         return _navigators_task(situation, verdict)
+    if recording.must_wait(kata, at):
+        return _tests_to_park(kata.moves[at + 1], verdict)
     if not verdict.is_passing or situation.change(verdict).parked():
         return _code_to_write(situation, verdict)
     is_last = at == len(kata.moves) - 1
@@ -112,6 +114,13 @@ def _recorded_task(
     if is_last:
         return Task(Doing.DONE, "The kata is finished. `kata next` sums it up.")
     return Task(Doing.NEXT, "`kata next` brings the next task.")
+
+
+def _tests_to_park(park: Move, verdict: Run) -> Task:
+    if verdict.is_passing:
+        return Task(Doing.NEXT, "`kata next` brings the next task.")
+    text = f"Park each failing test, with `@pytest.mark.skip`: {park.heading}."
+    return Task(Doing.TEST, text, dialogue=park.dialogue)
 
 
 def _code_to_write(situation: Situation, verdict: Run) -> Task:

@@ -2,17 +2,19 @@
 
 import pytest
 
+from kata.cli.views.messages import message
 from kata.dojo.core.checks import written_tests
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Kind
 from kata.dojo.lessons.judging import Ruling, judge
 from kata.dojo.lessons.verification import with_solo_turns
 from kata.dojo.practice import solo
-from kata.dojo.practice.events import Judged
+from kata.dojo.practice.events import Judged, StepOpens
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import next_move, skip
 from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
+from kata.dojo.practice.status import status
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.steps.formats import read_about
 from kata.dojo.steps.model import About, for_learners
@@ -234,3 +236,64 @@ def test_verify_refuses_a_red_whose_new_test_is_green_already(tmp_path, runner):
     faults = {each.move.heading: each.fault for each in with_solo_turns(moves, played, runner.run)}
     assert "would be green already" in faults.pop("two")
     assert not any(faults.values())
+
+
+def test_a_hint_is_about_the_behaviour_though_my_own_test_fails_first(practice):
+    practice.start(LIBRARY, "slug", at="3", role=Role.SOLO).do(next_move)
+    mine = a_test("slug", "slug", 'assert slug("Żółć ñ ô").endswith("-n-o")')
+    practice.write("tests/slug/test_mine.py", mine).do(next_move)
+    if practice.state.asked:
+        practice.do(next_move)
+    assert "Get to green" in said(practice.do(next_move))
+    assert "Hint 1" in said(practice.do(hint))
+    code = practice.read("kata/slug/__init__.py")
+    french = 'title = title.translate(str.maketrans("éèêûàçÉ", "eeeuacE"))\n    return'
+    practice.write("kata/slug/__init__.py", code.replace("return", french))
+    assert "your own" in said(practice.do(next_move))
+    assert "Hint 1" in said(practice.do(hint))
+
+
+LATE_BOOK = '''"""Mine."""
+from mailbox import Maildir
+
+from kata.reminders import run
+
+
+def test_late(tmp_path):
+    (tmp_path / "loans").write_text("Bo,bo@example.org,Emma,2001-01-01")
+    run(tmp_path / "loans", tmp_path / "mail")
+    assert [mail["To"] for mail in Maildir(tmp_path / "mail")] == ["bo@example.org"]
+'''
+
+
+def test_a_red_that_must_wait_asks_for_a_park_and_skip_parks_my_test_too(practice, runner):
+    def task():
+        return practice.run(lambda s: status(s.situation, runner.run(s.work), None)).task.text
+
+    practice.start(LIBRARY, "reminders", role=Role.SOLO)
+    for command in (next_move, skip, skip, next_move):
+        practice.do(command)
+    practice.write("tests/reminders/test_mine.py", LATE_BOOK)
+    assert "Park each failing test" in said(practice.do(skip))
+    assert task().startswith("Park each failing test")
+    assert "Write no code yet" in said(practice.do(hint))
+    assert verdict(practice.do(skip)) == "green"
+    assert practice.state.move == "park: the whole job must wait"
+    mine = practice.read("tests/reminders/test_mine.py")
+    assert mine.startswith('"""Mine."""\nimport pytest\n')
+    assert "must wait')\ndef test_late" in mine
+    assert "02-doubles" in said(practice.do(next_move))
+
+
+def test_the_shell_that_a_kata_ends_with_is_not_held_against_the_learner(practice):
+    practice.start(LIBRARY, "reminders", at="12", role=Role.SOLO)
+    path = "kata/reminders/__init__.py"
+    practice.write(path, practice.read(path) + "\nMINE = 1\n")
+    words = said(practice.do(next_move))
+    assert "only of the kinds that the finished recording has" in words
+    assert "Impure" not in words
+
+
+def test_a_title_that_is_a_question_gets_no_full_stop():
+    step = LIBRARY.kata("slug").steps[0]._replace(title="Who tests the tests?")
+    assert "Who tests the tests?** " in message(StepOpens(step, None))
