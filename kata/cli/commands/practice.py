@@ -40,7 +40,7 @@ from kata.dojo.practice.situation import Decision, Outcome
 from kata.dojo.practice.state import State
 from kata.dojo.practice.status import Status, findings, status
 from kata.dojo.search.purity import Impurities
-from kata.dojo.shell.practising.commands import challenge, review
+from kata.dojo.shell.practising.review import challenge, review
 from kata.dojo.shell.practising.session import Command, GitSession, opened, runners_for
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.store.committing import undo_points

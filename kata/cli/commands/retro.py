@@ -21,7 +21,7 @@ from kata.dojo.practice.history import Entry
 from kata.dojo.practice.retro import Moment, Share, account
 from kata.dojo.shell.disk import require_free_for_a_page, write_whole
 from kata.dojo.shell.mutation import run_mutation
-from kata.dojo.shell.practising.commands import target_of
+from kata.dojo.shell.practising.review import target_of
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.store.other_repositories import read_room

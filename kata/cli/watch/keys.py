@@ -12,7 +12,8 @@ from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.session import undo
 from kata.dojo.practice.situation import Decision, Outcome
 from kata.dojo.practice.state import Role, State
-from kata.dojo.shell.practising import commands, pairing
+from kata.dojo.shell.practising import pairing
+from kata.dojo.shell.practising.review import challenge, review
 from kata.dojo.shell.practising.session import Command, GitSession
 
 
@@ -70,9 +71,9 @@ KEYS = {
     "d": Key("compare", _deciding(compare), _has_a_recording),
     "s": Key("skip", _deciding(skip), _has_a_recording, SKIP_QUESTION),
     "u": Key("undo", undo),
-    "r": Key("review", commands.review),
-    "l": Key("land", partial(commands.review, land=True), _shows_a_counter_example),
-    "m": Key("mutant", commands.challenge),
+    "r": Key("review", review),
+    "l": Key("land", partial(review, land=True), _shows_a_counter_example),
+    "m": Key("mutant", challenge),
     "p": Key("pass", _deciding(partial(regroup, rotate=True)), _has_a_partner),
     "o": Key("handoff", pairing.handoff, _has_a_remote, needs_terminal=True),
     "j": Key("join", pairing.catch_up, _has_a_remote, needs_terminal=True),

@@ -1,5 +1,5 @@
 from kata.dojo.practice.partner import next_move
-from kata.dojo.shell.practising.commands import challenge
+from kata.dojo.shell.practising.review import challenge
 from tests.practice import ADA, BO, said
 from tests.sample import CODE, FIZZ, TESTS, THREE, TIDY
 

@@ -10,7 +10,7 @@ from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import next_move
 from kata.dojo.search import learners
 from kata.dojo.search.purity import Impurities
-from kata.dojo.shell.practising.commands import challenge, review
+from kata.dojo.shell.practising.review import challenge, review
 from tests.practice import ADA, BO, said, verdict
 from tests.sample import CODE, FIZZ, HEAD, TIDY
 
