@@ -1,6 +1,7 @@
 """What every benchmark uses: a stopwatch with a memory gauge, and a figure with its target."""
 
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -41,6 +42,7 @@ class Timing(NamedTuple):
 def environment(**more):
     """Bytecode is written on both sides, as on a user's machine."""
     env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    env["PATH"] = os.pathsep.join([str(BIN), env["PATH"]])  # So both sides use this Python.
     return env | {name: str(value) for name, value in more.items()}
 
 
@@ -66,6 +68,7 @@ def timed(*command, cwd=None, env=None, codes=(0,), gauge=False):
         threading.Thread(target=read_the_gauge, daemon=True).start()
     output = process.communicate()[0].decode(errors="replace")
     seconds = time.perf_counter() - started
+    output = re.sub(r"(?m)^(Code: .*|.*, after \d+ s)\n", "", output)  # Lines of progress.
     assert process.returncode in codes, f"{command} exited {process.returncode}:\n{output[-2000:]}"
     return Timing(seconds, max(readings), output)
 
