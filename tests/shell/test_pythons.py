@@ -71,6 +71,13 @@ def test_the_python_on_the_path_is_found_behind_its_shim(root, monkeypatch):
     assert python_for(root) == (real, "the first on PATH")
 
 
+def test_the_python_on_the_path_is_passed_over_if_it_lacks_what_a_kata_imports(root, monkeypatch):
+    real = python(root.parent / "real")
+    put_on_the_path(monkeypatch, root.parent / "shims", python=f'exec {real} "$@"')
+    write_tree(root, {"hands.py": "from toolz import pipe"})
+    assert python_for(root).why == "kata-dojo's own"
+
+
 def test_one_without_pytest_is_passed_over_and_that_is_said(root):
     bare = python(root / "env", with_pytest=False)
     path, why = python_for(root)

@@ -66,15 +66,18 @@ def ideas(situation: Situation, just_met: Sequence[str]) -> list[Idea]:
     def grasp(step: Step) -> Grasp:
         if step.tag not in reached:
             return Grasp.AHEAD
+        if met.isdisjoint(move.label for move in step.moves):  # That is quicker to see.
+            return Grasp.SEEN
         lessons = _lessons(situation, step, history)
         return Grasp.PRACTISED if lessons and lessons <= met else Grasp.SEEN
 
     found: dict[str, Idea] = {}
     after = {step.tag: before.number for before, step in pairwise(kata.steps)}
     for step in kata.steps:
+        its = grasp(step)
         for idea in step.ideas:
-            if idea not in found or grasp(step) is Grasp.PRACTISED:
-                found[idea] = Idea(idea, grasp(step), after.get(step.tag))
+            if idea not in found or its is Grasp.PRACTISED:
+                found[idea] = Idea(idea, its, after.get(step.tag))
     return list(found.values())
 
 

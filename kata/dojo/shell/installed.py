@@ -1,4 +1,4 @@
-"""What is installed in a Python: the packages that a kata needs, and a project's own code."""
+"""What is installed in a project's Python: its packages, and perhaps the project's own code."""
 
 import json
 import os
@@ -9,25 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from kata.dojo.core.errors import UsageError
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
-from kata.dojo.shell.pythons import install_command
 from kata.dojo.shell.workers import environment
-from kata.dojo.steps.model import About
-
-
-def require_installed(about: About) -> None:
-    if absent := [package for package in about.needs if not _is_installed(package)]:
-        install = install_command(sys.executable, *absent)
-        raise UsageError(f"{about.name} needs {' and '.join(absent)}. Install with: {install}")
-
-
-def _is_installed(package: str) -> bool:
-    from importlib.metadata import distributions  # It is slow to import, and few katas need it.
-
-    return any(True for _ in distributions(name=package))
-
 
 PROBE = """
 import sys

@@ -1,13 +1,13 @@
 """A steps folder on disk, and the katas in it."""
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
-from kata.dojo.shell.installed import require_installed
 from kata.dojo.steps.formats import (
     GIVEN_FILE,
     Card,
@@ -109,7 +109,7 @@ class Library:
     def require_runnable(self, name: str) -> None:
         """Refuse a kata that needs a package which is absent, or builds on one that does."""
         for about in self._lineage(self.about(name)):
-            require_installed(about)
+            _require_installed(about)
 
     def bases(self, about: About) -> list[Kata]:
         """The katas that this one builds on, the earliest first. They may be shipped ones."""
@@ -173,3 +173,16 @@ class Library:
                 raise UsageError(f"{shown} has the number of {tags[int(match[1])]}. Renumber one.")
             tags[int(match[1])] = f"{name}/{file.stem}"
         return [tags[number] for number in sorted(tags)]
+
+
+def _require_installed(about: About) -> None:
+    """These imports are slow, and few katas need a package."""
+    if not about.needs:
+        return
+    from importlib.metadata import distributions
+
+    from kata.dojo.shell.pythons import install_command
+
+    if absent := [name for name in about.needs if not any(True for _ in distributions(name=name))]:
+        install = install_command(sys.executable, *absent)
+        raise UsageError(f"{about.name} needs {' and '.join(absent)}. Install with: {install}")

@@ -15,14 +15,14 @@ from typing import NamedTuple
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import to_text
 from kata.dojo.practice.state import FILE, read_state
-from kata.dojo.shell.disk import is_environment, repository_above
+from kata.dojo.shell.disk import files_in, is_environment, repository_above
 
 OLDEST_PYTHON, OLDEST_PYTEST = (3, 10), 8
 ACTIVATED = ("VIRTUAL_ENV", "CONDA_PREFIX")
 PROBE = """
 import sys
 sys.path[:] = filter(None, sys.path)
-import json, os, sysconfig
+import importlib.util, json, os, sysconfig
 try:
     from _pytest._version import version
 except ImportError:
@@ -31,7 +31,8 @@ folders = [os.path.join(each, name) for each in sys.path for name in ("pip", "en
 installers = [os.path.basename(each) for each in folders if os.path.isdir(each)]
 marker = os.path.join(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED")
 is_managed = os.path.exists(marker) and sys.prefix == sys.base_prefix
-print(json.dumps([sys.executable, sys.version_info[:2], version, installers, is_managed]))
+lacks = [name for name in ("toolz", "hypothesis") if not importlib.util.find_spec(name)]
+print(json.dumps([sys.executable, sys.version_info[:2], version, installers, is_managed, lacks]))
 """
 
 
@@ -48,6 +49,7 @@ class Facts(NamedTuple):
     pytest: str  # Its version, if it is installed.
     installers: Sequence[str]
     is_managed: bool  # By the operating system, so pip refuses to install in it.
+    lacks: Sequence[str]  # Of the libraries that katas use, and that the tool's own Python has.
 
 
 OWN = Python(sys.executable, "kata-dojo's own")
@@ -152,8 +154,19 @@ def _on_the_path(root: Path) -> Python | None:
             return None
         facts = _facts(os.path.abspath(path), root if root.is_dir() else None)
         if facts and _is_new_enough(facts) and _has_pytest(facts):
-            return Python(facts.executable, "the first on PATH")
+            return (
+                None
+                if _imports(root, facts.lacks)
+                else Python(facts.executable, "the first on PATH")
+            )
     return None
+
+
+def _imports(root: Path, libraries: Sequence[str]) -> bool:
+    """A kata's code runs in the tool's own Python, if the one on PATH lacks what it imports."""
+    wanted = re.compile(rf"(?m)^(from|import) ({'|'.join(libraries)})\b")
+    files = files_in(root) if libraries and root.is_dir() else []
+    return any(wanted.search(_text(root / path)) for path in files if path.endswith(".py"))
 
 
 def _inside(environment: Path) -> str | None:
