@@ -24,6 +24,8 @@ class Entry(NamedTuple):
     time: int = 0
     hash: str = ""
     git_tree: str = ""
+    mail: str = ""  # The author's.
+    text: str = ""  # The whole message, as it was committed.
 
     @property
     def subject(self) -> str:
@@ -81,6 +83,11 @@ def read_entry(text: str) -> Entry:
     kind = facts.pop("Move", "")
     subject, _, body = words.partition("\n")
     return Entry(kind, subject.removeprefix(f"{kind}: "), body.strip("\n"), facts)
+
+
+def committed(text: str, author: Person, time: int) -> Entry:
+    """The entry of a commit with this message."""
+    return read_entry(text)._replace(author=author.name, mail=author.mail, time=time, text=text)
 
 
 def standing(history: Sequence[Entry]) -> list[Entry]:

@@ -92,7 +92,9 @@ def first_authors(state: State, user: Person | None = None) -> Sequence[Person]:
 
 def start_in_memory(tree: Tree, state: State, run: Runs, now: datetime) -> MemoryStore:
     files = first_files(tree, state)
-    return MemoryStore(first_entry(state, run(files)), files, first_authors(state), now)
+    store = MemoryStore(now)
+    store.commit(first_entry(state, run(files)), files, first_authors(state), is_a_check=False)
+    return store
 
 
 # In a project of one's own

@@ -3,17 +3,21 @@
 Git is the other store: see `kata.dojo.shell.practising.session`. The same tests hold both.
 """
 
+import re
 from collections.abc import Sequence, Set
 from datetime import datetime
+from itertools import count
 from typing import NamedTuple, Protocol, Unpack
 
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.practice.events import Event, LeftOut
-from kata.dojo.practice.history import Entry, message, read_entry
+from kata.dojo.practice.history import Entry, committed, message
 from kata.dojo.practice.situation import Notes
-from kata.dojo.practice.state import FILE, Person, read_state
+from kata.dojo.practice.state import FILE, PARTNER, Person
 
 BEFORE, SAVE = "before", "save"  # An undo point is before a command, or is a save that `watch` saw.
+MOST_SAVES = 100  # That a store in memory keeps.
+POSITION = re.compile(r"^(?:step|move) = .*", re.MULTILINE)  # In practice.toml.
 
 
 class Work(NamedTuple):
@@ -61,11 +65,14 @@ class Store(Protocol):
 class MemoryStore:
     """A practice with no disk and no git. Its user edits `files`, and keeps `now` up to date."""
 
-    def __init__(self, first: Entry, files: Tree, authors: Sequence[Person], now: datetime) -> None:
-        self.files, self.now = dict(files), now
-        self._trees: dict[str, Tree] = {}
-        self._commits = [self._stored(first, files, authors[0])]
+    def __init__(self, now: datetime) -> None:
+        self.now = now
+        self.files: dict[str, str] = {}
+        self._commits: list[Entry] = []
         self._points: list[Entry] = []
+        self._trees: dict[str, Tree] = {}
+        self._tips: dict[str, int] = {}
+        self._point_numbers = count()
         self._notes: Notes = {}
 
     def work(self) -> Work:
@@ -80,27 +87,60 @@ class MemoryStore:
     def tree(self, entry: Entry) -> Tree:
         return self._trees[entry.hash]
 
+    def tip(self, point: Entry) -> int:
+        """The number, from 0, of the commit that was the last when this undo point was kept."""
+        return self._tips[point.hash]
+
     def changed_since(self, entry: Entry) -> Set[str]:
         return set(changed(self.tree(entry), self.files))
 
     def last_landed(self) -> Tree:
-        landed: Tree = {}
-        position = "", ""
-        for entry in self._commits:
-            state = read_state(self.tree(entry)[FILE])
-            if (state.step, state.move) != position and entry.kind != "undo":
-                landed = self.tree(entry)
-            position = state.step, state.move
-        return landed
+        after = self._commits[::-1]
+        for entry, before in zip(after, [*after[1:], None], strict=True):
+            if entry.kind != "undo" and self._position(entry) != self._position(before):
+                return self.tree(entry)
+        return {}
+
+    def _position(self, entry: Entry | None) -> list[str]:
+        return POSITION.findall(self.tree(entry).get(FILE, "")) if entry else []
 
     def commit(
         self, entry: Entry, files: Tree, authors: Sequence[Person], is_a_check: bool
     ) -> Sequence[Event]:
-        before = self.tree(self._commits[-1]) if is_a_check else self.files
-        self._points.append(self._stored(Entry(BEFORE, entry.subject), before, authors[0]))
-        self._commits.append(self._stored(entry, files, authors[0]))
+        if self._commits:
+            before = self.tree(self._commits[-1]) if is_a_check else self.files
+            self._keep_point(BEFORE, entry.subject, before)
+        self.add_commit(self._dated(message(entry, authors[1:]), authors[0]), files)
         self.files = dict(files)
         return []
+
+    def keep_save(self, verdict: str) -> None:
+        """Make the files an undo point, if they are new. The oldest save may go for it."""
+        if self.files in map(self.tree, [*self._points[-1:], self._commits[-1]]):
+            return
+        self._keep_point(SAVE, verdict, self.files)
+        for save in [point for point in self._points if point.kind == SAVE][:-MOST_SAVES]:
+            self._points.remove(save)
+
+    def _keep_point(self, kind: str, heading: str, files: Tree) -> None:
+        point = self._dated(point_message(kind, heading), PARTNER)
+        self.add_point(point, files, tip=len(self._commits) - 1)
+
+    def _dated(self, text: str, author: Person) -> Entry:
+        return committed(text, author, int(self.now.timestamp()))
+
+    def add_commit(self, entry: Entry, files: Tree) -> None:
+        """Just that: the files stay as they are, and no undo point is kept."""
+        self._commits.append(self._stored(entry, files, str(len(self._commits))))
+
+    def add_point(self, point: Entry, files: Tree, tip: int) -> None:
+        hash = f"point-{next(self._point_numbers)}"
+        self._points.append(self._stored(point, files, hash))
+        self._tips[hash] = tip
+
+    def _stored(self, entry: Entry, files: Tree, hash: str) -> Entry:
+        self._trees[hash] = dict(files)
+        return entry._replace(hash=hash)
 
     def recall(self) -> Notes:
         return self._notes.copy()
@@ -108,8 +148,6 @@ class MemoryStore:
     def remember(self, **notes: Unpack[Notes]) -> None:
         self._notes.update(notes)
 
-    def _stored(self, entry: Entry, files: Tree, author: Person) -> Entry:
-        """The entry as it would be read back from a commit's message."""
-        hash, time = str(len(self._trees)), int(self.now.timestamp())
-        self._trees[hash] = dict(files)
-        return read_entry(message(entry, []))._replace(hash=hash, author=author.name, time=time)
+
+def point_message(kind: str, heading: str) -> str:
+    return message(Entry(kind, heading, facts={"Point": kind}), [])

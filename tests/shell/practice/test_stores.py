@@ -8,6 +8,7 @@ from kata.dojo.practice.hints import hint
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.review import review
+from kata.dojo.practice.saved import records
 from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import FILE
 from tests.practice import ADA, BO, MemoryPractice, said
@@ -35,6 +36,13 @@ def test_a_commit_is_read_back_with_its_words_facts_author_and_files(practice, s
     assert last[:5] == ("green", "two words", "Why.", {"Passed": "2"}, "Bo")
     assert (store.tree(first)[CODE], store.tree(last)[CODE]) == (FAKE, TIDY)
     assert store.work().files == store.tree(last)
+
+
+def test_commits_are_given_as_records(practice, steps):
+    commit(practice.start(steps, at="1"), Entry("green", "tidy"), {CODE: TIDY})
+    [record] = records(store_of(practice), 1)
+    assert record.message == f"green: tidy\n\nKata-Move: green\nCo-authored-by: {ADA}\n"
+    assert (record.author, record.files) == (BO, {CODE: TIDY})
 
 
 def test_an_edit_changes_the_work_and_no_commit(practice, steps):

@@ -14,9 +14,9 @@ from kata.dojo.core.excluded import is_secret
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import to_text
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.history import Entry, message, read_entry
+from kata.dojo.practice.history import Entry, read_entry
 from kata.dojo.practice.state import FILE, Person
-from kata.dojo.practice.store import BEFORE, SAVE
+from kata.dojo.practice.store import BEFORE, SAVE, point_message
 from kata.dojo.shell.disk import write_whole
 from kata.dojo.shell.git import Git, GitFailed, version
 from kata.dojo.shell.store.repository import Repository, entries, identity, start_of
@@ -170,7 +170,7 @@ def keep_point(
 ) -> str:
     """The tip is a parent too, so that commits which `join` leaves behind stay reachable."""
     git, ref = repository.git, points_ref(repository, tip)
-    words = message(Entry(kind, heading, facts={"Point": kind}), [])
+    words = point_message(kind, heading)
     parents = (git.commit_of(ref), git.commit_of(tip))
     point = repository.commit(tree, words, Person(DOJO_NAME, DOJO_MAIL), *parents)
     git("update-ref", ref, point)

@@ -18,7 +18,7 @@ from kata.dojo.core.errors import UsageError
 from kata.dojo.core.excluded import is_secret
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import Tree
-from kata.dojo.practice.history import Entry, read_entry
+from kata.dojo.practice.history import Entry, committed
 from kata.dojo.practice.situation import Notes
 from kata.dojo.practice.state import FILE, Person, person
 from kata.dojo.shell import system
@@ -284,15 +284,15 @@ def _wait_for(locks: list[Path]) -> None:
 
 # A practice's commits, read back as entries
 
-FORMAT = "--format=%H%n%T%n%at%n%an%n%B"
+FORMAT = "--format=%H%n%T%n%at%n%an%n%ae%n%B"
 
 
 def entries(git: Git, *revisions: str) -> list[Entry]:
     """The commits that lead to a revision, the oldest first."""
     rows = git.items("log", "-z", "--first-parent", FORMAT, *revisions, "--")
     return [
-        read_entry(text)._replace(hash=hash, git_tree=tree, time=int(time), author=author)
-        for hash, tree, time, author, text in (row.split("\n", 4) for row in reversed(rows))
+        committed(text, Person(name, mail), int(time))._replace(hash=hash, git_tree=tree)
+        for hash, tree, time, name, mail, text in (row.split("\n", 5) for row in reversed(rows))
     ]
 
 
