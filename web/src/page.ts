@@ -1,0 +1,3 @@
+// The practice page.
+
+document.documentElement.classList.add("scripted");

@@ -1,0 +1,3 @@
+// The web worker: Pyodide, with our own package in it.
+
+export {};
