@@ -1,0 +1,206 @@
+"""What a pair and a room tell each other: the coach's settings, and the pair's reports.
+
+A report carries moves by their numbers, so to send one twice does no harm. A room keeps every move
+that it can read, and cuts down one that is too large. docs/room.md describes the JSON.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from kata.dojo.core.errors import UsageError
+from kata.dojo.core.tree import Tree
+from kata.dojo.core.verdict import Run
+from kata.dojo.practice.history import message
+from kata.dojo.practice.saved import LAST_TIME, Json, Record, read_record, record_json
+from kata.dojo.practice.situation import NOTHING
+from kata.dojo.practice.state import LONGEST_TURN, Person, known_rules
+from kata.dojo.practice.status import Status, Tick
+
+LARGEST_REPORT = 1_000_000  # Bytes.
+MOST_MOVES = 50  # In one report.
+MOST_FILES = 200  # In one move.
+LONGEST_FILE = 100_000  # Characters, as are the rest.
+LONGEST_MESSAGE = 20_000
+LONGEST_LINE = 300
+LONGEST_NAME = 100
+MOST_ITEMS = 20  # Names, or aims.
+TOO_LARGE = "(This file is too large for the room.)\n"
+KEY = re.compile(r"[\w-]{32,128}", re.ASCII)
+
+
+class Settings(NamedTuple):
+    """What the coach has picked. What is empty is left to the kata, or to the pair."""
+
+    kata: str = ""
+    at: str = ""  # The step that is done when a pair begins.
+    role: str = ""
+    rules: tuple[str, ...] = ()
+    turn_minutes: float = 0
+
+
+class Standing(NamedTuple):
+    """Where a pair is now, by its own word."""
+
+    names: Sequence[str] = ()
+    step: str = ""
+    done: int = 0  # Steps.
+    total: int = 0
+    verdict: str = ""
+    aims: Sequence[Tick] = ()
+
+
+class Move(NamedTuple):
+    record: Record
+    before: Tree = NOTHING  # The files that it changed, as they were, if no earlier move has them.
+
+
+class Report(NamedTuple):
+    key: str  # The pair's own secret.
+    now: float  # By the pair's clock.
+    first: int  # The number of the first of these moves. The practice's start is 0.
+    moves: Sequence[Move] = ()
+    standing: Standing | None = None
+
+
+def standing_of(names: Sequence[str], status: Status, verdict: Run) -> Standing:
+    return Standing(names, status.step, status.done, status.total, verdict.verdict, status.aims)
+
+
+# To JSON
+
+
+def report_json(report: Report) -> Json:
+    key, now, first, moves, standing = report
+    table = {"key": key, "now": now, "first": first, "moves": [move_json(each) for each in moves]}
+    return table | ({"status": standing_json(standing)} if standing else {})
+
+
+def move_json(move: Move) -> Json:
+    return record_json(move.record) | ({"before": dict(move.before)} if move.before else {})
+
+
+def standing_json(standing: Standing) -> Json:
+    aims = [{"text": aim.text, "met": aim.met} for aim in standing.aims]
+    return standing._asdict() | {"names": list(standing.names), "aims": aims}
+
+
+# From JSON
+
+
+def read_settings(value: object) -> Settings:
+    kata, at, role = (_field(value, key, str, "") for key in ("kata", "at", "role"))
+    turn_minutes = _number(value, "turn_minutes", LONGEST_TURN)
+    return Settings(kata, at, role, known_rules(_field(value, "rules", list, [])), turn_minutes)
+
+
+def read_report(value: object) -> Report:
+    key, moves = _field(value, "key", str), _field(value, "moves", list, [])
+    if not KEY.fullmatch(key):
+        raise UsageError("`key` must be 32 to 128 letters, digits, hyphens or underscores.")
+    if not 0 <= (now := _field(value, "now", int | float)) <= LAST_TIME:
+        raise UsageError("`now` must be in seconds since 1970.")
+    first, status = int(_number(value, "first")), _field(value, "status", dict | None, None)
+    standing = None if status is None else read_standing(status)
+    return Report(key, now, first, [read_move(each) for each in moves], standing)
+
+
+def read_move(value: object) -> Move:
+    before = _field(value, "before", dict, {})
+    return Move(read_record(value), {path: _field(before, path, str) for path in before})
+
+
+def read_standing(value: object) -> Standing:
+    """Long texts and lists are cut short."""
+    names, aims = (_field(value, key, list, [])[:MOST_ITEMS] for key in ("names", "aims"))
+    return Standing(
+        [str(name)[:LONGEST_NAME] for name in names],
+        _line(value, "step"),
+        int(_number(value, "done")),
+        int(_number(value, "total")),
+        _line(value, "verdict"),
+        [Tick(_line(aim, "text"), _field(aim, "met", bool | None, None)) for aim in aims],
+    )
+
+
+def _field(table: object, key: str, kind: Any, default: object = ...) -> Any:
+    value = table.get(key, default) if isinstance(table, dict) else ...
+    if not isinstance(value, kind):
+        raise UsageError(f"`{key[:LONGEST_NAME]}` is missing or has a bad type.")
+    return value
+
+
+def _line(table: object, key: str) -> str:
+    return str(_field(table, key, str, ""))[:LONGEST_LINE]
+
+
+def _number(table: object, key: str, largest: int = 1_000_000) -> float:
+    number: float = _field(table, key, int | float, 0)
+    if not 0 <= number <= largest:
+        raise UsageError(f"`{key}` is not between 0 and {largest:,}.")
+    return number
+
+
+# Sizes
+
+
+def cut_down(move: Move) -> Move:
+    """The move within the limits on its message, its author and its files."""
+    text, (name, mail), time, files = move.record
+    kept = [path for path in files if len(path) <= LONGEST_LINE][:MOST_FILES]
+    author = Person(name[:LONGEST_NAME], mail[:LONGEST_NAME])
+    record = Record(text, author, time, {path: _file(files[path]) for path in kept})
+    before = {path: _file(move.before[path]) or "" for path in kept if path in move.before}
+    if len(text) > LONGEST_MESSAGE:
+        record = record._replace(message=_short_message(record))
+    return Move(record, before)
+
+
+def without_files(move: Move) -> Move:
+    return Move(move.record._replace(files={}))
+
+
+def _file(text: str | None) -> str | None:
+    return TOO_LARGE if text and len(text) > LONGEST_FILE else text
+
+
+def _short_message(record: Record) -> str:
+    """It keeps the short trailers, which say what the move was."""
+    entry = record.entry
+    facts = [fact for fact in entry.facts.items() if len("".join(fact)) <= LONGEST_LINE]
+    short = entry._replace(
+        kind=entry.kind[:LONGEST_NAME],
+        heading=entry.heading[:LONGEST_LINE],
+        body=entry.body[: LONGEST_MESSAGE // 2],
+        facts=dict(facts[:MOST_ITEMS]),
+    )
+    return message(short, [])
+
+
+# Clocks
+
+NOISE = 2  # Seconds. So small a difference between two clocks may be the network's delay.
+
+
+def clock_error(theirs: float, ours: float, known: int) -> int:
+    """How many seconds a pair's clock is ahead.
+
+    >>> clock_error(4600, 1000, known=0), clock_error(4599, 1000, known=3600)
+    (3600, 3600)
+    """
+    return known if abs(theirs - ours - known) <= NOISE else round(theirs - ours)
+
+
+def true_time(time: int, errors: Sequence[int], earliest: int, now: float) -> int:
+    """When a move was made: after the move before, and not in the future.
+
+    A clock may be set while its pair is offline, so each of its known errors is tried.
+
+    >>> true_time(4590, errors=[3600], earliest=900, now=1000)
+    990
+    >>> true_time(4590, errors=[0, 3600], earliest=900, now=1000)
+    990
+    """
+    times = [time - error for error in errors]
+    likely = next((each for each in times if earliest - NOISE <= each <= now + NOISE), times[0])
+    return max(earliest, min(likely, int(now)))
