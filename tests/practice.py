@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from kata.cli.views.messages import message
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
@@ -22,6 +21,7 @@ from kata.dojo.shell.practising.starting import start
 from kata.dojo.shell.recording import record
 from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.model import find, for_learners
+from kata.dojo.words.messages import message
 from tests.commands import git
 
 RUNNERS = ExitStack()  # Closed after each test.

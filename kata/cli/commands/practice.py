@@ -13,8 +13,7 @@ from typing import NoReturn
 import click
 
 from kata.cli.output import say, say_json
-from kata.cli.views.lessons import ideas_so_far, place_in_the_kata, task_lines
-from kata.cli.views.messages import impurity_message, message, rendered, whose_turn
+from kata.cli.views.events import rendered
 from kata.cli.views.screen import Screen, plain, prose, verdict_line
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.project import Project
@@ -45,6 +44,8 @@ from kata.dojo.shell.practising.session import Command, GitSession, opened, runn
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.store.committing import undo_points
 from kata.dojo.shell.store.repository import NoPractice, Repository
+from kata.dojo.words.lessons import ideas_so_far, place_in_the_kata, task_lines
+from kata.dojo.words.messages import impurity_message, message, whose_turn
 
 REMARKS = (News.MID_MERGE, News.REVERTED, News.MUTANT_DEAD, News.MUTANT_GONE)
 RemarkEvent = Remark | Breach | Impurities | MutantWaits | LeftOut | Untracked | NotOverwritten

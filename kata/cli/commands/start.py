@@ -12,7 +12,7 @@ import click
 
 from kata.cli import completion
 from kata.cli.commands.practice import practice, tell
-from kata.cli.views.messages import rendered, whose_turn
+from kata.cli.views.events import rendered
 from kata.cli.views.screen import (
     Screen,
     introduction,
@@ -48,6 +48,7 @@ from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.remote import address
 from kata.dojo.shell.store.repository import Repository, git_user
 from kata.dojo.steps.model import ROLES
+from kata.dojo.words.messages import whose_turn
 
 
 def practice_options(command: Callable[..., None]) -> Callable[..., None]:

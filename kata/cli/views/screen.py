@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from textwrap import shorten
 from typing import NamedTuple, TypeVar
 
 from rich import box
@@ -14,13 +13,14 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from kata.dojo.core.text import counted, harmless
+from kata.dojo.core.text import harmless
 from kata.dojo.core.tree import Tree, changed
-from kata.dojo.core.verdict import Failure, PytestWarning, Run, Trouble
+from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.practice.events import Excerpt
 from kata.dojo.steps.diffs import NOWHERE, diff
 from kata.dojo.steps.markdown import blocks
 from kata.dojo.steps.model import Given, written
+from kata.dojo.words.runs import SUSPICIONS, cautions, clipped, complaint, printed
 
 T = TypeVar("T")
 
@@ -35,6 +35,10 @@ COLOURS = {
 }
 DIFF_STYLES = {"+": "green", "-": "red", "@": "dim", "\\": "dim"}
 INLINE = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|(?<![\w*])\*(\w[^*]*)\*")
+WAYS_OUT: dict[Trouble | None, str] = {
+    Trouble.TIME: " If the tests are just slow, raise KATA_TIME_LIMIT.",
+    Trouble.OBJECTION: " `kata pytest` shows what the plugin says.",
+}
 SPEAKERS = {"Navigator:": "bold magenta", "Driver:": "bold blue"}
 OWN_LINE = re.compile(r"\*\*\w+:\*\*|[-*] |\d+\. |[|#>]|    ")
 
@@ -157,28 +161,12 @@ def run_in_full(run: Run) -> RenderableType:
 def run_details(run: Run) -> RenderableType:
     """The first failure and what it printed; with none, what the code printed. Then warnings."""
     lines = list(failure_lines(run.failures[0])) if run.failures else []
-    printed = run.failures[0].output if run.failed else run.output
-    if printed.strip() and run.trouble is not Trouble.FLOOD:
-        lines += [Text("printed:", "dim"), plain(_clipped(printed), "dim")]
-    lines += _cautions(run.warnings)
-    if run.trouble is Trouble.TIME:
-        lines += [Text("An endless loop? If the tests are just slow, raise KATA_TIME_LIMIT.")]
-    if run.trouble is Trouble.OBJECTION:
-        lines += [Text("Is coverage too low? `kata pytest` shows what the plugin says.")]
-    if run.trouble is Trouble.OUTSIDE:
-        lines += [Text("Is this folder's own package, or its __init__.py, missing?")]
+    if output := printed(run):
+        lines += [Text("printed:", "dim"), plain(output, "dim")]
+    lines += (plain(each, "yellow") for each in cautions(run.warnings))
+    if suspicion := SUSPICIONS.get(run.trouble):
+        lines += [Text(suspicion + WAYS_OUT.get(run.trouble, ""))]
     return indented(Group(*lines)) if lines else ""
-
-
-def _cautions(warnings: Sequence[PytestWarning], most: int = 2) -> Iterator[Text]:
-    """Each message once. Pytest's own come first, since they are about the tests."""
-    kinds = {(each.category, each.message): each for each in warnings}.values()
-    shown = sorted(kinds, key=lambda each: not each.category.startswith("Pytest"))[:most]
-    for category, message, place in shown:
-        gist = f"{category}: {shorten(message, 140, placeholder=' …')}"
-        yield plain(f"{place}: {gist}" if place else gist, "yellow")
-    if more := len(warnings) - len(shown):
-        yield Text(f"and {counted(more, 'more warning')}", "yellow")
 
 
 def failure_lines(failure: Failure) -> Iterator[Text]:
@@ -187,17 +175,8 @@ def failure_lines(failure: Failure) -> Iterator[Text]:
         plain(f"{test}  " if test else "", "bold"), plain(str(failure.place or file), "dim")
     )
     if failure.source:
-        yield plain(_clipped(failure.source))
-    is_assert = failure.error == "AssertionError" and failure.message.startswith("assert")
-    message = (
-        failure.message if is_assert else f"{failure.error}: {failure.message}".removesuffix(": ")
-    )
-    yield plain(_clipped(message), "red")
-
-
-def _clipped(text: str, most_lines: int = 12) -> str:
-    lines = [line if len(line) <= 300 else f"{line[:300]}…" for line in text.rstrip().split("\n")]
-    return "\n".join(lines if len(lines) <= most_lines else [*lines[:most_lines], "…"])
+        yield plain(clipped(failure.source))
+    yield plain(complaint(failure), "red")
 
 
 def progress(items: Iterable[T], total: int, doing: str) -> Iterator[T]:

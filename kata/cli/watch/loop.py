@@ -14,9 +14,7 @@ from rich.control import Control
 from rich.segment import ControlType
 from rich.text import Text
 
-from kata.cli.views.messages import whose_turn
 from kata.cli.views.screen import Screen, is_interactive
-from kata.cli.watch.keys import Key
 from kata.cli.watch.model import (
     Answered,
     Input,
@@ -31,6 +29,7 @@ from kata.cli.watch.model import (
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Progress
+from kata.dojo.practice.commands import Key
 from kata.dojo.practice.events import Event
 from kata.dojo.practice.state import FILE, State, read_state
 from kata.dojo.practice.status import Findings, latest_findings, status
@@ -44,6 +43,7 @@ from kata.dojo.shell.practising.watching import (
 )
 from kata.dojo.shell.store.remote import Remote
 from kata.dojo.shell.store.repository import Repository
+from kata.dojo.words.messages import whose_turn
 
 
 class Pipe(ExitStack):

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from kata.cli.views.lessons import place_in_the_kata, task_lines
-from kata.cli.views.messages import rendered, whose_turn
+from kata.cli.views.events import rendered
 from kata.cli.views.screen import (
     WIDEST,
     Screen,
@@ -19,13 +18,16 @@ from kata.cli.views.screen import (
     run_in_full,
     verdict_line,
 )
-from kata.cli.watch.keys import KEYS, QUIT_KEYS, SCROLL_KEYS, Context, Key
+from kata.cli.watch.keys import KEYS, QUIT_KEYS, SCROLL_KEYS
 from kata.dojo.core.verdict import Failure, Progress, Run
 from kata.dojo.lessons.judging import Ruling
 from kata.dojo.practice import turns
+from kata.dojo.practice.commands import Context, Key
 from kata.dojo.practice.events import Event, Judged, MutantWaits
 from kata.dojo.practice.state import State
 from kata.dojo.practice.status import Status
+from kata.dojo.words.lessons import place_in_the_kata, task_lines
+from kata.dojo.words.messages import whose_turn
 
 
 class Model(NamedTuple):

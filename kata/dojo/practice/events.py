@@ -1,4 +1,4 @@
-"""What a command has to tell, as values. `kata.cli.views.messages` has the words."""
+"""What a command has to tell, as values. `kata.dojo.words.messages` has the words."""
 
 from collections.abc import Sequence
 from enum import Enum, auto

@@ -2,7 +2,6 @@
 
 import pytest
 
-from kata.cli.views.messages import message
 from kata.dojo.core.checks import written_tests
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Kind
@@ -19,6 +18,7 @@ from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.steps.formats import read_about
 from kata.dojo.steps.model import About, for_learners
 from kata.dojo.steps.verification import Verified
+from kata.dojo.words.messages import message
 from tests.practice import ADA, BO, MemoryPractice, said, verdict
 from tests.sample import CODE, FAKE, TESTS, TIDY, told, write_kata
 

@@ -1,8 +1,8 @@
 """Which files `compare` sets side by side."""
 
-from kata.cli.views.messages import message
 from kata.dojo.practice.comparing import comparison, paired
 from kata.dojo.shell.library import Library
+from kata.dojo.words.messages import message
 from tests.sample import CLUMSY, CODE, FAKE, FIZZ_KATA
 
 CARD, HAND = "def card():\n    return 1\n", "@cache\ndef hand():\n    return 2\n"

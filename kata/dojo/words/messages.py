@@ -2,31 +2,28 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from textwrap import shorten
 
-from rich.console import Group, RenderableType
 from toolz import groupby
 
-from kata.cli.views.lessons import of_a_lesson
-from kata.cli.views.screen import SideBySide, coloured_diff, diff_line, plain, prose, run_in_full
 from kata.dojo.core.checks import Flaw
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.moves import Concern, Kind, Remark
 from kata.dojo.core.text import counted, minutes, some
-from kata.dojo.core.tree import LARGEST, as_sources
-from kata.dojo.core.verdict import Run
+from kata.dojo.core.tree import LARGEST
 from kata.dojo.mutation.report import about_its_test
 from kata.dojo.practice import events as told
 from kata.dojo.practice import turns
-from kata.dojo.practice.events import Comparison, Diff, Event, Mistake, MutantWaits, News
+from kata.dojo.practice.events import Comparison, Event, Mistake, News
 from kata.dojo.practice.retro import without_password
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.session import describe
 from kata.dojo.practice.state import State
 from kata.dojo.search.purity import Impurities, Impurity, ImpurityKind
 from kata.dojo.steps.markdown import fenced
+from kata.dojo.words.lessons import of_a_lesson
 
 NEWS = {
     News.NOTHING_TO_COMMIT: "Nothing to commit.",
@@ -91,7 +88,7 @@ MANY = 20  # Files in one folder.
 
 
 def message(event: Event) -> str:
-    """The message for an event. A run or a diff has none: `rendered` draws those."""
+    """The message for an event. A run or a diff has none: those are drawn."""
     subjects = _of_a_move, _of_a_review, _of_the_partner, of_a_lesson, _of_pairing
     return next(filter(None, (words(event) for words in subjects)), "")
 
@@ -378,22 +375,3 @@ def _described(impurity: Impurity) -> str:
 
 def impurity_message(impurity: Impurity) -> str:
     return f"{_described(impurity)}. {ADVICE[impurity.kind]}"
-
-
-def rendered(events: Iterable[Event]) -> list[RenderableType]:
-    return [part for event in events for part in _parts(event) if part]
-
-
-def _parts(event: Event) -> Iterator[RenderableType]:
-    yield prose(message(event))
-    match event:
-        case Run():
-            yield run_in_full(event)
-        case Diff(before, after) if before != after:
-            yield coloured_diff(as_sources(before), as_sources(after))
-        case Comparison(pairs):
-            yield from (SideBySide(mine, recorded) for mine, recorded in pairs)
-        case MutantWaits(challenge):
-            old, new = challenge.old.split("\n"), challenge.new.split("\n")
-            lines = [*(f"-{line}" for line in old), *(f"+{line}" for line in new)]
-            yield Group(plain(f"line {challenge.line}:", "dim"), *map(diff_line, lines))
