@@ -17,6 +17,7 @@ from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import person
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising import pairing
+from kata.dojo.shell.practising.downloads import is_a_download, unpack
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.store.remote import address
@@ -57,12 +58,14 @@ def join_command(
 ) -> None:
     """Take the latest hand-over, in a practice or in a clone of its project. Or clone it into DIR.
 
+    URL may also be a zip that the practice page has downloaded.
     If the hand-over replaces work of yours, `kata undo` brings that back.
     A practice is code that runs on your machine: join people whom you trust.
 
     \b
     Examples:
       kata join practice.git my-poker --as Bo
+      kata join slug.zip my-slug
       kata join
     """
     if name:
@@ -70,6 +73,10 @@ def join_command(
     if url and not folder:
         raise UsageError(f"name a folder to join in: kata join {shlex.quote(url)} DIR")
     chosen = python and python_for(Path.cwd(), python).path
+    if url and folder and is_a_download(Path(url)):
+        unpack(Path(url), folder.resolve(), Library(steps), name)
+        Screen().show(prose(f"The practice is in `{folder}`. Run `kata watch` there."))
+        return
     if url and folder:
         root, news = pairing.clone(address(url), folder.resolve(), Library(steps)), None
     else:

@@ -8,7 +8,7 @@ import json
 import re
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, cast
 
@@ -20,6 +20,7 @@ from kata.dojo.practice.state import Person
 from kata.dojo.practice.store import MemoryStore, Store
 
 FORMAT = 1
+HISTORY = "kata-history.json"  # In a download.
 LAST_TIME = 2**32 - 1  # Git takes no later one on every system.
 NOT_IN_A_NAME = re.compile("[<>\n\0]")
 # Only these notes travel. The others name folders and programs of one machine.
@@ -130,21 +131,37 @@ def read_record(value: object) -> Record:
     return Record(message, Person(name, mail), time, _changes(value, "files"))
 
 
-def read_practice(value: object, now: datetime) -> MemoryStore:
+class Saved(NamedTuple):
+    """A whole practice, as it was read."""
+
+    commits: Sequence[Record]
+    points: Sequence[tuple[Record, int]]  # Each with its tip, from which its files differ.
+    notes: Notes
+    work: Changes
+
+    def store(self, now: datetime) -> MemoryStore:
+        store = store_of(self.commits, now)
+        trees = [store.tree(entry) for entry in store.history()]
+        for point, tip in self.points:
+            store.add_point(point.entry, applied(trees[tip], point.files), tip)
+        store.remember(**self.notes)
+        store.files = applied(store.files, self.work)
+        return store
+
+
+def read_practice(value: object) -> Saved:
     if (version := _field(value, "format", int)) > FORMAT:
         raise UsageError(
             f"this practice was saved by a newer kata-dojo, in format {version}. "
             f"This one reads up to format {FORMAT}. Use the newer one."
         )
-    store = store_of(map(read_record, _field(value, "commits", list)), now)
-    if not (history := store.history()):
+    if not (commits := [read_record(each) for each in _field(value, "commits", list)]):
         raise Damaged("it has no commit")
-    for each in _field(value, "points", list):
-        point, tip = read_record(each), _number(each, "tip", len(history) - 1)
-        store.add_point(point.entry, applied(store.tree(history[tip]), point.files), tip)
-    store.remember(**_notes(_field(value, "notes", dict)))
-    store.files = applied(store.files, _changes(value, "work"))
-    return store
+    points = [
+        (read_record(each), _number(each, "tip", len(commits) - 1))
+        for each in _field(value, "points", list)
+    ]
+    return Saved(commits, points, _notes(_field(value, "notes", dict)), _changes(value, "work"))
 
 
 def _field(table: object, key: str, kind: Any) -> Any:
@@ -187,4 +204,4 @@ def load(text: str, now: datetime) -> MemoryStore:
         value = json.loads(zlib.decompress(b64decode(text)))
     except (ValueError, zlib.error):
         raise Damaged("what was saved cannot be read") from None
-    return read_practice(value, now)
+    return read_practice(value).store(now)

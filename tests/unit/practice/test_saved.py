@@ -23,7 +23,7 @@ from kata.dojo.practice.store import MOST_SAVES, SAVE, MemoryStore
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
 ADA, BO = Person("Ada", "ada@example.org"), Person("Bö", "bo@example.org")
-START = {"practice.toml": 'kata = "fizz"\n', "a.py": "A = '♠'\r\n", "b.py": "\udce9"}
+START = {"practice.toml": 'format = 1\nkata = "fizz"\n', "a.py": "A = '♠'\r\n", "b.py": "\udce9"}
 
 
 def practice():
@@ -102,7 +102,7 @@ def test_a_bad_record_is_refused(fault):
 )
 def test_a_bad_practice_is_refused(fault):
     with pytest.raises(UsageError, match="damaged"):
-        read_practice(practice_json(practice()) | fault, NOW)
+        read_practice(practice_json(practice()) | fault)
 
 
 @pytest.mark.parametrize("text", ["", "♠", "{}", save(practice())[:-20]])
@@ -113,14 +113,12 @@ def test_a_text_that_is_no_saved_practice_is_refused(text):
 
 def test_a_newer_format_is_refused_as_such():
     with pytest.raises(UsageError, match="newer kata-dojo, in format 2"):
-        read_practice({"format": 2}, NOW)
+        read_practice({"format": 2})
 
 
 def test_notes_that_name_a_program_or_a_folder_are_not_read():
     notes = {"python": "/bin/evil", "steps": "/", "pending": ["x"], "leap": "1"}
-    assert read_practice(practice_json(practice()) | {"notes": notes}, NOW).recall() == {
-        "leap": "1"
-    }
+    assert read_practice(practice_json(practice()) | {"notes": notes}).notes == {"leap": "1"}
 
 
 def test_every_note_that_a_practice_in_memory_can_have_is_saved():

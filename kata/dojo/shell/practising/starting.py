@@ -101,7 +101,10 @@ def is_empty(root: Path) -> bool:
 def creating(
     root: Path, library: Library, remote: str | None, hashing: str | None = None
 ) -> Iterator[Repository]:
-    """An empty repository in a scratch folder. It becomes `root`'s in one step, if at all."""
+    """An empty repository in a scratch folder. It becomes `root`'s in one step, if at all.
+
+    Any files that are written beside it go there just before.
+    """
     is_new = not root.exists()
     root.mkdir(parents=True, exist_ok=True)
     try:
@@ -109,7 +112,8 @@ def creating(
             yield _empty_repository(Path(scratch), library, remote, hashing)
             for leftover in set(root.glob(".kata-*")) - {Path(scratch)}:  # Of a killed start.
                 shutil.rmtree(leftover, ignore_errors=True)
-            Path(scratch, ".git").rename(root / ".git")
+            for each in sorted(Path(scratch).iterdir(), key=lambda path: path.name == ".git"):
+                each.rename(root / each.name)
     finally:
         if is_new and not any(root.iterdir()):
             root.rmdir()

@@ -8,6 +8,7 @@ command is killed, the next one finishes the pending change.
 import json
 import os
 import re
+import shlex
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from kata.dojo.core.excluded import is_secret
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.history import Entry, committed
+from kata.dojo.practice.saved import HISTORY
 from kata.dojo.practice.situation import Notes
 from kata.dojo.practice.state import FILE, Person, person
 from kata.dojo.shell import system
@@ -80,6 +82,11 @@ class Repository:
             named = top / found.recall().get("folder", "")
             if root in (None, named):
                 return cls(named)
+        if root and (root / HISTORY).exists():
+            raise UsageError(
+                f"{root} is a download. Make a practice of it, in a new folder: "
+                f"kata join {shlex.quote(str(root))} DIR"
+            )
         if root:
             raise UsageError(f"{root} has lost its history. `kata init` begins a new one there.")
         raise NoPractice
