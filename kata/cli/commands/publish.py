@@ -1,6 +1,7 @@
 """`kata verify`, `tags` and `site`: check the recorded katas, and publish them."""
 
 import shlex
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import click
@@ -11,8 +12,13 @@ from kata.cli.views.screen import progress
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.text import counted
 from kata.dojo.pages.site import Chapter, paths, site
+from kata.dojo.browser.data import kata_data
+from kata.dojo.core.project import Project
+from kata.dojo.shell import bundling
+from kata.dojo.shell.disk import write_tree
+from kata.dojo.shell.installed import packages
 from kata.dojo.shell.git import Git
-from kata.dojo.shell.library import SHIPPED, Library
+from kata.dojo.shell.library import PACKAGE, SHIPPED, Library
 from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.runner import Pool
 from kata.dojo.shell.site import require_free, write_site
@@ -101,33 +107,63 @@ def _readable(library: Library, name: str) -> tuple[list[Move], UsageError | Non
 
 @click.command("site")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--play", is_flag=True, help="Add a page for practice in the browser. It needs npm.")
 @click.option("--no-mutation", is_flag=True, help="Leave out the mutation reports, which are slow.")
 @click.option("--source", metavar="URL", help="Where readers' pip finds kata-dojo: git+https://...")
 @click.pass_obj
-def site_command(steps: str | None, folder: Path, no_mutation: bool, source: str | None) -> None:
+def site_command(steps: str | None, folder: Path, play: bool, no_mutation: bool, source: str | None) -> None:
     """Write every kata into DIR as web pages, with the results of real test runs.
 
-    The pages need no server. A file that this command did not write is never overwritten.
+    Only the practice pages need a web server. A file that this command did not write is never overwritten.
 
     \b
     Examples:
-      kata site public
+      kata site public --play
       kata --steps my-steps site public --no-mutation
     """
     library = Library(steps)
-    chapters = [_outline(library, kata) for kata in library.katas()]
-    if not chapters:
-        raise UsageError(f"there is no kata in {library.folder} to make a site of. See `kata new`.")
-    require_free(folder, paths(chapters, reports=not no_mutation))
+    chapters = _outlines(library, library.katas())
+    require_free(folder, paths(chapters, reports=not no_mutation, play=play))
+    runtime = bundling.runtime(warn) if play else None
     folder.mkdir(parents=True, exist_ok=True)  # If it cannot be, say so before the long wait.
     with Pool() as pool:
-        chapters = [_played(chapter, pool) for chapter in chapters]
+        chapters = [_played(chapter, pool, say) for chapter in chapters]
         if not no_mutation:
             chapters = [_mutated(library, chapter, pool) for chapter in chapters]
-    files = site(chapters, _command(library), source and shlex.quote(source))
+    if play:
+        chapters = [_with_data(library, chapter) for chapter in chapters]
+    files = site(chapters, _command(library), source and shlex.quote(source), runtime)
     write_site(folder, files)
     pages = counted(sum(path.endswith(".html") for path in files), "page")
     say(f"Wrote {pages}. Open {(folder / 'index.html').resolve().as_uri()}")
+    if play:
+        serve = shlex.join(["python", "-m", "http.server", "-b", "127.0.0.1", "-d", str(folder)])
+        say(f"The practice pages need a web server, such as: {serve}")
+
+
+def cached_site(library: Library, names: Collection[str] = ()) -> Path:
+    """A folder with the site of these katas, or of all: with practice pages, and no reports.
+
+    It is built again only when something that it is made from has changed.
+    """
+
+    def build(folder: Path) -> None:
+        chapters = _outlines(library, list(map(library.kata, chosen)))
+        runtime = bundling.runtime(warn)
+        with Pool() as pool:
+            chapters = [_with_data(library, _played(each, pool, warn)) for each in chapters]
+        write_tree(folder, site(chapters, _command(library), runtime=runtime))
+
+    chosen = [about.name for about in library.abouts() if not names or about.name in names]
+    folders = [PACKAGE / "dojo", PACKAGE / "cli", bundling.WEB, SHIPPED, *map(library.home, chosen)]
+    sources = list(map(bundling.read_sources, folders))
+    return bundling.cached("site", [chosen, _command(library), sources, packages(Project())], build)
+
+
+def _outlines(library: Library, katas: Sequence[Kata]) -> list[Chapter]:
+    if not katas:
+        raise UsageError(f"there is no kata in {library.folder} to make a site of. See `kata new`.")
+    return [_outline(library, kata) for kata in katas]
 
 
 def _outline(library: Library, kata: Kata) -> Chapter:
@@ -136,13 +172,17 @@ def _outline(library: Library, kata: Kata) -> Chapter:
     return Chapter(kata, [library.card(name, card) for card in library.card_names(name)])
 
 
-def _played(chapter: Chapter, pool: Pool) -> Chapter:
+def _played(chapter: Chapter, pool: Pool, tell: Callable[[str], None]) -> Chapter:
     name, moves = chapter.kata.about.name, chapter.kata.moves
     scenes = list(progress(verify(moves, pool), len(moves), f"Running {name}"))
     for move, run, fault in (scene for scene in scenes if scene.fault):
         warn(f"warning: {move.label} is shown as {run.verdict}: {fault}.")
-    say(f"{name}: ran {counted(len(moves), 'move')}.")
+    tell(f"{name}: ran {counted(len(moves), 'move')}.")
     return chapter._replace(scenes=scenes)
+
+
+def _with_data(library: Library, chapter: Chapter) -> Chapter:
+    return chapter._replace(data=kata_data(chapter.kata))
 
 
 def _mutated(library: Library, chapter: Chapter, pool: Pool) -> Chapter:

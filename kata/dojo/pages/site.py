@@ -1,12 +1,12 @@
 """The site, as a pure function of the katas and of what their runs said."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
 
-from kata.dojo.core.tree import Tree, changed, under
+from kata.dojo.core.tree import Tree, changed, to_bytes, under
 from kata.dojo.mutation.report import Report
 from kata.dojo.pages.mutation import mutation_page
 from kata.dojo.pages.render import asset, changes, listing, render
@@ -19,6 +19,7 @@ ASSETS = {
     "site.css": ("base.css", "listings.css", "site.css"),
     "site.js": ("moving.js", "marks.js", "guessing.js", "wiring.js"),
 }
+LICENCES = "play/licences.txt"
 
 
 class Chapter(NamedTuple):
@@ -29,30 +30,56 @@ class Chapter(NamedTuple):
     scenes: Sequence[Verified] = ()
     report: Report | None = None
     no_report: str = ""  # Why the kata could not be mutated.
+    data: str = ""  # What its practice page loads, as JSON.
 
 
-def site(chapters: Sequence[Chapter], command: str = "kata", source: str | None = None) -> Tree:
+class Runtime(NamedTuple):
+    """What all the practice pages load. Bytes are held as in any tree."""
+
+    pyodide: Tree
+    bundle: Tree
+    python: str  # A zip of kata-dojo, pytest and what they need.
+    hypothesis: str  # A zip for the steps that need it.
+    licences: str
+
+
+def site(
+    chapters: Sequence[Chapter],
+    command: str = "kata",
+    source: str | None = None,
+    runtime: Runtime | None = None,
+) -> Tree:
     """Every file of the site.
 
     `command` is how a reader calls the tool on these katas, and `source` is where pip finds it.
+    With a runtime, each kata that has steps gets a practice page.
     """
     files = {path: "\n".join(map(asset, parts)) for path, parts in ASSETS.items()}
     titles = {chapter.kata.about.name: chapter.kata.about.title for chapter in chapters}
     functions = (body, changes, fingerprint, listing, file_groups, speeches, written)
     helpers = {each.__name__: each for each in functions}
     shared = {"command": command, "source": source, "titles": titles, **helpers}
+    shared |= {"play": bool(runtime), "version": _version(files)}
     for path, template, values in _pages(chapters):
         files[path] = render(template, root="../" * path.count("/"), **shared, **values)
     for chapter in chapters:
         if chapter.report:
             files[_report_path(chapter)] = mutation_page(chapter.report, back="index.html")
-    return files
+    return {**files, **_practice_files(chapters, runtime, shared)} if runtime else files
 
 
-def paths(chapters: Sequence[Chapter], reports: bool) -> list[str]:
-    """Where the site's files go, which is known before anything has run."""
-    pages = (path for path, _, _ in _pages(chapters))
-    return [*pages, *ASSETS, *map(_report_path, chapters if reports else [])]
+def paths(chapters: Sequence[Chapter], reports: bool, play: bool) -> list[str]:
+    """Where the site's files go, as far as that is known before anything has run."""
+    pages = [path for path, _, _ in _pages(chapters)]
+    if reports:
+        pages += map(_report_path, chapters)
+    if play:
+        pages += [LICENCES, *(_play_path(each) for each in chapters if each.kata.steps)]
+    return [*pages, *ASSETS]
+
+
+def _play_path(chapter: Chapter) -> str:
+    return f"{chapter.kata.about.name}/play.html"
 
 
 def _report_path(chapter: Chapter) -> str:
@@ -93,6 +120,58 @@ def fingerprint(move: Move) -> str:
 def body(card: Card) -> str:
     """The card without its title."""
     return card.text.lstrip().partition("\n")[2]
+
+
+# The practice pages. What they load is named by its contents, so no cache can mix two builds.
+
+
+class Download(NamedTuple):
+    """A file, or a folder of files."""
+
+    path: str
+    files: Tree  # By their paths in the site.
+
+
+def _practice_files(
+    chapters: Sequence[Chapter], runtime: Runtime, shared: Mapping[str, object]
+) -> Tree:
+    common = {
+        "pyodide": _folder("pyodide", runtime.pyodide),
+        "bundle": _folder("bundle", runtime.bundle),
+        "python": _file("python", ".zip", runtime.python),
+        "hypothesis": _file("hypothesis", ".zip", runtime.hypothesis),
+    }
+    files = {LICENCES: runtime.licences}
+    for chapter in (each for each in chapters if each.kata.steps):
+        kata = chapter.kata
+        downloads = {**common, "kata": _file(kata.about.name, ".json", chapter.data)}
+        loaded = {path: text for each in downloads.values() for path, text in each.files.items()}
+        page = render(
+            "play.html",
+            root="../",
+            kata=kata,
+            about=kata.about,
+            addresses={name: f"../{each.path}" for name, each in downloads.items()},
+            sizes={f"../{path}": len(to_bytes(text)) for path, text in loaded.items()},
+            **shared,
+        )
+        files |= {**loaded, _play_path(chapter): page}
+    return files
+
+
+def _file(name: str, suffix: str, contents: str) -> Download:
+    path = f"play/{name}-{_version({name: contents})}{suffix}"
+    return Download(path, {path: contents})
+
+
+def _folder(name: str, files: Tree) -> Download:
+    path = f"play/{name}-{_version(files)}/"
+    return Download(path, {path + each: files[each] for each in sorted(files)})
+
+
+def _version(files: Tree) -> str:
+    hashes = [(path, sha256(to_bytes(files[path])).hexdigest()) for path in sorted(files)]
+    return sha256(ascii(hashes).encode()).hexdigest()[:12]
 
 
 # A move's dialogue, cut into speeches

@@ -57,8 +57,9 @@ def _ours(root: Path) -> Hashes:
 
 
 def _hash(data: bytes) -> str:
-    """Git may have changed the line ends of a site that is kept in a repository."""
-    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+    """If the site is kept in a repository, git may have changed the line ends of its text."""
+    is_binary = b"\0" in data
+    return sha256(data if is_binary else data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _obstacle(root: Path, path: str) -> Path | None:
