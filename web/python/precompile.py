@@ -11,7 +11,7 @@ from pathlib import Path
 PACKAGES = Path("/packages")
 
 sys.path.extend(map(str, PACKAGES.iterdir()))
-for name in ("kata.dojo.browser.entry", "tomlkit", "hypothesis.strategies"):
+for name in ("kata.dojo.practice.session", "tomlkit", "hypothesis.strategies"):
     importlib.import_module(name)
 
 Path("test_red.py").write_text("def test_red():\n    assert [1] == [2]\n")

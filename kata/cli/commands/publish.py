@@ -10,14 +10,13 @@ from kata.cli import completion
 from kata.cli.output import say, warn
 from kata.cli.views.screen import progress
 from kata.dojo.core.errors import AnswerIsNo, UsageError
+from kata.dojo.core.project import Project
 from kata.dojo.core.text import counted
 from kata.dojo.pages.site import Chapter, paths, site
-from kata.dojo.browser.data import kata_data
-from kata.dojo.core.project import Project
 from kata.dojo.shell import bundling
 from kata.dojo.shell.disk import write_tree
-from kata.dojo.shell.installed import packages
 from kata.dojo.shell.git import Git
+from kata.dojo.shell.installed import packages
 from kata.dojo.shell.library import PACKAGE, SHIPPED, Library
 from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.runner import Pool
@@ -111,7 +110,9 @@ def _readable(library: Library, name: str) -> tuple[list[Move], UsageError | Non
 @click.option("--no-mutation", is_flag=True, help="Leave out the mutation reports, which are slow.")
 @click.option("--source", metavar="URL", help="Where readers' pip finds kata-dojo: git+https://...")
 @click.pass_obj
-def site_command(steps: str | None, folder: Path, play: bool, no_mutation: bool, source: str | None) -> None:
+def site_command(
+    steps: str | None, folder: Path, play: bool, no_mutation: bool, source: str | None
+) -> None:
     """Write every kata into DIR as web pages, with the results of real test runs.
 
     Only the practice pages need a web server. A file that this command did not write is never overwritten.
@@ -130,8 +131,6 @@ def site_command(steps: str | None, folder: Path, play: bool, no_mutation: bool,
         chapters = [_played(chapter, pool, say) for chapter in chapters]
         if not no_mutation:
             chapters = [_mutated(library, chapter, pool) for chapter in chapters]
-    if play:
-        chapters = [_with_data(library, chapter) for chapter in chapters]
     files = site(chapters, _command(library), source and shlex.quote(source), runtime)
     write_site(folder, files)
     pages = counted(sum(path.endswith(".html") for path in files), "page")
@@ -151,7 +150,7 @@ def cached_site(library: Library, names: Collection[str] = ()) -> Path:
         chapters = _outlines(library, list(map(library.kata, chosen)))
         runtime = bundling.runtime(warn)
         with Pool() as pool:
-            chapters = [_with_data(library, _played(each, pool, warn)) for each in chapters]
+            chapters = [_played(each, pool, warn) for each in chapters]
         write_tree(folder, site(chapters, _command(library), runtime=runtime))
 
     chosen = [about.name for about in library.abouts() if not names or about.name in names]
@@ -179,10 +178,6 @@ def _played(chapter: Chapter, pool: Pool, tell: Callable[[str], None]) -> Chapte
         warn(f"warning: {move.label} is shown as {run.verdict}: {fault}.")
     tell(f"{name}: ran {counted(len(moves), 'move')}.")
     return chapter._replace(scenes=scenes)
-
-
-def _with_data(library: Library, chapter: Chapter) -> Chapter:
-    return chapter._replace(data=kata_data(chapter.kata))
 
 
 def _mutated(library: Library, chapter: Chapter, pool: Pool) -> Chapter:

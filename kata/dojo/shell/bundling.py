@@ -32,7 +32,13 @@ WEB = INSTALLED if INSTALLED.is_dir() else PACKAGE.parent / "web"
 NOT_SOURCES = {"__pycache__", "node_modules", "dist", "_web", "_steps"}
 NOT_IN_THE_PAGE = ("shell/", "server/", "authoring/", "pages/templates/")
 NPM_FILES = ("package.json", "package-lock.json", ".npmrc")
-PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
+PYODIDE = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "pyodide-lock.json",
+    "python_stdlib.zip",
+)
 LEXERS = ("__init__.py", "_mapping.py", "diff.py", "python.py", "special.py")  # Of some 250.
 PURE_WHEELS = ("--only-binary=:all:", "--platform=any", "--python-version=3.14")
 KEPT_FOR = 7 * 24 * 60 * 60  # Seconds since the last use.
@@ -63,7 +69,11 @@ def _npm_packages(files: Tree, tell: Tell) -> Path:
         npm = _find("npm")
         tell("Fetching Pyodide, the editor and the bundler with npm. This is done once.")
         write_tree(folder, files)
-        _run("npm ci", [npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"], folder)
+        _run(
+            "npm ci",
+            [npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"],
+            folder,
+        )
 
     return cached("npm", [files, sys.platform], install)
 
