@@ -9,6 +9,8 @@ from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
 from kata.dojo.practice.recording import placed
+from kata.dojo.practice.retro import Changeset, PracticeLog
+from kata.dojo.practice.saved import records
 from kata.dojo.practice.session import Recording, Session
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.starting import start_in_memory
@@ -80,6 +82,10 @@ class Practice:
 
     def history(self):
         return self.run(lambda session: session.store.history())
+
+    def log_for_retro(self):
+        sent = self.run(lambda session: list(records(session.store)))
+        return PracticeLog("pair", [Changeset(each.entry, each.files) for each in sent])
 
     def subjects(self):
         return [entry.subject for entry in self.history()]

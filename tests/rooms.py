@@ -4,6 +4,8 @@ import random
 from itertools import cycle
 
 from kata.dojo.practice.history import Entry, message
+from kata.dojo.practice.retro import Changeset, PracticeLog
+from kata.dojo.practice.state import FILE, State, person, render_state
 from tests.commands import git
 
 CODE, TESTS = "kata/sums/sums.py", "tests/sums/test_sums.py"
@@ -31,6 +33,17 @@ def sums(moves, people=("Ada", "Bo"), seed=0):
             code = code.replace("total", "amount")
         facts = RED | {"Passed": str(reds - 1)} if kind == "red" else GREEN | {"Passed": str(reds)}
         yield Entry(kind, f"move {number}", "", facts, author, now), {CODE: code, TESTS: tests}
+
+
+def told(*commits, **settings):
+    """A history whose answers are known. A commit is its second, kind, facts, author and files."""
+    state = render_state(State("sums", people=(person("Ada"), person("Bo")))._replace(**settings))
+    start = Changeset(Entry("start", "sums", "", GREEN, "Ada", BEGAN), {FILE: state})
+    rest = (
+        Changeset(Entry(kind, f"at {second}", "", facts, author, BEGAN + second), files)
+        for second, kind, facts, author, files in commits
+    )
+    return PracticeLog("pair", [start, *rest])
 
 
 def write_practice(root, commits, branch="main"):

@@ -22,7 +22,7 @@ def _no_proxy(monkeypatch):
 
 def rows(file):
     """Each practice's name on the page, and how many moves it has."""
-    return dict(re.findall(r'<th scope="row">(.*)</th>\s*<td>(\d+)', file.read_text("utf-8")))
+    return dict(re.findall(r'<th scope="row">(.*)</th>\s*<td.*?>(\d+)', file.read_text("utf-8")))
 
 
 def in_a_subfolder(commits):
@@ -44,6 +44,17 @@ def test_folders_and_urls_are_read_and_those_that_cannot_be_are_named(tmp_path):
     for why in ("plain: it holds no practice", "empty: ", "gone: there is no such folder"):
         assert why in done.stderr
         assert why in page
+
+
+def test_a_log_has_each_commits_changed_files(tmp_path):
+    odd = {"a b/:é.py": "1\n", "empty": ""}
+    commits = [*sums(0), (Entry("", "none", "", {}, "Cy", BEGAN), {})]
+    root = write_practice(tmp_path / "ada", [*commits, (commits[1][0], odd)])
+    git("reset", "--quiet", "--hard", cwd=root)
+    git("rm", "--quiet", "empty", cwd=root)
+    git("-c", "user.name=Cy", "-c", "user.email=a@b", "commit", "--quiet", "-m", "gone", cwd=root)
+    [log], _ = read_room([str(root)])
+    assert [commit.files for commit in log.commits] == [commits[0][1], {}, odd, {"empty": None}]
 
 
 def test_each_dojo_branch_of_a_shared_remote_is_a_row(tmp_path):

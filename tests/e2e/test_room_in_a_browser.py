@@ -13,6 +13,9 @@ pytestmark = pytest.mark.slow
 PROJECTOR = {"width": 1280, "height": 720}
 WIDTHS = pytest.mark.parametrize("width", [PHONE, PROJECTOR], ids=["phone", "projector"])
 MARKUP = '"><script>alert(1)</script><img src=x onerror=alert(2)>'
+SCROLLERS = """[...document.querySelectorAll("main *")]
+    .filter((each) => /auto|scroll/.test(getComputedStyle(each).overflowX))
+    .filter((each) => each.scrollWidth > each.clientWidth)"""
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +29,12 @@ def room(tmp_path_factory):
 def test_a_move_opens_its_diff_verdict_and_driver_and_the_address_keeps_it(room, visit, width):
     page = visit(room, width)
     rows = page.locator(".track")
-    assert rows.evaluate_all("(rows) => rows.map((row) => row.children.length)") == [100] * 8
+    assert (
+        rows.evaluate_all("(rows) => rows.map((row) => row.querySelectorAll(`a`).length)")
+        == [100] * 8
+    )
     assert not scrolls_sideways(page)
+    assert page.evaluate(SCROLLERS) == []
 
     rows.nth(7).get_by_role("link", name="red: move 96").click()
     sheet = page.locator(".sheet:visible")
@@ -49,8 +56,10 @@ def test_all_the_rows_fit_a_projector_on_one_scale_of_time(room, visit):
     page = visit(room, PROJECTOR)
     boxes = [row.bounding_box() for row in page.locator(".track").all()]
     assert boxes[-1]["y"] + boxes[-1]["height"] < PROJECTOR["height"]
+    ends = [row.locator("a").last.bounding_box() for row in page.locator(".track").all()]
+    widths = [end["x"] + end["width"] - boxes[0]["x"] for end in ends]
     seconds = [list(sums(100, seed=seed))[-1][0].time - BEGAN for seed in range(8)]
-    scales = [box["width"] / took for box, took in zip(boxes, seconds, strict=True)]
+    scales = [width / took for width, took in zip(widths, seconds, strict=True)]
     assert scales == pytest.approx([scales[0]] * 8, rel=0.02)
 
 

@@ -1,8 +1,8 @@
 """`kata retro`: a look back on a practice, in the terminal or as a web page."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from statistics import median
 
 import click
 from rich.console import RenderableType
@@ -16,15 +16,13 @@ from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.text import counted, minutes
 from kata.dojo.mutation.report import Tally
-from kata.dojo.practice import retro
-from kata.dojo.practice.history import Entry
-from kata.dojo.practice.retro import Moment, Share, account
+from kata.dojo.practice.retro import PAUSE, Account, Move, Share, accounts
 from kata.dojo.shell.disk import require_free_for_a_page, write_whole
 from kata.dojo.shell.mutation import run_mutation
 from kata.dojo.shell.practising.review import target_of
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.runner import Pool
-from kata.dojo.shell.store.other_repositories import read_room
+from kata.dojo.shell.store.other_repositories import log_of, read_room
 
 
 @click.command("retro")
@@ -62,15 +60,18 @@ def _write_page(file: Path, addresses: Sequence[str]) -> None:
         raise UsageError("\n  ".join(["there is no practice to show.", *unread]))
     for why in unread:
         warn(f"Not shown: {why}")
-    write_whole(file, room_page([account(history) for history in histories], unread))
+    write_whole(file, room_page(histories, int(time.time()), unread))
     say(f"Wrote the retro of {counted(len(histories), 'practice')}. Open {file.as_uri()}")
 
 
 def _print_retro() -> None:
     with practice() as session:
-        history = session.situation.history
+        log = log_of(session.git, "HEAD", "")
+    if not log:
+        raise UsageError("this branch has no practice to look back on.")
+    [account] = accounts([log], int(time.time()))
     screen = Screen()
-    screen.show(*look_back(history, session.notes.get("hints_unreported", 0)))
+    screen.show(*look_back(account, session.notes.get("hints_unreported", 0)))
     screen.show(plain(_score(session)))
 
 
@@ -84,44 +85,55 @@ def _score(session: GitSession) -> str:
 
 
 STRIP = 72  # Characters across, if the moves leave room.
+PAUSE_MARK = "~"
 
 
-def look_back(history: Sequence[Entry], unreported_hints: int) -> Iterator[RenderableType]:
-    history = list(retro.unfolded(history))
-    if moments := retro.timeline(history):
-        yield from (_timeline(moments), _strip(moments), _shares(retro.shares(moments)))
+def look_back(account: Account, unreported_hints: int) -> Iterator[RenderableType]:
+    if account.moves:
+        yield from (_timeline(account.moves), _strip(account))
+    if account.shares:
+        yield _shares(account.shares)
     facts = (
-        _cycles(list(retro.cycles(history))),
-        _tidying(moments),
-        f"{counted(retro.hints_used(history, unreported_hints), 'hint')} used.",
-        _breaches(retro.breaches(history)),
+        _cycles(account.cycles),
+        _reds(account),
+        _tidying(account),
+        f"{counted(account.hints + unreported_hints, 'hint')} used.",
+        _breaches(account.breaches),
     )
     yield plain(" ".join(filter(None, facts)))
 
 
-def _timeline(moments: Sequence[Moment]) -> RenderableType:
-    table = _table("at", "took", "move", "who", "")
-    for at, took, kind, author, heading in moments:
-        move = plain(kind, COLOURS.get(kind, "dim"))
-        table.add_row(minutes(at), minutes(took), move, plain(author), plain(heading))
+def _timeline(moves: Sequence[Move]) -> RenderableType:
+    table = _table("at", "after", "move", "who", "")
+    for move in moves:
+        took = plain(f"{minutes(move.took)} {move.during}", COLOURS.get(move.during, "dim"))
+        kind = plain(move.kind, COLOURS.get(move.kind, "dim"))
+        author, heading = plain(move.entry.author), plain(move.entry.heading)
+        table.add_row(minutes(move.at), took, kind, author, heading)
     return table
 
 
-def _strip(moments: Sequence[Moment]) -> Text:
-    """Where the time went: each move's initial, for as long as it took."""
-    whole = max(sum(moment.took for moment in moments), 1)
+def _strip(account: Account) -> Text:
+    """Where the time went: the initial of the tests' colour, for as long as they had it."""
+    stretches = [(move.during, move.took) for move in account.moves]
+    stretches.append((account.colour, account.end - account.last_move))
+    stretches = [(colour, seconds) for colour, seconds in stretches if seconds]
+    whole = sum(min(seconds, PAUSE) for _, seconds in stretches)
     strip = Text(overflow="fold")
-    for moment in moments:
-        letter = {"red": "R", "green": "G", "refactor": "t", "pin": "p"}.get(moment.kind, ".")
-        width = max(round(moment.took / whole * (STRIP - len(moments))), 0) + 1
-        strip.append(letter * width, f"reverse {COLOURS.get(moment.kind, 'dim')}")
-    return strip.append("\nWhere the time went: R to a red, G to a green, t tidying, p pins", "dim")
+    for colour, seconds in stretches:
+        width = max(round(min(seconds, PAUSE) / whole * (STRIP - len(stretches))), 0) + 1
+        strip.append(colour[0].upper() * width, f"reverse {COLOURS.get(colour, 'dim')}")
+        if seconds > PAUSE:
+            strip.append(PAUSE_MARK)
+    key = f"R red, G green, A amber, U untested, {PAUSE_MARK} over {PAUSE // 60} minutes"
+    return strip.append(f"\nThe tests over time: {key}", "dim")
 
 
 def _shares(shares: Mapping[str, Share]) -> RenderableType:
-    table = _table("who", "turns", "moves", "time")
-    for name, (turns, moves, seconds) in shares.items():
-        table.add_row(plain(name), str(turns), str(moves), minutes(seconds))
+    table = _table("who", "turns", "moves", "time", "lines typed")
+    for name, (turns, moves, seconds, lines) in shares.items():
+        typed = f"{lines:,}" if lines else "never typed"
+        table.add_row(plain(name), str(turns), str(moves), minutes(seconds), typed)
     return table
 
 
@@ -129,17 +141,25 @@ def _table(*headings: str) -> Table:
     return Table(*headings, box=None, header_style="dim", pad_edge=False)
 
 
-def _cycles(lengths: Sequence[int]) -> str:
-    if not lengths:
+def _cycles(count: int) -> str:
+    if not count:
         return "No cycle from red to green yet."
-    spread = f"median {minutes(median(lengths))}, longest {minutes(max(lengths))}"
-    return f"{counted(len(lengths), 'cycle')} from red to green: {spread}."
+    return f"{counted(count, 'cycle')} from red to green."
 
 
-def _tidying(moments: Sequence[Moment]) -> str:
-    if tidyings := retro.refactorings(moments):
-        return f"{counted(tidyings, 'refactoring')}."
-    was_green = any(moment.kind == Kind.GREEN for moment in moments)
+def _reds(account: Account) -> str:
+    if not (longest := account.longest_red):
+        return ""
+    reds = account.reds
+    about = ", ".join(filter(None, [f"from {minutes(longest.at)}", longest.outcome]))
+    spread = f"median {minutes(reds.median)}, longest {minutes(longest.seconds)} ({about})"
+    return f"{counted(len(reds.values), 'red')}: {spread}."
+
+
+def _tidying(account: Account) -> str:
+    if account.refactorings:
+        return f"{counted(account.refactorings, 'refactoring')}."
+    was_green = any(move.kind == Kind.GREEN for move in account.moves)
     return "Nobody refactored: green is the time to tidy." if was_green else ""
 
 

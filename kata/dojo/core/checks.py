@@ -22,14 +22,14 @@ class Definition(NamedTuple):
 def statements(source: str) -> list[ast.stmt]:
     """Empty if it is not Python. It may be a newer Python than the one that runs the tool."""
     source = as_source(source)
-    module = _parsed(source) or _parsed(in_known_syntax(source))
+    module = parsed(source) or parsed(in_known_syntax(source))
     return module.body if module else []
 
 
 @lru_cache(maxsize=512)
 def in_known_syntax(source: str) -> str:
     """The source, with what this Python cannot parse rewritten on the same lines."""
-    if _parsed(source):
+    if parsed(source):
         return source
     try:
         from kata.dojo.core.syntax import backported  # It is slow to import, and seldom needed.
@@ -38,11 +38,11 @@ def in_known_syntax(source: str) -> str:
     return backported(source)
 
 
-def _parsed(source: str) -> ast.Module | None:
+def parsed(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(to_bytes(source))
-    except (SyntaxError, ValueError, RecursionError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 

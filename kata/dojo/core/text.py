@@ -60,7 +60,8 @@ def some(names: Sequence[str], most: int = 8) -> str:
 
 def minutes(seconds: float) -> str:
     """
-    >>> minutes(65)
-    '1:05'
+    >>> minutes(65), minutes(3725)
+    ('1:05', '1:02:05')
     """
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
+    whole, rest = divmod(round(seconds), 60)
+    return f"{whole}:{rest:02}" if whole < 60 else f"{whole // 60}:{whole % 60:02}:{rest:02}"

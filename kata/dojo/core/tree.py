@@ -4,9 +4,9 @@ Contents are text. Bytes that are not UTF-8 ride along as surrogate escapes, so 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.util import decode_source
-from itertools import count
+from itertools import count, takewhile
 from tokenize import detect_encoding
 from typing import Literal, NamedTuple
 
@@ -161,6 +161,8 @@ LINE_CHANGES: dict[str, LineChange] = {" ": "kept", "+": "added", "-": "removed"
 NOTES = {"\nBinary files ": "not text", "\nnew file ": "new file", "\ndeleted file ": "removed"}
 FILE = re.compile(r"^diff --git (.*)", re.MULTILINE)
 HUNK = re.compile(r"^@@ -\S+ \+(\d+).*\n", re.MULTILINE)
+CONTEXT = 3  # Lines that are shown around a change.
+MOST_MATCHED = 1000  # Lines. Matching more may take seconds, so they are shown as replaced.
 
 
 class PatchLine(NamedTuple):
@@ -203,6 +205,57 @@ def _lines(first: str, hunk: str) -> Iterator[PatchLine]:
         if change := LINE_CHANGES.get(line[:1]):
             number = 0 if change == "removed" else next(numbers)
             yield PatchLine(number, change, line[1:].removesuffix("\r"))
+
+
+def patches(before: Tree, after: Tree, paths: Iterable[str]) -> list[Patch]:
+    r"""The changes to these files.
+
+    >>> [patch] = patches({"a.py": "x = 1\n"}, {"a.py": "x = 1\ny = 2\n"}, ["a.py"])
+    >>> patch.hunks[0][-1]
+    PatchLine(number=2, change='added', text='y = 2')
+    """
+    return [_patch_between(path, before.get(path), after.get(path)) for path in paths]
+
+
+def _patch_between(path: str, before: str | None, after: str | None) -> Patch:
+    if any(isinstance(text, Opaque) or "\0" in text for text in (before, after) if text):
+        return Patch(path, "not text", [])
+    old, new = (re.findall(r"(?!\Z)(.*)\n?", text or "") for text in (before, after))
+    note = "new file" if before is None else "removed" if after is None else ""
+    return Patch(path, note, list(_hunks(old, new)) if old != new else [])
+
+
+def _hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[list[PatchLine]]:
+    """The ends that are the same are set aside first, so the cost follows the change."""
+    from difflib import SequenceMatcher
+
+    head = _common(old, new)
+    tail = _common(old[head:][::-1], new[head:][::-1])
+    start, spare = max(head - CONTEXT, 0), max(tail - CONTEXT, 0)
+    old, new = old[start : len(old) - spare], new[start : len(new) - spare]
+    if min(len(old), len(new)) > MOST_MATCHED:
+        yield [*_numbered("removed", old, 0), *_numbered("added", new, start)]
+        return
+    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT):
+        hunk: list[PatchLine] = []
+        for change, a, b, c, d in group:
+            if change == "equal":
+                hunk += _numbered("kept", new[c:d], start + c)
+            else:
+                hunk += _numbered("removed", old[a:b], 0) + _numbered("added", new[c:d], start + c)
+        yield hunk
+
+
+def _common(old: Sequence[str], new: Sequence[str]) -> int:
+    """How many lines are the same at the start."""
+    return sum(takewhile(bool, map(str.__eq__, old, new)))
+
+
+def _numbered(change: LineChange, lines: Sequence[str], above: int) -> list[PatchLine]:
+    return [
+        PatchLine(0 if change == "removed" else number, change, line.removesuffix("\r"))
+        for number, line in enumerate(lines, above + 1)
+    ]
 
 
 def size(patches: Iterable[Patch]) -> int:

@@ -16,8 +16,8 @@ from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, St
 from pygments.util import ClassNotFound
 
 from kata.dojo.core.text import counted, harmless
-from kata.dojo.core.tree import LineChange, Tree, changed
-from kata.dojo.steps.diffs import CONTEXT, lines_of
+from kata.dojo.core.tree import CONTEXT, LineChange, Tree, changed
+from kata.dojo.steps.diffs import lines_of
 
 TEMPLATES = PackageLoader("kata.dojo.pages")
 CLASSES = {  # Of base.css, for each family of tokens. The narrowest family wins.
@@ -38,6 +38,13 @@ CLASSES = {  # Of base.css, for each family of tokens. The narrowest family wins
 def render(template: str, **values: object) -> str:
     """A file of templates/, filled in. `_environment` lists the filters that it may use."""
     return _environment().get_template(template).render(values)
+
+
+def render_in_pieces(template: str, **values: object) -> Iterator[str]:
+    """The same, for a page that may be too large to hold at once."""
+    pieces = _environment().get_template(template).stream(values)
+    pieces.enable_buffering(2000)
+    return pieces
 
 
 def asset(name: str) -> Markup:

@@ -71,8 +71,7 @@ def _entry(situation: Situation, naming: Naming, verdict: Run, words: Words = NO
     entry = entry.stating(Step=words.step, Intro=words.intro)
     if naming.kind == WIP:
         return entry.judged(verdict)
-    broken = situation.breaches(since=situation.checkpoint.tree)
-    return entry.settled(verdict, naming.parked).stating(Breaches=len(broken))
+    return entry.settled(verdict, naming.parked)
 
 
 def _after(naming: Naming, situation: Situation) -> State:
@@ -93,7 +92,7 @@ def _reverted(situation: Situation, run: Runs) -> Outcome:
 def _remarks(situation: Situation, run: Runs) -> Iterator[Event]:
     """What is worth a word, and changes no verdict."""
     yield from situation.left_out
-    yield from situation.breaches(since=situation.origin)
+    yield from situation.breaches
     if card := situation.card:
         yield examples(card, situation.work, run)
 

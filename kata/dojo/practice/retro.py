@@ -1,117 +1,109 @@
-"""`retro`: a practice's history as a timeline, and as figures that a room can compare."""
+"""`retro`: a practice's history as a timeline, and as figures that a room can compare.
+
+An `Account` takes one commit at a time, and never reads an earlier one again. So the terminal, the
+saved page and the coach's live page all show this one model.
+"""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby as runs
-from itertools import pairwise
+from bisect import insort
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from enum import StrEnum
+from operator import attrgetter
 from statistics import median, quantiles
 from typing import NamedTuple
 
 from toolz import groupby
 
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.tree import Patch, Tree, size
+from kata.dojo.core.project import KATA, project_of
+from kata.dojo.core.tree import Patch, Tree, patches, size
 from kata.dojo.practice.history import FAILING, PASSING, Entry
-from kata.dojo.practice.state import FILE, PARTNER
+from kata.dojo.practice.rules import BreachCounter
+from kata.dojo.practice.saved import Changes, applied
+from kata.dojo.practice.situation import NOTHING
+from kata.dojo.practice.state import FILE, PARTNER, State, read_state
 
 BOOKKEEPING = ("start", "people", "handoff", "note", "challenge", "record", "edit", "mend")
+RESTORING = ("undo", "revert")  # They bring back what was typed earlier.
+PAUSE = 15 * 60  # Seconds with no commit. What comes after them is a pause.
+OVER = 60 * 60  # After so many, the practice is taken to have ended with its last commit.
 
 
-class Moment(NamedTuple):
-    at: int  # Seconds since the start.
+class Colour(StrEnum):
+    """How the tests stand."""
+
+    GREEN = "green"
+    RED = "red"  # A test fails, or asks for a name that does not exist yet.
+    AMBER = "amber"  # They cannot run.
+    UNTESTED = "untested"  # There is none, or no verdict yet.
+
+
+def colour_after(entry: Entry, before: Colour) -> Colour:
+    """A commit that ran no test, such as the user's own, leaves the colour as it was."""
+    phase, verdict = entry.facts.get("Phase"), entry.facts.get("Verdict", "")
+    if phase == FAILING:
+        return Colour.RED
+    if phase == PASSING:
+        return Colour.UNTESTED if verdict == Colour.AMBER else Colour.GREEN
+    return Colour(verdict) if verdict in list(Colour) else before
+
+
+class Changeset(NamedTuple):
+    """A commit, with the files that it changed. The first of a practice has all of them."""
+
+    entry: Entry
+    files: Changes
+    before: Tree = NOTHING  # Those files as they were, if no earlier commit has them.
+
+    def applied_to(self, tree: Tree) -> tuple[Tree, Tree]:
+        """All the files, before it and after it."""
+        before = {**tree, **self.before}
+        return before, applied(before, self.files)
+
+
+class Move(NamedTuple):
+    """A move, and the stretch of time that led to it. Times are in seconds, from the start."""
+
+    number: int  # From 1.
+    at: int
     took: int
-    kind: str
-    author: str
-    heading: str
+    during: Colour  # That of the stretch, which is not the move's own.
+    entry: Entry  # Without its body, which may be long.
+    commit: int  # From 0.
+    paths: Sequence[str]
+    has_own_words: bool  # The commit's body is the pair's, and not the recording's.
+    breaches: int
+
+    @property
+    def kind(self) -> str:
+        return self.entry.kind or "commit"
+
+
+class Red(NamedTuple):
+    """The time from a failing test until the tests pass again, in whatever way."""
+
+    seconds: int
+    at: int
+    move: int  # The number of the move that began it, or 0 for the start.
+    ended_by: str = ""  # A kind of move. Empty while it is open.
+
+    @property
+    def outcome(self) -> str:
+        """What there is to say, unless a green answered it."""
+        if not self.ended_by:
+            return "still open"
+        return "" if self.ended_by == Kind.GREEN else f"ended by {self.ended_by}"
 
 
 class Share(NamedTuple):
-    """One person's part."""
+    """One person's part. A turn is an unbroken run of their moves."""
 
-    turns: int
-    moves: int
-    seconds: int
-
-
-def unfolded(history: Sequence[Entry]) -> Iterator[Entry]:
-    """The history with the moves that were made, but never checked, in their places."""
-    for entry in history:
-        if "Includes" in entry.facts:
-            kind, _, heading = entry.facts["Includes"].partition(": ")
-            phase = FAILING if kind == Kind.RED else PASSING
-            yield Entry(kind, heading, "", {"Phase": phase}, entry.facts.get("By", ""), entry.time)
-        yield entry
-
-
-def timeline(history: Sequence[Entry]) -> list[Moment]:
-    began = history[0].time
-    work = [history[0], *(entry for entry in history[1:] if entry.kind not in BOOKKEEPING)]
-    return [
-        Moment(
-            at=max(entry.time - began, 0),
-            took=max(entry.time - earlier.time, 0),
-            kind=entry.kind or "commit",
-            author=entry.author,
-            heading=entry.heading,
-        )
-        for earlier, entry in pairwise(work)
-    ]
-
-
-def cycles(history: Sequence[Entry]) -> Iterator[int]:
-    """The seconds from each red to the green that answered it. A skip answers nothing."""
-    red_since: int | None = None
-    for entry in history:
-        if entry.facts.get("Phase") == FAILING:
-            red_since = entry.time if red_since is None else red_since
-        elif entry.facts.get("Phase") == PASSING:
-            if red_since is not None and entry.kind == Kind.GREEN:
-                yield max(entry.time - red_since, 0)
-            red_since = None
-
-
-def shares(moments: Sequence[Moment]) -> dict[str, Share]:
-    """A turn is an unbroken run of one person's moves."""
-    turns = [author for author, _ in runs(moment.author for moment in moments)]
-    return {
-        author: Share(turns.count(author), len(own), sum(moment.took for moment in own))
-        for author, own in groupby(lambda moment: moment.author, moments).items()
-    }
-
-
-def hints_used(history: Sequence[Entry], unreported: int) -> int:
-    return unreported + sum(entry.number("Hints") for entry in history)
-
-
-def refactorings(moments: Sequence[Moment]) -> int:
-    return sum(moment.kind == Kind.REFACTOR for moment in moments)
-
-
-def breaches(history: Sequence[Entry]) -> int:
-    """How often a --rule was broken."""
-    return sum(entry.number("Breaches") for entry in history)
-
-
-NOT_TYPED = ("skip", "undo", "revert")  # Their changes are the tool's work.
-
-
-class PracticeLog(NamedTuple):
-    """A practice, as its commits tell it."""
-
-    name: str
-    history: Sequence[Entry]
-    patches: Mapping[str, Sequence[Patch]]  # By the commit's hash.
-    tree: Tree  # At the last commit.
-    project: Project = KATA
-
-
-class MoveMade(NamedTuple):
-    """A move: when it was made, what is known of it, and what it changed."""
-
-    moment: Moment
-    entry: Entry
-    patches: Sequence[Patch]
+    turns: int = 0
+    moves: int = 0
+    seconds: int = 0
+    lines: int = 0  # That they typed, in code or in tests.
 
 
 class Spread(NamedTuple):
@@ -134,65 +126,211 @@ class Spread(NamedTuple):
         return low, high
 
 
-class Account(NamedTuple):
+class Account:
     """All that the review says of one practice."""
 
-    name: str
-    moves: Sequence[MoveMade]
-    sizes: Spread  # Lines of code, for each move in which someone wrote any.
-    cycles: Spread  # Seconds.
-    refactorings: int
-    shares: Mapping[str, Share]
-    hints: int
-    breaches: int
-    code: Tree  # The files that it changed, as they ended.
-    tests: Tree
+    def __init__(self, name: str, commits: Iterable[Changeset] = ()) -> None:
+        self.name = name
+        self.tree: Tree = {}
+        self.state, self.project, self.colour = State(), KATA, Colour.UNTESTED
+        self.commits = self.cycles = self.refactorings = self.hints = self.breaches = 0
+        self.began = 0  # In seconds since 1970. The other times are in seconds since then.
+        self.last = 0  # The last commit.
+        self.end = 0  # The same, or later: see `run_until`.
+        self.moves: list[Move] = []
+        self.pauses: list[tuple[int, int]] = []
+        self.shares: dict[str, Share] = {}
+        self._typist: str | None = None
+        self._touched: set[str] = set()
+        self._sizes: list[int] = []
+        self._reds: list[Red] = []  # The shortest first.
+        self._open_red: Red | None = None
+        self._counter = BreachCounter()
+        for commit in commits:
+            self.add(commit)
+
+    def add(self, commit: Changeset) -> None:
+        entry, paths, earlier = commit.entry, sorted(commit.files), self.state
+        before, tree = commit.applied_to(self.tree)
+        self._read(tree, paths)
+        self.hints += entry.number("Hints")
+        if self.commits:
+            self._pass_time(entry.time - self.began)
+            self._add_moves(entry, before, paths, _is_recorded(entry, earlier, self.state))
+        else:
+            self.began = entry.time
+            self._turn(entry)
+        self.commits += 1
+
+    def run_until(self, *times: int) -> None:
+        """Let the clock run on after the last commit, to the latest of these that is near it."""
+        ends = (time - self.began for time in times)
+        self.end = max([self.last, *(end for end in ends if end - self.last <= OVER)])
+
+    @property
+    def open_red(self) -> Red | None:
+        red = self._open_red
+        return red and red._replace(seconds=self.end - red.at)
+
+    @property
+    def longest_red(self) -> Red | None:
+        return max(filter(None, [*self._reds[-1:], self.open_red]), default=None)
+
+    @property
+    def reds(self) -> Spread:
+        """The seconds of each."""
+        return Spread(sorted(red.seconds for red in [*self._reds, self.open_red] if red))
+
+    @property
+    def sizes(self) -> Spread:
+        """Lines of code, for each move in which someone typed any."""
+        return Spread(self._sizes)
+
+    @property
+    def last_move(self) -> int:
+        return self.moves[-1].at if self.moves else 0
+
+    @property
+    def files(self) -> Tree:
+        """Those that its moves changed, as they are now."""
+        return {path: self.tree[path] for path in sorted(self._touched & self.tree.keys())}
+
+    def _read(self, tree: Tree, paths: Sequence[str]) -> None:
+        if FILE in paths:
+            with suppress(UsageError):  # A damaged file leaves all as it was.
+                self.state = read_state(tree.get(FILE, ""))
+        is_rearranged = tree.keys() != self.tree.keys() or not all(map(self.project.is_code, paths))
+        if is_rearranged and not self.state.is_a_kata:
+            self.project = project_of(tree)
+        for person in self.state.people:
+            self.shares.setdefault(person.name, Share())
+        self.tree = tree
+
+    def _pass_time(self, at: int) -> None:
+        """A partner's slow clock makes no time run backwards."""
+        if at > self.last + PAUSE:
+            self.pauses.append((self.last + PAUSE, at))
+        self.last = self.end = max(at, self.last)
+
+    def _add_moves(
+        self, entry: Entry, before: Tree, paths: Sequence[str], is_recorded: bool
+    ) -> None:
+        """A command that took in an unchecked move is two: one wrote tests, the other code."""
+        paths = [path for path in paths if path != FILE]
+        if unchecked := _included(entry):
+            wrote_tests = unchecked.kind in (Kind.RED, Kind.PIN)
+            its_paths = [path for path in paths if self.project.is_test(path) == wrote_tests]
+            self._add_move(unchecked, before, its_paths, is_own=True)
+            paths = [path for path in paths if path not in its_paths]
+        self._add_move(entry, before, paths, is_own=not is_recorded)
+
+    def _add_move(self, entry: Entry, before: Tree, paths: Sequence[str], is_own: bool) -> None:
+        code = list(filter(self.project.is_code, paths))
+        new = self._counter.count(self.state.rules, before, self.tree, code)
+        breaches = 0 if _brings_recorded_code(entry) else new
+        self.breaches += breaches
+        self._touched.update(code)
+        if entry.kind in BOOKKEEPING and colour_after(entry, self.colour) is self.colour:
+            return
+        typed = patches(before, self.tree, paths if is_own and entry.kind not in RESTORING else [])
+        if lines := size(patch for patch in typed if patch.path in code):
+            insort(self._sizes, lines)
+        number, took = len(self.moves) + 1, self.last - self.last_move
+        short, has_words = entry._replace(body="", text=""), is_own and bool(entry.body)
+        move = Move(
+            number, self.last, took, self.colour, short, self.commits, paths, has_words, breaches
+        )
+        self._credit(move, size(typed))
+        self.moves.append(move)
+        self._touched.update(paths)
+        if entry.kind == Kind.REFACTOR:
+            self.refactorings += 1
+        self._turn(entry)
+
+    def _credit(self, move: Move, lines: int) -> None:
+        author = move.entry.author
+        if author == PARTNER.name:
+            return
+        share = self.shares.get(author, Share())
+        turns = share.turns if author == self._typist else share.turns + 1
+        self.shares[author] = Share(
+            turns, share.moves + 1, share.seconds + move.took, share.lines + lines
+        )
+        self._typist = author
+
+    def _turn(self, entry: Entry) -> None:
+        """The tests turn this entry's colour. Amber neither begins a red nor ends one."""
+        self.colour = colour_after(entry, self.colour)
+        red = self.open_red
+        if self.colour is Colour.RED and not red:
+            self._open_red = Red(0, self.last, len(self.moves))
+        elif red and self.colour in (Colour.GREEN, Colour.UNTESTED):
+            insort(self._reds, red._replace(ended_by=entry.kind or "commit"))
+            self._open_red = None
+            if entry.kind == Kind.GREEN:
+                self.cycles += 1
 
 
-def account(log: PracticeLog) -> Account:
-    history = list(unfolded(log.history))
-    moments = timeline(history)
-    moves = list(_moves_made(log, moments, history))
-    touched = {patch.path for move in moves for patch in move.patches}
-    ending = {path: log.tree[path] for path in sorted(touched & log.tree.keys())}
-    return Account(
-        log.name,
-        moves,
-        Spread(sorted(filter(None, (_lines_typed(each, log.project) for each in moves)))),
-        Spread(sorted(cycles(history))),
-        refactorings(moments),
-        shares([moment for moment in moments if moment.author != PARTNER.name]),
-        hints_used(history, unreported=0),
-        breaches(history),
-        log.project.code(ending),
-        log.project.tests(ending),
-    )
+def _is_recorded(entry: Entry, before: State, after: State) -> bool:
+    """Did a partner write this commit? The driver is its author, but only asked for it."""
+    went_on = (before.step, before.move, before.asked) != (after.step, after.move, after.asked)
+    is_next = went_on and after.has_a_recording and "Phase" in entry.facts and entry.kind != "undo"
+    return is_next or "Revealed" in entry.facts or _brings_recorded_code(entry)
 
 
-def _moves_made(
-    log: PracticeLog, moments: Sequence[Moment], history: Sequence[Entry]
-) -> Iterator[MoveMade]:
-    changes = [patches for entry in log.history for patches in _changes(log, entry)]
-    commits = list(zip(history, changes, strict=True))[1:]
-    made = [(entry, patches) for entry, patches in commits if entry.kind not in BOOKKEEPING]
-    return (MoveMade(moment, *move) for moment, move in zip(moments, made, strict=True))
+def _brings_recorded_code(entry: Entry) -> bool:
+    return entry.kind == "skip" or entry.author == PARTNER.name
 
 
-def _changes(log: PracticeLog, entry: Entry) -> list[list[Patch]]:
-    """A commit that took in an unchecked move is two: one wrote the tests, the other the code."""
-    patches = [patch for patch in log.patches.get(entry.hash, ()) if patch.path != FILE]
+def _included(entry: Entry) -> Entry | None:
+    """The move that was made before this command, but never checked."""
     if "Includes" not in entry.facts:
-        return [patches]
-    tests = [patch for patch in patches if log.project.is_test(patch.path)]
-    rest = [patch for patch in patches if not log.project.is_test(patch.path)]
-    wrote_tests = entry.facts["Includes"].startswith((Kind.RED, Kind.PIN))
-    return [tests, rest] if wrote_tests else [rest, tests]
+        return None
+    kind, _, heading = entry.facts["Includes"].partition(": ")
+    phase = FAILING if kind == Kind.RED else PASSING
+    return Entry(kind, heading, "", {"Phase": phase}, entry.facts.get("By", ""), entry.time)
 
 
-def _lines_typed(move: MoveMade, project: Project) -> int:
-    if move.entry.kind in NOT_TYPED or move.entry.author == PARTNER.name:
-        return 0
-    return size(patch for patch in move.patches if project.is_code(patch.path))
+def unfolded(history: Sequence[Entry]) -> list[Entry]:
+    """The history with the moves that were never checked in their places."""
+    return [each for entry in history for each in (_included(entry), entry) if each]
+
+
+class Detail(NamedTuple):
+    """What an account does not keep of a move."""
+
+    move: Move
+    words: str
+    patches: Sequence[Patch]
+
+
+def details(moves: Sequence[Move], commits: Iterable[Changeset]) -> Iterator[Detail]:
+    """Of these moves, given the practice's commits from its start."""
+    wanted = groupby(attrgetter("commit"), moves)
+    tree: Tree = {}
+    for number, commit in zip(range(max(wanted, default=0) + 1), commits, strict=False):
+        before, tree = commit.applied_to(tree)
+        for move in wanted.get(number, ()):
+            words = commit.entry.body if move.has_own_words else ""
+            yield Detail(move, words, patches(before, tree, move.paths))
+
+
+# Practices that are read whole
+
+
+class PracticeLog(NamedTuple):
+    name: str
+    commits: Sequence[Changeset]
+
+
+def accounts(logs: Sequence[PracticeLog], now: int) -> list[Account]:
+    """A red that is open lasts until now, or, on a later day, until the room's last commit."""
+    found = [Account(*log) for log in logs]
+    closing = max(account.began + account.last for account in found)
+    for account in found:
+        if account.open_red:
+            account.run_until(closing, now)
+    return found
 
 
 def without_password(address: str) -> str:

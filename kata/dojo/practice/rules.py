@@ -1,10 +1,11 @@
 """The constraints of a code retreat, read from the source. They never change a verdict."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kata.dojo.core.checks import statements
+from kata.dojo.core.checks import parsed, statements
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree, as_source, changed, new_lines
 from kata.dojo.core.verdict import Place
@@ -37,6 +38,65 @@ def breaches(rules: Sequence[str], before: Tree, after: Tree, project: Project) 
             for line, what in RULES[rule](ast.Module(statements(after[path]), []))
             if line in new
         }
+    )
+
+
+class Offence(NamedTuple):
+    """A breach, known by what stays the same when lines are added above it."""
+
+    rule: str
+    path: str
+    function: str
+    text: str  # Of its line.
+
+    def continues(self, old: "Offence") -> bool:
+        """Is it the old one, edited in its function or moved to another?"""
+        return self.rule == old.rule and (self.function == old.function or self.text == old.text)
+
+
+class BreachCounter:
+    """Counts each breach in a history once, though it is edited, moved, undone or brought back."""
+
+    def __init__(self) -> None:
+        self._standing: dict[tuple[str, Sequence[str]], Counter[Offence]] = {}  # By path and rules.
+        self._seen: Counter[Offence] = Counter()
+
+    def count(self, rules: Sequence[str], before: Tree, after: Tree, code: Sequence[str]) -> int:
+        """How many are new in a commit that changed these files of code."""
+        was: Counter[Offence] = Counter()
+        now: Counter[Offence] = Counter()
+        for path in (path for path in code if rules and path.endswith(".py")):
+            if (path, rules) not in self._standing:
+                self._standing[path, rules] = _offences(rules, before, path) or Counter()
+            if (found := _offences(rules, after, path)) is not None:
+                was += self._standing[path, rules]
+                now += found
+                self._standing[path, rules] = found
+        self._seen |= was
+        new, gone = list((now - self._seen).elements()), (was - now).elements()
+        self._seen |= now
+        for old in gone:
+            if successor := next((each for each in new if each.continues(old)), None):
+                new.remove(successor)
+        return len(new)
+
+
+def _offences(rules: Sequence[str], tree: Tree, path: str) -> Counter[Offence] | None:
+    """None if the file is not Python, as in the middle of an edit."""
+    source = as_source(tree.get(path, ""))
+    if not (module := parsed(source)):
+        return None
+    lines = source.split("\n")
+    functions = {  # An inner function comes later in the walk, and so wins.
+        line: node.name
+        for node in ast.walk(module)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        for line in range(node.lineno, (node.end_lineno or 0) + 1)
+    }
+    return Counter(
+        Offence(rule, path, functions.get(line, ""), lines[line - 1].strip())
+        for rule in rules
+        for line, _ in set(RULES[rule](module))
     )
 
 

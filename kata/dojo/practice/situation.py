@@ -99,8 +99,9 @@ class Situation(NamedTuple):
         me = lookup(self.state.people, self.notes.get("me") or "")
         return me or turns.driver(self.state, self.now) or self.user or NOBODY
 
-    def breaches(self, since: Tree) -> list[Breach]:
-        return breaches(self.state.rules, since, self.work, self.project)
+    @property
+    def breaches(self) -> list[Breach]:
+        return breaches(self.state.rules, self.origin, self.work, self.project)
 
     def change(self, run: Run, tree: Tree | None = None) -> Change:
         """From the checkpoint to the work, or to this tree."""

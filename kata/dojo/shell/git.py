@@ -9,9 +9,10 @@ import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,6 +49,8 @@ NO_QUESTIONS = {
     "GCM_INTERACTIVE": "never",
 }
 MODES: Mapping[str, type[str]] = {"100644": str, "100755": Script, "120000": Link}
+CHANGE = re.compile(r":\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0")  # A file's new mode, blob and path.
+CHANGES = re.compile(r"\w+\0((?::[^\0]+\0[^\0]+\0)*)")  # A commit's hash, and those.
 
 
 class GitFailed(UsageError):
@@ -190,6 +193,25 @@ class Git(NamedTuple):
             path: MODES.get(mode, str)(known[blob]) if blob in small else Opaque(f"{mode} {blob}")
             for mode, _, blob, _, path in rows
         }
+
+    def changes(self, commits: Sequence[str], folder: str) -> list[dict[str, str | None]]:
+        """For each commit but the first: the files that differ from the one before, or are gone."""
+        steps = "".join(f"{commit} {parent}\n" for parent, commit in pairwise(commits))
+        options = ("--stdin", "--always", "-r", "-z", "--no-renames", f"--relative={folder}")
+        listed = CHANGES.findall(self("diff-tree", *options, stdin=steps))
+        changes = [CHANGE.findall(each) for each in listed]
+        asked = "".join({f"{blob}\n" for change in changes for _, blob, _ in change})
+        sizes = self("cat-file", "--batch-check", stdin=asked)
+        found = re.findall(r"(\w+) blob (\d+)", sizes)
+        small = [blob for blob, size in found if int(size) <= LARGEST]
+        known = dict(zip(small, self._contents(small), strict=True))
+
+        def file(mode: str, blob: str) -> str | None:
+            if blob in known:
+                return MODES.get(mode, str)(known[blob])
+            return Opaque(f"{mode} {blob}") if int(mode) else None
+
+        return [{path: file(mode, blob) for mode, blob, path in change} for change in changes]
 
     def smudged(self, files: Tree) -> Tree:
         """Those of these files that have a filter, as a checkout would write them."""

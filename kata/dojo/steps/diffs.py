@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from kata.dojo.core.tree import Tree, changed, path_fault
+from kata.dojo.core.tree import CONTEXT, Tree, changed, path_fault
 
 NOWHERE = "/dev/null"
 NO_NEWLINE = "\\ No newline at end of file"
 HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
 GIT_HEADER = re.compile(r"diff --git |index |(new|deleted) file mode 100644$|$")
-CONTEXT = 3
 
 
 class BadDiff(Exception):

@@ -3,6 +3,7 @@
 import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
+from kata.dojo.pages.room import room_page
 from kata.dojo.practice import retro
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import compare, next_move, skip
@@ -153,7 +154,19 @@ def test_a_green_that_next_takes_in_unchecked_still_counts_as_a_cycle(practice, 
     practice.write(CODE, FAKE).do(next_move)
     history = list(retro.unfolded(practice.history()))
     assert [entry.kind for entry in history] == ["start", "red", "green", "red"]
-    assert (len(list(retro.cycles(history))), len(practice.subjects())) == (1, 3)
+    assert (retro.Account(*practice.log_for_retro()).cycles, len(practice.subjects())) == (1, 3)
+
+
+def test_the_retro_has_the_pairs_own_words_and_breaches_and_not_the_recordings(practice, steps):
+    practice.start(steps, rules=("no-ifs",)).do(next_move)
+    practice.write(CODE, "def say(n):\n    return '1' if n == 1 else ''\n").do(next_move)
+    practice.write(CODE, "def say(n):\n    return str(n) if n else ''\n").check("any\n*Ours.*")
+    for command in (next_move, next_move, skip):
+        practice.do(command)
+    assert practice.read(CODE) == FIZZ
+    page = room_page([log := practice.log_for_retro()], now=0)
+    assert ("<em>Ours.</em>" in page, "Agreed" in page) == (True, False)
+    assert retro.Account(*log).breaches == 1
 
 
 def test_skip_brings_back_a_lost_package_and_says_when_the_failing_test_is_mine(practice, steps):

@@ -1,4 +1,4 @@
-from kata.dojo.core.tree import read_patches, size
+from kata.dojo.core.tree import patches, read_patches, size
 
 DIFF = """\
 diff --git my file.py my file.py
@@ -44,3 +44,31 @@ def test_each_file_has_its_name_and_a_note():
 
 def test_size_leaves_out_kept_and_blank_lines():
     assert size(read_patches(DIFF)) == 4
+
+
+def numbers(values):
+    return "".join(f"{value}\n" for value in values)
+
+
+def test_a_patch_between_trees_has_each_change_in_its_place_with_its_context():
+    after = numbers([*range(1, 10), "ten", *range(11, 30), *range(31, 50)])
+    [patch] = patches({"a": numbers(range(1, 50))}, {"a": after}, ["a"])
+    assert [[(line.number, line.text) for line in hunk] for hunk in patch.hunks] == [
+        [(7, "7"), (8, "8"), (9, "9"), (0, "10"), (10, "ten"), (11, "11"), (12, "12"), (13, "13")],
+        [(27, "27"), (28, "28"), (29, "29"), (0, "30"), (30, "31"), (31, "32"), (32, "33")],
+    ]
+
+
+def test_a_patch_says_what_is_new_removed_or_not_text():
+    found = patches({"a": "1", "b": "\0"}, {"b": "2", "c": ""}, "abc")
+    assert [(each.note, size([each])) for each in found] == [
+        ("removed", 1),
+        ("not text", 0),
+        ("new file", 0),
+    ]
+
+
+def test_a_very_large_change_is_one_replacement():
+    before, after = ({"a": numbers(range(0, 9000, step))} for step in (2, 3))
+    [patch] = patches(before, after, ["a"])
+    assert (len(patch.hunks), size([patch])) == (1, 4500 + 3000)

@@ -95,11 +95,11 @@ def test_tcr_keeps_code_that_is_not_what_stopped_pytest():
     assert News.REVERTED not in outcome.events
 
 
-def test_a_broken_rule_is_named_and_counted_and_changes_no_verdict():
+def test_a_broken_rule_is_named_and_changes_no_verdict():
     situation = at(FOUR_IS_PINNED, {CODE: FIZZ}, rules=("no-ifs",))
     outcome = check(situation._replace(origin=FIZZ_KATA.start), run)
     assert str(event(told.Breach, outcome).place) == f"{CODE}:5"
-    assert (outcome.yes, outcome.commit.entry.number("Breaches")) == (True, 1)
+    assert outcome.yes
 
 
 def test_a_pin_that_fails_on_my_code_is_the_red_that_it_is():

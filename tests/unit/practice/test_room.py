@@ -1,66 +1,65 @@
-from kata.dojo.core.tree import Patch, PatchLine
-from kata.dojo.pages.room import room_page
-from kata.dojo.practice.history import Entry
-from kata.dojo.practice.retro import PARTNER, PracticeLog, account, short_names
+"""The room's page, of histories whose answers are known."""
 
-CODE, TESTS = "kata/a/a.py", "tests/a/test_a.py"
-FAILING, PASSING = {"Phase": "failing"}, {"Phase": "passing"}
-TREE = {CODE: "mine", TESTS: "tests", "kata/a/given.py": "untouched"}
+import re
 
+from kata.dojo.pages.room import axis_of, room_page
+from kata.dojo.practice.retro import PAUSE, Account
+from tests.rooms import BEGAN, CODE, GREEN, RED, TESTS, told
 
-def past(*commits):
-    """Each commit is its kind, facts, author, time, and how many lines it adds to each file."""
-    history = [Entry("start", "", "", PASSING, "Ada", 0)]
-    patches = {}
-    for kind, facts, author, time, lines in commits:
-        history.append(Entry(kind, "", "", facts, author, time, hash=str(time)))
-        patches[str(time)] = [
-            Patch(path, "", [[PatchLine(1, "added", "x")] * n]) for path, n in lines.items()
-        ]
-    return PracticeLog("pair", history, patches, TREE)
+SKIPPED = told(
+    (30, "red", RED, "Ada", {TESTS: "1\n"}),
+    (50, "green", GREEN, "Ada", {CODE: "1\n"}),
+    (60, "red", RED, "Ada", {TESTS: "2\n"}),
+    (400, "skip", GREEN, "Ada", {CODE: "2\n"}),
+    (410, "red", RED, "Ada", {TESTS: "3\n"}),
+)
+HOUR = 3600
+LUNCH = told((60, "red", RED, "Ada", {}), (2 * HOUR, "green", GREEN, "Bo", {}))
 
 
-def test_an_account_has_steps_cycles_refactorings_turns_hints_and_breaches():
-    found = account(
-        past(
-            ("red", FAILING, "Ada", 10, {TESTS: 3, "practice.toml": 2}),
-            ("green", PASSING | {"Breaches": "2", "Hints": "1"}, "Bo", 70, {CODE: 9}),
-            ("people", {}, "Bo", 75, {"practice.toml": 1}),
-            ("refactor", PASSING, "Bo", 80, {CODE: 2, TESTS: 5}),
-            ("red", FAILING, "Bo", 90, {TESTS: 3}),
-            ("green", PASSING | {"Breaches": "1"}, "Ada", 110, {CODE: 4}),
-        )
-    )
-    assert (found.sizes.values, found.cycles.values) == ([2, 4, 9], [20, 60])
-    assert (found.refactorings, found.hints, found.breaches) == (1, 1, 3)
-    assert found.shares == {"Ada": (2, 2, 30), "Bo": (1, 3, 80)}
-    assert [patch.path for patch in found.moves[0].patches] == [TESTS]
-    assert (found.code, found.tests) == ({CODE: "mine"}, {TESTS: "tests"})
+def bars(page):
+    found = re.findall(r'class="bar (\w+)" style="--at:(\d+);--to:(\d+)"', page)
+    return sorted((int(at), int(to), colour) for colour, at, to in found)
 
 
-def test_code_that_the_tool_or_the_recording_wrote_is_nobodys_step():
-    skipped = ("skip", PASSING, "Ada", 10, {CODE: 30})
-    found = account(past(skipped, ("green", PASSING, PARTNER.name, 20, {CODE: 30})))
-    assert (found.sizes.values, list(found.shares)) == ([], ["Ada"])
+def test_time_is_drawn_in_the_colour_that_the_tests_had_up_to_now():
+    assert bars(room_page([SKIPPED], BEGAN + 500)) == [
+        (0, 30, "green"),
+        (30, 50, "red"),
+        (50, 60, "green"),
+        (60, 400, "red"),
+        (400, 410, "green"),
+        (410, 500, "red"),
+    ]
 
 
-def test_a_move_that_was_never_checked_gets_its_own_half_of_the_commit():
-    facts = FAILING | {"Includes": "green: make it pass", "By": "Bo"}
-    found = account(past(("red", facts, "Ada", 10, {CODE: 4, TESTS: 3})))
-    told = [(s.entry.kind, s.entry.author, s.patches[0].path) for s in found.moves]
-    assert told == [("green", "Bo", CODE), ("red", "Ada", TESTS)]
+def test_the_longest_red_links_to_the_move_that_began_it():
+    assert '#move-1-3">longest 5:40</a> (ended by skip)' in room_page([SKIPPED], BEGAN + 500)
+    assert '#move-1-5">longest 9:50</a> (still open)' in room_page([SKIPPED], BEGAN + 1000)
 
 
-def test_names_are_as_short_as_tells_them_apart():
-    assert short_names(["/a/dojo", "/b/a/dojo", "/c/x/.git"]) == ["a/dojo", "b/a/dojo", "x"]
+def test_whoever_never_typed_is_named():
+    assert "Bo: <b>never typed</b>" in room_page([SKIPPED], BEGAN)
+
+
+def test_after_a_pause_the_axis_names_the_true_time_at_the_moves_place():
+    page = room_page([LUNCH], BEGAN)
+    assert (60, 60 + PAUSE, "red") in bars(page)
+    assert f'<span style="--at:{60 + PAUSE}">2:00:00</span>' in page
+    assert "A pause, from 16:00 to 2:00:00" in page
+
+
+def test_only_the_time_in_which_no_practice_went_on_is_cut():
+    working = told(*((second, "pin", GREEN, "Ada", {}) for second in range(600, HOUR + 1, 600)))
+    assert axis_of([Account(*LUNCH), Account(*working)]).cuts == [(HOUR + PAUSE, 2 * HOUR)]
+    assert axis_of([Account(*working)]).cuts == []
 
 
 def test_a_practice_with_no_move_has_a_page():
-    assert "No move yet" in room_page([account(past())])
+    assert "no red yet" in room_page([told()], BEGAN)
 
 
-def test_a_break_and_a_generated_file_do_not_swamp_the_page():
-    page = room_page([account(past(("green", PASSING, "Ada", 86_400, {CODE: 5000})))])
-    assert "--took:900" in page
+def test_a_generated_file_does_not_swamp_the_page():
+    page = room_page([told((9, "green", GREEN, "Ada", {CODE: "x\n" * 5000}))], BEGAN)
     assert page.count("<ins") == 300
     assert "changed 5,000 lines" in page

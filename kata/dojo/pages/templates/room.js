@@ -1,22 +1,29 @@
-// The stylesheet opens the move that the address names. This adds the keys, and the choice of code.
+// Opens the move that the address names, steps along with the keys, and shows the chosen code.
 "use strict";
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const one = (selector) => document.querySelector(selector);
 const KEYS = { ArrowLeft: "[rel=prev]", ArrowRight: "[rel=next]", Escape: ".close" };
 
-function markTheOpenMove() {
-  const open = one(".sheet:target");
+const namedMove = () => location.hash.match(/^#(move-\d+-\d+)$/)?.[1];
+const chosenCode = () => all("#choices select").map((choice) => choice.value);
+
+function showTheNamedMove() {
+  const sheet = document.getElementById(namedMove());
   const wasOpen = one(".track [aria-current]");
   wasOpen?.removeAttribute("aria-current");
-  if (!open) return wasOpen?.focus({ preventScroll: true });
-  const bar = one(`.track [href="#${open.id}"]`);
-  bar.setAttribute("aria-current", "true");
-  bar.scrollIntoView({ block: "nearest", inline: "nearest" });
+  one(".sheet[open]")?.removeAttribute("open");
+  if (!sheet) return wasOpen?.focus({ preventScroll: true });
+  sheet.setAttribute("open", "");
+  sheet.focus({ preventScroll: true });
+  const bar = document.getElementById(sheet.id.replace("move", "at"));
+  bar?.setAttribute("aria-current", "true");
+  bar?.scrollIntoView({ block: "nearest" });
 }
 
 function showTheChosenCode() {
-  const chosen = all("#choices select").map((choice) => choice.value);
+  const chosen = chosenCode();
+  one("#choices").hidden = one("#first").length <= 2;
   for (const ending of all(".ending")) {
     ending.hidden = !chosen.includes(ending.id);
     ending.style.order = chosen.indexOf(ending.id);
@@ -25,16 +32,15 @@ function showTheChosenCode() {
 
 addEventListener("keydown", (event) => {
   const isChord = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  if (isChord || !KEYS[event.key] || !one(".sheet:target") || event.target.matches("select")) return;
+  const isTyping = event.target.matches("select, input");
+  if (isChord || isTyping || !KEYS[event.key] || !one(".sheet[open]")) return;
   event.preventDefault();
-  one(`.sheet:target ${KEYS[event.key]}`)?.click();
+  one(`.sheet[open] ${KEYS[event.key]}`).click();
 });
 
-addEventListener("hashchange", markTheOpenMove);
+addEventListener("hashchange", showTheNamedMove);
 addEventListener("change", showTheChosenCode);
 addEventListener("pageshow", () => {
-  markTheOpenMove();
-  if (!one("#choices")) return;
-  one("#choices").hidden = false;
+  showTheNamedMove();
   showTheChosenCode();
 });

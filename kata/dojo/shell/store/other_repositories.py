@@ -4,20 +4,17 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from toolz import groupby
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.project import project_of
 from kata.dojo.core.tree import Patch, escape, read_patches
-from kata.dojo.practice.history import Entry
-from kata.dojo.practice.retro import PracticeLog, short_names, without_password
+from kata.dojo.practice.retro import Changeset, PracticeLog, short_names, without_password
 from kata.dojo.practice.state import FILE
 from kata.dojo.shell.git import Git, GitFailed, NoGit
 from kata.dojo.shell.store.repository import folder_of, since_the_start, start_of
@@ -164,7 +161,6 @@ def _local_copy(source: Git, name: str, path: str, commit: str) -> Git | None:
 BRANCHES = ("refs/heads/main", "refs/heads/dojo/")
 TIMEOUT = 20  # Seconds for a remote. All are asked at once.
 LOCKED = re.compile("prompts disabled|Authentication failed|Permission denied .*password")
-HASH_LINE = re.compile(r"^([0-9a-f]{40,64})\n", re.MULTILINE)
 
 
 def read_room(
@@ -231,14 +227,14 @@ def _in_folder(folder: Path, name: str) -> list[PracticeLog]:
         raise UsageError("there is no such folder.")
     git = Git(folder)
     is_bare = git("rev-parse", "--is-bare-repository") == "true"
-    if not is_bare and (log := _log_of(git, "HEAD", name)):
+    if not is_bare and (log := log_of(git, "HEAD", name)):
         return [log]
     return _on_branches(git, name)
 
 
 def _on_branches(git: Git, name: str) -> list[PracticeLog]:
     branches = git("for-each-ref", "--format=%(refname:lstrip=2)", *BRANCHES)
-    found = [(each, _log_of(git, f"refs/heads/{each}", name)) for each in branches.split()]
+    found = [(each, log_of(git, f"refs/heads/{each}", name)) for each in branches.split()]
     logs = {branch: log for branch, log in found if log}
     if not logs:
         raise UsageError("it holds no practice, on main or on a dojo/ branch.")
@@ -247,18 +243,11 @@ def _on_branches(git: Git, name: str) -> list[PracticeLog]:
     return [log._replace(name=f"{name} {branch}") for branch, log in logs.items()]
 
 
-def _log_of(git: Git, revision: str, name: str) -> PracticeLog | None:
+def log_of(git: Git, revision: str, name: str) -> PracticeLog | None:
     if not start_of(git, revision):
         return None
     history = since_the_start(git, revision)
     folder = folder_of(git, revision)
-    tree = git.tree(f"{history[-1].hash}:{folder}")
-    return PracticeLog(name, history, dict(_patches(git, history, folder)), tree, project_of(tree))
-
-
-def _patches(git: Git, history: Sequence[Entry], folder: str) -> Iterator[tuple[str, list[Patch]]]:
-    """Each commit's, all from one git."""
-    commits = "".join(f"{entry.hash} {parent.hash}\n" for parent, entry in pairwise(history))
-    options = ("--stdin", *AS_PATCHES, f"--relative={folder}")
-    _, *pieces = HASH_LINE.split(git("diff-tree", *options, stdin=commits))
-    return zip(pieces[::2], map(read_patches, pieces[1::2]), strict=True)
+    first = git.tree(f"{history[0].hash}:{folder}")
+    changes = git.changes([entry.hash for entry in history], folder)
+    return PracticeLog(name, list(map(Changeset, history, [first, *changes])))
