@@ -86,6 +86,7 @@ MENU: Menu = {
         "people": (".pair", "See or change who takes part and who drives."),
         "handoff": (".pair", "Commit the work and push it to your partner."),
         "join": (".pair", "Clone a practice, or take its latest hand-over."),
+        "serve": (".serve", "Practise in the browser, or hold a room for many pairs."),
     },
     "Use a finished kata": {
         "run": ("..run", "Run a finished kata on your own input."),

@@ -4,11 +4,13 @@ A report carries moves by their numbers, so to send one twice does no harm. A ro
 that it can read, and cuts down one that is too large. docs/room.md describes the JSON.
 """
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
-from kata.dojo.core.errors import UsageError
+from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.history import message
@@ -16,13 +18,14 @@ from kata.dojo.practice.saved import LAST_TIME, Json, Record, read_record, recor
 from kata.dojo.practice.situation import NOTHING
 from kata.dojo.practice.state import LONGEST_TURN, Person, known_rules
 from kata.dojo.practice.status import Status, Tick
+from kata.dojo.steps.model import ROLES
 
 LARGEST_REPORT = 1_000_000  # Bytes.
 MOST_MOVES = 50  # In one report.
-MOST_FILES = 200  # In one move.
-LONGEST_FILE = 100_000  # Characters, as are the rest.
-LONGEST_MESSAGE = 20_000
-LONGEST_LINE = 300
+MOST_FILES = 100  # In one move.
+LARGEST_FILES = 300_000  # Bytes, for all the files of one move.
+LONGEST_MESSAGE = 20_000  # Characters, as are the rest.
+LONGEST_LINE = 200
 LONGEST_NAME = 100
 MOST_ITEMS = 20  # Names, or aims.
 TOO_LARGE = "(This file is too large for the room.)\n"
@@ -90,6 +93,8 @@ def standing_json(standing: Standing) -> Json:
 
 def read_settings(value: object) -> Settings:
     kata, at, role = (_field(value, key, str, "") for key in ("kata", "at", "role"))
+    if role and role not in ROLES:
+        raise unknown("role", role, ROLES)
     turn_minutes = _number(value, "turn_minutes", LONGEST_TURN)
     return Settings(kata, at, role, known_rules(_field(value, "rules", list, [])), turn_minutes)
 
@@ -144,24 +149,40 @@ def _number(table: object, key: str, largest: int = 1_000_000) -> float:
 # Sizes
 
 
+def size_of(move: Move) -> int:
+    return len(json.dumps(move_json(move)))
+
+
+def batch(waiting: Iterable[Move]) -> list[Move]:
+    """The first of these moves, cut down: as many as a room takes in one report."""
+    moves: list[Move] = []
+    space = LARGEST_REPORT // 2  # The rest is for the status, and for a first move that is larger.
+    for move in map(cut_down, islice(waiting, MOST_MOVES)):
+        space -= size_of(move)
+        if moves and space < 0:
+            break
+        moves.append(move)
+    return moves
+
+
 def cut_down(move: Move) -> Move:
-    """The move within the limits on its message, its author and its files."""
+    """The move within the limits on its message, its author and its files. The smallest stay."""
     text, (name, mail), time, files = move.record
-    kept = [path for path in files if len(path) <= LONGEST_LINE][:MOST_FILES]
+    paths = [path for path in files if len(path) <= LONGEST_LINE]
+    sizes = {path: len(json.dumps([path, files[path], move.before.get(path)])) for path in paths}
+    kept, before, space = {}, {}, LARGEST_FILES
+    for path in sorted(paths, key=sizes.__getitem__)[:MOST_FILES]:
+        space -= sizes[path]
+        kept[path] = files[path] if space >= 0 else files[path] and TOO_LARGE
+        if space >= 0 and path in move.before:
+            before[path] = move.before[path]
+    text = text if len(text) <= LONGEST_MESSAGE else _short_message(move.record)
     author = Person(name[:LONGEST_NAME], mail[:LONGEST_NAME])
-    record = Record(text, author, time, {path: _file(files[path]) for path in kept})
-    before = {path: _file(move.before[path]) or "" for path in kept if path in move.before}
-    if len(text) > LONGEST_MESSAGE:
-        record = record._replace(message=_short_message(record))
-    return Move(record, before)
+    return Move(Record(text, author, time, kept), before)
 
 
 def without_files(move: Move) -> Move:
     return Move(move.record._replace(files={}))
-
-
-def _file(text: str | None) -> str | None:
-    return TOO_LARGE if text and len(text) > LONGEST_FILE else text
 
 
 def _short_message(record: Record) -> str:

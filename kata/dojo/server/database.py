@@ -24,7 +24,9 @@ class Database:
     """One process holds it at a time. What a method has written outlives a kill."""
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not folder.exists():
+            folder.mkdir(mode=0o700, parents=True)
+            (folder / ".gitignore").write_text("*\n", encoding="utf-8")
         if not (file := folder / FILE).exists():
             file.touch(mode=0o600)  # It holds the secrets. SQLite gives its log the same mode.
         try:

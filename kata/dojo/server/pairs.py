@@ -2,15 +2,15 @@
 
 import json
 import time
-from collections.abc import Hashable
 from http import HTTPStatus
 from urllib.parse import quote
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.pages.render import render
 from kata.dojo.practice.reports import LARGEST_REPORT, Report, read_report
 from kata.dojo.server.room import Refusal, Room, is_secret
 
@@ -18,15 +18,15 @@ BURST, RATE = 60, 10  # A pair may send so many reports at once, and then so man
 
 
 class RateLimit:
-    """A token bucket for each sender."""
+    """A token bucket for each pair."""
 
     def __init__(self) -> None:
-        self._buckets: dict[Hashable, tuple[float, float]] = {}
+        self._buckets: dict[int, tuple[float, float]] = {}
 
-    def allows(self, sender: Hashable, now: float) -> bool:
-        tokens, then = self._buckets.get(sender, (BURST, now))
+    def allows(self, pair: int, now: float) -> bool:
+        tokens, then = self._buckets.get(pair, (BURST, now))
         tokens = min(tokens + (now - then) * RATE, BURST)
-        self._buckets[sender] = tokens - 1 if tokens >= 1 else tokens, now
+        self._buckets[pair] = tokens - 1 if tokens >= 1 else tokens, now
         return tokens >= 1
 
 
@@ -42,16 +42,17 @@ def routes(room: Room, has_a_site: bool) -> list[BaseRoute]:
         require_the_secret(request)
         if has_a_site and (kata := room.settings.kata):
             return RedirectResponse(f"/{quote(kata)}/play.html?room={room.pairs_secret}")
-        return PlainTextResponse("The coach has not picked a kata yet.")
+        return HTMLResponse(render("waiting.html", kata=room.settings.kata, address=request.url))
 
     async def settings(request: Request) -> Response:
         require_the_secret(request)
-        return JSONResponse(room.settings._asdict())
+        return JSONResponse(room.settings._asdict() | {"full": room.is_full})
 
     async def reports(request: Request) -> Response:
         require_the_secret(request)
         report = _parsed(await _body(request))
-        if not rate.allows(room.number_of(report.key), time.monotonic()):
+        pair = room.number_of(report.key)
+        if pair and not rate.allows(pair, time.monotonic()):
             why = f"The room takes {RATE} reports a second from a pair."
             raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, why)
         return JSONResponse(room.receive(report, time.time())._asdict())

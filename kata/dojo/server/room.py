@@ -4,8 +4,8 @@ All of it is used from one thread, that of the server's event loop.
 """
 
 import asyncio
-import json
 import secrets
+import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -18,10 +18,12 @@ from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import to_bytes
 from kata.dojo.practice import turns
 from kata.dojo.practice.reports import (
-    LONGEST_FILE,
+    LARGEST_FILES,
+    LONGEST_MESSAGE,
     LONGEST_NAME,
     MOST_FILES,
     MOST_MOVES,
+    TOO_LARGE,
     Move,
     Report,
     Settings,
@@ -32,6 +34,7 @@ from kata.dojo.practice.reports import (
     read_move,
     read_settings,
     read_standing,
+    size_of,
     standing_json,
     true_time,
     without_files,
@@ -42,8 +45,8 @@ from kata.dojo.server.database import Database
 
 EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 CUT_DOWN = (
-    f"The room keeps {MOST_FILES} files of a move, each of up to {LONGEST_FILE:,} characters. "
-    "It has cut a move down."
+    f"A move was too large, so the coach sees only a part of it. The room keeps {MOST_FILES} files "
+    f"and {LARGEST_FILES:,} bytes of each move."
 )
 NO_MORE_FILES = "The room has no space for more of your files. It keeps your moves without them."
 
@@ -53,6 +56,9 @@ class Limits(NamedTuple):
     moves: int = 2_000  # Of one pair.
     pair_bytes: int = 5_000_000  # Beyond this, a pair's moves are kept without their files.
     room_bytes: int = 200_000_000
+
+
+LIMITS = Limits()
 
 
 class Refusal(Exception):
@@ -95,7 +101,7 @@ class Receipt(NamedTuple):
 
 
 class Room:
-    def __init__(self, folder: Path, limits: Limits = Limits()) -> None:  # noqa: B008
+    def __init__(self, folder: Path, limits: Limits = LIMITS) -> None:
         self.database, self._limits = Database(folder), limits
         if not self.database.get("secrets"):
             for_pairs = "".join(secrets.choice(EASY_TO_TYPE) for _ in range(12))
@@ -115,6 +121,10 @@ class Room:
     def moves(self, pair: int, first: int = 0) -> Iterator[Move]:
         """From this number on. Each has its time by the server's clock."""
         return map(read_move, self.database.moves(pair, first))
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.pairs) >= self._limits.pairs
 
     def number_of(self, key: str) -> int | None:
         return self._numbers.get(_hash(key))
@@ -139,8 +149,8 @@ class Room:
             pair = pair._replace(
                 moves=pair.moves + 1,
                 moved=time,
-                size=pair.size + _size(move),
-                practice_toml=move.record.files.get(FILE) or pair.practice_toml,
+                size=pair.size + size_of(move),
+                practice_toml=_state_file(sent) or pair.practice_toml,
             )
             warning = why or warning
         if new:
@@ -149,7 +159,7 @@ class Room:
         return Receipt(pair.moves, warning)
 
     def _newcomer(self, key: str) -> Pair:
-        if len(self.pairs) >= self._limits.pairs:
+        if self.is_full:
             why = f"The room is full: it takes {self._limits.pairs:,} pairs."
             raise Refusal(HTTPStatus.FORBIDDEN, why)
         return Pair(len(self.pairs) + 1, _hash(key))
@@ -157,9 +167,10 @@ class Room:
     def _fitted(self, sent: Move, pair: Pair) -> tuple[Move, str]:
         """The move as the room keeps it, and what to tell the pair if that is less."""
         move = cut_down(sent)
-        if pair.size + _size(move) > self._limits.pair_bytes:
+        if pair.size + size_of(move) > self._limits.pair_bytes:
             return without_files(move), NO_MORE_FILES
-        return move, "" if move.record.files == sent.record.files else CUT_DOWN
+        files = move.record.files
+        return move, CUT_DOWN if files != sent.record.files or TOO_LARGE in files.values() else ""
 
     def _require_space(self, pair: Pair) -> None:
         _, moves, _, room_bytes = self._limits
@@ -169,7 +180,11 @@ class Room:
             raise Refusal(HTTPStatus.FORBIDDEN, f"The room is full: it keeps {room_bytes:,} bytes.")
 
     def _keep(self, pair: Pair, new: Sequence[Json]) -> None:
-        self.database.write(pair.number, _pair_json(pair), pair.moves - len(new), new)
+        try:
+            self.database.write(pair.number, _pair_json(pair), pair.moves - len(new), new)
+        except sqlite3.OperationalError as error:
+            why = f"The room cannot write to its disk: {error}."
+            raise Refusal(HTTPStatus.INSUFFICIENT_STORAGE, why) from None
         self.pairs[pair.number], self._numbers[pair.key_hash] = pair, pair.number
         self._announce(pair.number)
 
@@ -210,8 +225,8 @@ def _hash(key: str) -> str:
     return sha256(key.encode()).hexdigest()
 
 
-def _size(move: Move) -> int:
-    return len(json.dumps(move_json(move)))
+def _state_file(move: Move) -> str:
+    return (move.record.files.get(FILE) or "")[:LONGEST_MESSAGE]
 
 
 def _pair_json(pair: Pair) -> Json:
