@@ -12,7 +12,7 @@ from typing import NoReturn
 
 import click
 
-from kata.cli.output import say, say_json
+from kata.cli.output import say, say_json, warn
 from kata.cli.views.events import rendered
 from kata.cli.views.screen import Screen, plain, prose, verdict_line
 from kata.dojo.core.moves import Remark
@@ -257,6 +257,11 @@ def practice(folder: Path | None = None) -> Iterator[GitSession]:
     repository = Repository.around(folder.resolve() if folder else Path.cwd())
     steps = click.get_current_context().obj
     with runners_for(repository) as runners, opened(repository, runners, steps) as session:
+        if repository.rooms.exists():
+            from kata.dojo.shell.practising.reporting import news
+
+            for each in news(repository):
+                warn(each)
         yield session
 
 

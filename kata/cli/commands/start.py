@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import wraps
 from pathlib import Path
@@ -12,6 +12,7 @@ import click
 
 from kata.cli import completion
 from kata.cli.commands.practice import practice, tell
+from kata.cli.output import warn
 from kata.cli.views.events import rendered
 from kata.cli.views.screen import (
     Screen,
@@ -23,10 +24,12 @@ from kata.cli.views.screen import (
 )
 from kata.dojo.core.errors import UsageError
 from kata.dojo.practice import turns
-from kata.dojo.practice.events import Tested
+from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.navigator import names_to_use
 from kata.dojo.practice.recording import position
+from kata.dojo.practice.reports import Settings
 from kata.dojo.practice.rules import RULES
+from kata.dojo.practice.sending import for_kata, with_coachs_settings
 from kata.dojo.practice.situation import CARD_FILE, Outcome
 from kata.dojo.practice.starting import opening
 from kata.dojo.practice.state import (
@@ -41,10 +44,12 @@ from kata.dojo.practice.state import (
     person,
 )
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.practising.reporting import join_room
 from kata.dojo.shell.practising.runners import Runners
 from kata.dojo.shell.practising.starting import done, init, start
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import PytestRunner
+from kata.dojo.shell.store.outbox import coachs_settings, room_address
 from kata.dojo.shell.store.remote import address
 from kata.dojo.shell.store.repository import Repository, git_user
 from kata.dojo.steps.model import ROLES
@@ -94,6 +99,41 @@ def _people(names: tuple[str, ...]) -> tuple[Person, ...]:
     return (me, *people) if me and is_new else people
 
 
+room_option = click.option(
+    "--room",
+    metavar="ADDRESS",
+    callback=lambda _context, _option, text: text if text is None else room_address(text),
+    help="Send each move to the coach's room, and take the coach's settings.",
+)
+SENT = "The coach gets each commit of this practice: its message, its time, your names and mail"
+SENT_OF_A_KATA = f"{SENT} addresses, and its files. Work that is not committed stays here."
+SENT_OF_A_PROJECT = (
+    f"{SENT} addresses, and the files that it changes, before and after. "
+    "Your other files, your earlier history and your own `git commit`s stay here."
+)
+
+
+def _coachs_settings(room: str | None, kata: str = "") -> Settings:
+    coach = coachs_settings(room) if room else Settings()
+    if coach is None:
+        warn(
+            "The room does not answer, so you begin without the coach's settings. "
+            "Your moves go there when it does. If the address is wrong, begin again."
+        )
+    elif kata and coach.kata not in ("", kata):
+        warn(f"The coach has picked {coach.kata}, not {kata}.")
+    return for_kata(coach or Settings(), kata)
+
+
+def _join(room: str, folder: Path, events: Sequence[Event]) -> None:
+    with practice(folder) as session:
+        join_room(session.repository, room)
+        session.events += events
+    sent = SENT_OF_A_KATA if session.state.is_a_kata else SENT_OF_A_PROJECT
+    rules = f" The rules: {', '.join(session.state.rules)}." if session.state.rules else ""
+    Screen().show(prose(f"You have joined the room.{rules} {sent}"))
+
+
 FIRST_MOVES = {
     Role.SOLO: "kata next     # your first task",
     Role.DRIVER: "kata next     # the first test lands; make it pass",
@@ -125,6 +165,7 @@ ON_GIVEN_CODE = "kata next     # the first step; read the code before you take i
     help="Solo writes the tests and the code, the driver the code, the navigator the tests. "
     "[default: the kata's own, or else driver]",
 )
+@room_option
 @practice_options
 @click.pass_obj
 def start_command(
@@ -134,6 +175,7 @@ def start_command(
     at: str | None,
     feature: str | None,
     role: str | None,
+    room: str | None,
     settings: State,
     remote: str | None,
 ) -> None:
@@ -149,10 +191,16 @@ def start_command(
     library = Library(steps).offering(name)
     _require_kata(library, name)
     card = library.card(name, feature.removeprefix(f"{name}/")) if feature else None
-    settings = settings._replace(kata=name, role=Role(role or library.about(name).role))
-    tree, state = opening(library.kata(name), settings, at or step, card)
+    coach = _coachs_settings(room, "" if card else name)
+    settings = with_coachs_settings(settings, coach, datetime.now(UTC))
+    settings = settings._replace(
+        kata=name, role=Role(role or coach.role or library.about(name).role)
+    )
+    tree, state = opening(library.kata(name), settings, at or step or coach.at, card)
     with PytestRunner() as runner:
         run = start(folder.absolute(), Library(steps), tree, state, runner, remote)
+    if room:
+        _join(room, folder, [run])
     given = None if state.step else library.kata(name).given
     first_move = ON_GIVEN_CODE if given and state.writes_the_code else FIRST_MOVES[state.role]
     code = "The code is" if given else "Your code goes"
@@ -183,9 +231,15 @@ def _require_kata(library: Library, name: str) -> None:
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
 @click.option("--reveal", is_flag=True, help="Reveal the existing tests one at a time.")
 @click.option("--python", metavar="PATH", help="The Python for the tests, on this machine.")
+@room_option
 @practice_options
 def init_command(
-    folder: Path, reveal: bool, python: str | None, settings: State, remote: str | None
+    folder: Path,
+    reveal: bool,
+    python: str | None,
+    room: str | None,
+    settings: State,
+    remote: str | None,
 ) -> None:
     """Make a practice of any folder, or of a new one.
 
@@ -199,13 +253,17 @@ def init_command(
       kata init --reveal
     """
     root = folder.resolve()
-    if python and (root / FILE).exists() and not (reveal or remote or settings != State()):
+    if python and (root / FILE).exists() and not (reveal or room or remote or settings != State()):
         chosen = python_for(root, python)
         Repository.around(root).remember(python=chosen.path)
         return tell(Outcome([Tested(*chosen)]), settings)
+    settings = with_coachs_settings(settings, _coachs_settings(room), datetime.now(UTC))
     state = settings._replace(role=Role.REVEAL if reveal else Role.OWN)
     with Runners(root, python=python) as runners:
-        tell(init(runners, state, remote, python), state)
+        outcome = init(runners, state, remote, python)
+        tell(outcome, state)
+    if room:
+        _join(room, root, outcome.events)
     commands = [] if os.path.samefile(root, ".") else [f"cd {shlex.quote(str(folder))}"]
     if reveal:
         commands.append("kata next     # reveals the tests, up to the first that fails")

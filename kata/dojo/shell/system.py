@@ -22,10 +22,11 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def lock(file: Path) -> Iterator[None]:
+def lock(file: Path, waits: bool = True) -> Iterator[bool]:
     """Wait until nobody else holds the lock. It is released even if its holder is killed.
 
-    SQLite does the locking, since it knows how on every system.
+    With `waits` off it gives up instead, and yields False. SQLite does the locking, since it
+    knows how on every system.
     """
     import sqlite3
 
@@ -40,4 +41,6 @@ def lock(file: Path) -> Iterator[None]:
             except sqlite3.Error as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise OSError(0, f"cannot be locked: {error}", str(file)) from None
-        yield
+                if not waits:
+                    break
+        yield database.in_transaction

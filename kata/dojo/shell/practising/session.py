@@ -130,6 +130,7 @@ class GitSession(Session):
         self.library, self._steps = Library(steps or repository.recall().get("steps")), steps
         store = GitStore(repository, partial(retest, repository, runners))
         self.snapshot, self.has_named_untracked = store.snapshot, False
+        self.events: list[Event] = []  # Of all that has been done.
         now = datetime.now(UTC).replace(microsecond=0)
         super().__init__(store, self._run_here, self._recording, now)
 
@@ -158,6 +159,7 @@ class GitSession(Session):
     def do(self, decide: Decision) -> Outcome:
         """A package that is missing may only be missing from this Python, so that is named."""
         outcome = super().do(decide)
+        self.events += outcome.events
         self.has_named_untracked |= any(isinstance(each, Untracked) for each in outcome.events)
         runs = (each for each in outcome.events if isinstance(each, Run))
         if any(run.lacks_a_package for run in runs) and not self.state.is_a_kata:
@@ -174,6 +176,14 @@ class GitSession(Session):
             raise UsageError(
                 f"this practice commits only on {branch}. Run `git checkout {branch}`."
             )
+
+    def report_to_its_room(self) -> None:
+        """A fault here must not spoil a command. The next one tries again."""
+        if self.repository.rooms.exists():
+            from kata.dojo.shell.practising.reporting import report
+
+            with suppress(UsageError, OSError, ValueError):
+                report(self.repository, self.state, self.again, self.events)
 
     def missing_state(self) -> UsageError:
         file = self.repository.prefix + FILE
@@ -201,7 +211,11 @@ def opened(
         if state.is_a_kata:
             runners.here.warm_up(None, Options(runners.project(state, {})))
     with repository.held():
-        yield (session := GitSession(repository, runners, steps))
+        session = GitSession(repository, runners, steps)
+        try:
+            yield session
+        finally:
+            session.report_to_its_room()
         if session.has_named_untracked:  # Only now: a command that fails tells nothing else.
             repository.remember(untracked=session.snapshot.untracked)
 

@@ -68,6 +68,7 @@ class Repository:
         folders = self.git("rev-parse", "--absolute-git-dir", "--git-common-dir").split("\n")
         self.git_dir, self.common_dir = (self.git.folder / each for each in folders)
         self.private = self.git_dir / "kata"  # What is ours, and outside the history.
+        self.rooms = self.private / "rooms"  # It exists if a practice here has joined one.
         self.snapshots = Snapshots(self.git, self.git_dir, self.private)
         self._contents: dict[str, str] = {}
 
