@@ -115,7 +115,8 @@ def site_command(
 ) -> None:
     """Write every kata into DIR as web pages, with the results of real test runs.
 
-    Only the practice pages need a web server. A file that this command did not write is never overwritten.
+    Only the practice pages need a web server. A file that this command did not write is never
+    overwritten.
 
     \b
     Examples:

@@ -58,7 +58,7 @@ def site(
     titles = {chapter.kata.about.name: chapter.kata.about.title for chapter in chapters}
     functions = (body, changes, fingerprint, listing, file_groups, speeches, written)
     helpers = {each.__name__: each for each in functions}
-    shared = {"command": command, "source": source, "titles": titles, **helpers}
+    shared: dict[str, object] = {"command": command, "source": source, "titles": titles, **helpers}
     shared |= {"play": bool(runtime), "version": _version(files)}
     for path, template, values in _pages(chapters):
         files[path] = render(template, root="../" * path.count("/"), **shared, **values)

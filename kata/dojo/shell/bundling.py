@@ -16,10 +16,8 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from toolz import keyfilter
-
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.tree import Tree, to_text
+from kata.dojo.core.tree import Tree, to_text, under
 from kata.dojo.mutation.cache import digest
 from kata.dojo.pages.site import Runtime
 from kata.dojo.shell import system
@@ -49,7 +47,7 @@ Tell = Callable[[str], None]
 def runtime(tell: Tell, web: Path = WEB) -> Runtime:
     """All that the practice pages share. `tell` hears of each stage that is not in the cache."""
     sources = read_sources(web)
-    packages = _npm_packages(keyfilter(NPM_FILES.__contains__, sources), tell)
+    packages = _npm_packages({name: sources[name] for name in NPM_FILES}, tell)
     zips = read_sources(_zips(sources, packages, tell))
     pyodide = packages / "node_modules" / "pyodide"
     return Runtime(
@@ -98,7 +96,7 @@ def _wheels(requirements: str, tell: Tell) -> Path:
 
 
 def _zips(sources: Tree, packages: Path, tell: Tell) -> Path:
-    scripts = keyfilter(lambda path: path.startswith("python/"), sources)
+    scripts = under(sources, "python/")
     ours = {
         f"kata/dojo/{path}": text
         for path, text in read_sources(PACKAGE / "dojo").items()
@@ -106,7 +104,8 @@ def _zips(sources: Tree, packages: Path, tell: Tell) -> Path:
     }
 
     def wanted(requirements: str) -> Tree:
-        return keyfilter(is_wanted, read_sources(_wheels(scripts[requirements], tell)))
+        files = read_sources(_wheels(scripts[requirements], tell))
+        return {path: text for path, text in files.items() if is_wanted(path)}
 
     def pack(folder: Path) -> None:
         trees = {
