@@ -11,7 +11,7 @@ import click
 from kata.cli.commands.publish import cached_site
 from kata.cli.output import say, warn
 from kata.dojo.core.errors import UsageError
-from kata.dojo.server import pairs
+from kata.dojo.server import coach, pairs
 from kata.dojo.server.app import application
 from kata.dojo.server.listening import (
     THIS_MACHINE,
@@ -94,7 +94,7 @@ def _serve_a_room(library: Library, host: str | None, port: int | None, data: Pa
             url = Place(given_out(place.host, bound_to, own_address), bound_port).url
             for_pairs = f"{url}/room/{room.pairs_secret}"
             site = _site_if_possible(library)
-            routes = [*pairs.routes(room, has_a_site=bool(site))]
+            routes = [*pairs.routes(room, bool(site)), *coach.routes(room, library, for_pairs)]
             warn(reach(bound_to))
             warn(f"The room is kept in {data}. For a new room, name another folder with --data.")
             say(f"Pairs: {for_pairs}\nCoach: {url}/coach/{room.coach_secret}/")

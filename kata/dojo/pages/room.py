@@ -29,6 +29,7 @@ from kata.dojo.practice.status import Tick
 
 MOST_TICKS = 6
 TICKS = (10, 30, 60, 120, 300, 600, 900, 1800, 3600)
+ROUND = 300  # A cut begins at a multiple of these seconds, so that it seldom shifts.
 MOST_DOTS = 40
 LONGEST_PATCH = 300  # Lines.
 
@@ -126,7 +127,7 @@ def axis_of(practices: Sequence[Account]) -> Axis:
     for start, stop in busy:
         if start > until:
             cuts.append((until, start))
-        until = max(until, stop)
+        until = max(until, stop + -stop % ROUND)
     return Axis(max((account.end for account in practices), default=0), cuts)
 
 

@@ -27,6 +27,7 @@ from kata.dojo.practice.state import FILE, PARTNER, State, read_state
 
 BOOKKEEPING = ("start", "people", "handoff", "note", "challenge", "record", "edit", "mend")
 RESTORING = ("undo", "revert")  # They bring back what was typed earlier.
+TOO_LONG = 5 * 60  # Seconds to be red, or to make no commit.
 PAUSE = 15 * 60  # Seconds with no commit. What comes after them is a pause.
 OVER = 60 * 60  # After so many, the practice is taken to have ended with its last commit.
 
@@ -137,6 +138,7 @@ class Account:
         self.began = 0  # In seconds since 1970. The other times are in seconds since then.
         self.last = 0  # The last commit.
         self.end = 0  # The same, or later: see `run_until`.
+        self.has_stopped = False
         self.moves: list[Move] = []
         self.pauses: list[tuple[int, int]] = []
         self.shares: dict[str, Share] = {}
@@ -162,10 +164,10 @@ class Account:
             self._turn(entry)
         self.commits += 1
 
-    def run_until(self, *times: int) -> None:
+    def run_until(self, times: Sequence[int]) -> None:
         """Let the clock run on after the last commit, to the latest of these that is near it."""
-        ends = (time - self.began for time in times)
-        self.end = max([self.last, *(end for end in ends if end - self.last <= OVER)])
+        near = [time - self.began for time in times if time - self.began - self.last <= OVER]
+        self.end, self.has_stopped = max([self.last, *near]), not near
 
     @property
     def open_red(self) -> Red | None:
@@ -296,6 +298,16 @@ def unfolded(history: Sequence[Entry]) -> list[Entry]:
     return [each for entry in history for each in (_included(entry), entry) if each]
 
 
+def alert(account: Account) -> str:
+    """Why a coach should go and see this pair, if there is a reason."""
+    if account.has_stopped:
+        return ""
+    red, silence = account.open_red, account.end - account.last
+    if red and red.seconds >= TOO_LONG:
+        return f"red for {red.seconds // 60} min"
+    return f"silent for {silence // 60} min" if silence >= TOO_LONG else ""
+
+
 class Detail(NamedTuple):
     """What an account does not keep of a move."""
 
@@ -329,7 +341,7 @@ def accounts(logs: Sequence[PracticeLog], now: int) -> list[Account]:
     closing = max(account.began + account.last for account in found)
     for account in found:
         if account.open_red:
-            account.run_until(closing, now)
+            account.run_until([closing, now])
     return found
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.practice.retro import OVER, Account, accounts, details, short_names
+from kata.dojo.practice.retro import OVER, Account, accounts, alert, details, short_names
 from kata.dojo.practice.state import FILE, PARTNER, State, person, render_state
 from tests.rooms import BEGAN, CODE, GREEN, RED, TESTS, told
 
@@ -82,6 +82,22 @@ STUCK = told((60, "red", RED, "Ada", {}), (100, "wip", BROKEN, "Bo", {}))
 def test_an_open_red_lasts_until_now_or_until_the_room_closed(others, now, seconds):
     stuck, *_ = accounts([STUCK, *others], BEGAN + now)
     assert (stuck.reds.values, stuck.longest_red.outcome) == ([seconds], "still open")
+
+
+@pytest.mark.parametrize(
+    ("log", "now", "words"),
+    [
+        (STUCK, 359, ""),
+        (STUCK, 360, "red for 5 min"),
+        (HISTORY, 529, ""),
+        (HISTORY, 700, "silent for 7 min"),
+        (STUCK, 2 * OVER, ""),
+    ],
+)
+def test_an_alert_comes_with_time_alone_and_goes_when_the_pair_has_left(log, now, words):
+    found = Account(*log)
+    found.run_until([BEGAN + now])
+    assert alert(found) == words
 
 
 def test_a_partners_slow_clock_makes_no_time_run_backwards():

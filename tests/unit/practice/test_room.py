@@ -44,9 +44,9 @@ def test_whoever_never_typed_is_named():
 
 def test_after_a_pause_the_axis_names_the_true_time_at_the_moves_place():
     page = room_page([LUNCH], BEGAN)
-    assert (60, 60 + PAUSE, "red") in bars(page)
-    assert f'<span style="--at:{60 + PAUSE}">2:00:00</span>' in page
-    assert "A pause, from 16:00 to 2:00:00" in page
+    assert (60, 1200, "red") in bars(page)
+    assert '<span style="--at:1200">2:00:00</span>' in page
+    assert "A pause, from 20:00 to 2:00:00" in page
 
 
 def test_only_the_time_in_which_no_practice_went_on_is_cut():

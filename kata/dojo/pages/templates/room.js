@@ -10,6 +10,7 @@ const chosenCode = () => all("#choices select").map((choice) => choice.value);
 
 function showTheNamedMove() {
   const sheet = document.getElementById(namedMove());
+  if (namedMove() && !sheet) return; // The live page has yet to fetch it.
   const wasOpen = one(".track [aria-current]");
   wasOpen?.removeAttribute("aria-current");
   one(".sheet[open]")?.removeAttribute("open");
@@ -23,7 +24,7 @@ function showTheNamedMove() {
 
 function showTheChosenCode() {
   const chosen = chosenCode();
-  one("#choices").hidden = one("#first").length <= 2;
+  one("#choices").hidden = one("#first").length < 2;
   for (const ending of all(".ending")) {
     ending.hidden = !chosen.includes(ending.id);
     ending.style.order = chosen.indexOf(ending.id);
