@@ -4,6 +4,7 @@ import json
 import shutil
 import socket
 from datetime import UTC, datetime
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -238,3 +239,42 @@ def test_done_sends_its_last_move_and_the_next_practice_is_in_no_room(folder, da
         assert all_is_sent(folder)
     assert subjects(arrived(data)) == log(folder, branch)[1:]
     assert len(arrived(data)) == 2
+
+
+def test_a_stranger_at_the_rooms_address_gets_no_move_and_stops_nothing(folder, data):
+    asked = []
+
+    class Stranger(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.command)
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n{}")
+
+        do_POST = do_GET
+
+    with served(data) as room:
+        kata("start", "fizz", folder, "--room", room.pairs)
+        assert all_is_sent(folder)
+        room.kill()
+        with HTTPServer((LOOPBACK, room.port), Stranger) as stranger:
+            kata("next", cwd=folder)
+            stranger.handle_request()
+            assert eventually(lambda: "is not a room" in kata("status", cwd=folder).stderr)
+        room.start()
+        assert all_is_sent(folder)
+    assert asked == ["GET"]
+    assert subjects(arrived(data)) == log(folder)
+
+
+@posix_only
+def test_moves_made_in_watch_arrive_after_its_terminal_has_closed(folder, data):
+    from tests.terminal import Terminal
+
+    with served(data) as room:
+        kata("start", "fizz", folder, "--at", "one", "--room", room.pairs)
+        room.kill()
+        with Terminal("watch", cwd=folder) as terminal:
+            terminal.shows("GREEN")
+            terminal.press("n").shows("RED")
+        room.start()
+        assert all_is_sent(folder)
+    assert subjects(arrived(data)) == log(folder) == ["start: fizz/01-one", "red: two is two"]

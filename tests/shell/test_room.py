@@ -1,6 +1,5 @@
 """A room with its real database, and no network."""
 
-import asyncio
 from contextlib import closing
 
 import pytest
@@ -145,17 +144,3 @@ def test_the_room_has_a_limit_on_all_that_it_keeps(room):
 def test_a_large_move_is_cut_down_and_the_pair_is_told(room):
     assert "too large" in send(room, 0, move("a", big="x" * 400_000, small="y")).warning
     assert [each.record.files for each in room.moves(1)] == [{"big": TOO_LARGE, "small": "y"}]
-
-
-def test_a_subscriber_gets_every_pair_then_each_change_until_the_end(room):
-    acts = [lambda: send(room, 0, key=BO), lambda: room.pick(Settings("slug")), room.end_changes]
-
-    async def follow():
-        seen = []
-        async for numbers in room.changes():
-            seen.append(numbers)
-            acts.pop(0)()
-        return seen
-
-    send(room, 0)
-    assert asyncio.run(follow()) == [{1}, {2}, set()]

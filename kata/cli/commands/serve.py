@@ -99,7 +99,7 @@ def _serve_a_room(library: Library, host: str | None, port: int | None, data: Pa
             warn(f"The room is kept in {data}. For a new room, name another folder with --data.")
             say(f"Pairs: {for_pairs}\nCoach: {url}/coach/{room.coach_secret}/")
             sys.stdout.flush()
-            serve(application(site, routes), listener, room.end_changes)
+            serve(application(site, routes), listener)
 
 
 def _site_if_possible(library: Library) -> Path | None:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import UsageError, unknown
 from kata.dojo.core.tree import Tree
-from kata.dojo.core.verdict import Run
 from kata.dojo.practice.history import message
 from kata.dojo.practice.saved import LAST_TIME, Json, Record, read_record, record_json
 from kata.dojo.practice.situation import NOTHING
@@ -49,7 +48,6 @@ class Standing(NamedTuple):
     step: str = ""
     done: int = 0  # Steps.
     total: int = 0
-    verdict: str = ""
     aims: Sequence[Tick] = ()
 
 
@@ -66,8 +64,8 @@ class Report(NamedTuple):
     standing: Standing | None = None
 
 
-def standing_of(names: Sequence[str], status: Status, verdict: Run) -> Standing:
-    return Standing(names, status.step, status.done, status.total, verdict.verdict, status.aims)
+def standing_of(names: Sequence[str], status: Status) -> Standing:
+    return Standing(names, status.step, status.done, status.total, status.aims)
 
 
 # To JSON
@@ -123,7 +121,6 @@ def read_standing(value: object) -> Standing:
         _line(value, "step"),
         int(_number(value, "done")),
         int(_number(value, "total")),
-        _line(value, "verdict"),
         [Tick(_line(aim, "text"), _field(aim, "met", bool | None, None)) for aim in aims],
     )
 

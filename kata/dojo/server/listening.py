@@ -75,14 +75,12 @@ def _why_not(place: Place, error: OSError) -> str:
     return f"cannot listen on {place.host}: {error.strerror}."
 
 
-def serve(app: ASGIApp, listener: socket.socket, on_stop: Callable[[], None] | None = None) -> None:
+def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Until Ctrl-C or SIGTERM. Requests are not logged, since their addresses hold secrets."""
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             """It waits for nobody. A pair sends again whatever got no answer."""
-            if on_stop:
-                on_stop()
             for connection in list(self.server_state.connections):
                 connection.transport.abort()
             await super().shutdown(sockets)

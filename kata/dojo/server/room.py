@@ -3,10 +3,9 @@
 All of it is used from one thread, that of the server's event loop.
 """
 
-import asyncio
 import secrets
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -110,13 +109,10 @@ class Room:
         self.settings = read_settings(self.database.get("settings", {}))
         self.pairs = {pair.number: pair for pair in map(_read_pair, self.database.pairs())}
         self._numbers = {pair.key_hash: pair.number for pair in self.pairs.values()}
-        self._subscribers: dict[asyncio.Event, set[int]] = {}
-        self._is_closing = False
 
     def pick(self, settings: Settings) -> None:
         self.database.set("settings", settings._asdict())
         self.settings = settings
-        self._announce()
 
     def moves(self, pair: int, first: int = 0) -> Iterator[Move]:
         """From this number on. Each has its time by the server's clock."""
@@ -186,32 +182,6 @@ class Room:
             why = f"The room cannot write to its disk: {error}."
             raise Refusal(HTTPStatus.INSUFFICIENT_STORAGE, why) from None
         self.pairs[pair.number], self._numbers[pair.key_hash] = pair, pair.number
-        self._announce(pair.number)
-
-    async def changes(self) -> AsyncIterator[set[int]]:
-        """The numbers of all the pairs at once, and then of those that have been heard since.
-
-        A change of the settings gives a set too, which may be empty. It ends when the room closes.
-        """
-        wake = asyncio.Event()
-        self._subscribers[wake] = set(self.pairs)
-        try:
-            while not self._is_closing:
-                numbers, self._subscribers[wake] = self._subscribers[wake], set()
-                wake.clear()
-                yield numbers
-                await wake.wait()
-        finally:
-            del self._subscribers[wake]
-
-    def end_changes(self) -> None:
-        self._is_closing = True
-        self._announce()
-
-    def _announce(self, *numbers: int) -> None:
-        for wake, unseen in self._subscribers.items():
-            unseen.update(numbers)
-            wake.set()
 
     def close(self) -> None:
         self.database.close()

@@ -39,7 +39,7 @@ def sent_size(moves):
 
 
 def test_a_report_reads_back():
-    standing = Standing(["Ada"], "slug/01-a", 1, 9, "red", [Tick("No loop.", None)])
+    standing = Standing(["Ada"], "slug/01-a", 1, 9, [Tick("No loop.", None)])
     report = Report(KEY, 7.5, 3, [move({"a": "2"})._replace(before={"a": "1"})], standing)
     assert read_report(json.loads(json.dumps(report_json(report)))) == report
 

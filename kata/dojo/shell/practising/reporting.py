@@ -6,7 +6,6 @@ from contextlib import suppress
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.events import Event
-from kata.dojo.practice.history import latest
 from kata.dojo.practice.reports import Standing, standing_of
 from kata.dojo.practice.sending import new_moves
 from kata.dojo.practice.session import Session
@@ -45,12 +44,10 @@ def _standing(afresh: Callable[[], Session], events: Sequence[Event], known: Sta
     with suppress(UsageError):
         situation = afresh().situation
         names = [each.name for each in situation.state.people or [situation.author]]
-        runs = [each for each in events if isinstance(each, Run)]
-        if not runs:
-            return known._replace(names=names)
-        found = status(situation, runs[-1], latest_findings(events, None))
-        verdict = latest(situation.history, "Verdict").facts.get("Verdict", "")
-        return standing_of(names, found, runs[-1])._replace(verdict=verdict)
+        if runs := [each for each in events if isinstance(each, Run)]:
+            return standing_of(names, status(situation, runs[-1], latest_findings(events, None)))
+        is_the_same_step = known.step == situation.state.step
+        return known._replace(names=names) if is_the_same_step else Standing(names)
     return known
 
 

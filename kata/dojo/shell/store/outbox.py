@@ -40,6 +40,7 @@ JOINING, SENDING = 2, 10  # Seconds to wait for an answer.
 PAUSE = 2  # Seconds between tries.
 PATIENCE = 12 * 60 * 60  # Seconds. After that, the next command starts a new sender.
 LONGEST_ANSWER = 100_000
+ANSWERS = {"settings": {"kata", "full"}, "reports": {"moves", "warning"}}  # Keys, for each route.
 AWAY = "The room does not answer. Your moves wait here, and go by themselves when it is back."
 
 
@@ -65,9 +66,9 @@ def room_address(text: str) -> str:
     )
 
 
-def _ask(address: str, seconds: float, body: Json | None = None) -> Json:
+def _ask(address: str, route: str, seconds: float, body: Json | None = None) -> Json:
     """Straight to the room: `http.client` uses no proxy, and follows no redirect."""
-    url = urlsplit(address)
+    url = urlsplit(f"{address}/{route}")
     connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
     try:
         with closing(connect(url.netloc, timeout=seconds)) as connection:
@@ -84,7 +85,7 @@ def _ask(address: str, seconds: float, body: Json | None = None) -> Json:
         raise NoAnswer
     with suppress(ValueError, TypeError, KeyError):
         answer = dict(json.loads(text))
-        if response.status == HTTPStatus.OK:
+        if response.status == HTTPStatus.OK and answer.keys() >= ANSWERS[route]:
             return answer
         raise UsageError(f"the room refuses: {answer['error']}")
     raise UsageError(f"what answers at {url.netloc} is not a room. Ask the coach for the address.")
@@ -93,8 +94,8 @@ def _ask(address: str, seconds: float, body: Json | None = None) -> Json:
 def coachs_settings(address: str) -> Settings | None:
     """For a pair that is about to join. None if the room does not answer at once."""
     with suppress(NoAnswer):
-        answer = _ask(f"{address}/settings", JOINING)
-        if answer.get("full"):
+        answer = _ask(address, "settings", JOINING)
+        if answer["full"]:
             raise UsageError("the room is full. Tell the coach, or leave out --room.")
         return read_settings(answer)
     return None
@@ -160,39 +161,35 @@ class Outbox:
 
     def send(self) -> None:
         """One sender works at a time. It looks again at the end, for a command's latest move."""
-        while self.has_more():
+        deadline = time.time() + PATIENCE
+        while self.has_more() and time.time() < deadline:
             with system.lock(self._lock, waits=False) as is_ours:
-                if not (is_ours and self._send_all()):
+                if not is_ours:
                     return
+                self._send_until(deadline)
 
-    def _send_all(self) -> bool:
-        deadline, told = time.time() + PATIENCE, ""
+    def _send_until(self, deadline: float) -> None:
+        """Even a refusal may pass, as when a network's login page answers in the room's place."""
+        told = None
         while self.has_more() and time.time() < deadline:
             try:
-                news = self._send_some()
+                news, pause = self._send_some(), 0
             except NoAnswer:
-                news = AWAY
+                news, pause = AWAY, PAUSE
             except UsageError as refusal:
-                self._tell(f"Your moves were not sent, since {refusal}")
-                return False
-            if news != told:
-                self._tell(told := news)
-            if news == AWAY:
-                time.sleep(PAUSE)
-        return not self.has_more()
+                news, pause = f"Your moves wait here, since {refusal}", 3 * PAUSE
+            if news != told and self.exists():
+                write_whole(self._news, told := news)
+            time.sleep(pause)
 
     def _send_some(self) -> str:
         address, key, moves, standing = self.read()
-        _ask(f"{address}/settings", SENDING)  # On another network, a stranger may have the address.
+        _ask(address, "settings", SENDING)  # On another network, a stranger may have the address.
         first = self.delivered()
         report = Report(key, time.time(), first, batch(moves[first:]), standing)
-        receipt = _ask(f"{address}/reports", SENDING, report_json(report))
+        receipt = _ask(address, "reports", SENDING, report_json(report))
         write_whole(self._receipt, str(receipt["moves"]))
         return str(receipt["warning"])
-
-    def _tell(self, news: str) -> None:
-        if self.exists():
-            write_whole(self._news, news)
 
     def take_news(self) -> str:
         with suppress(OSError):
