@@ -19,7 +19,7 @@ ASSETS = {
     "site.css": ("base.css", "listings.css", "site.css"),
     "site.js": ("moving.js", "marks.js", "guessing.js", "wiring.js"),
 }
-LICENCES = "play/licences.txt"
+LICENCES = "play-licences.txt"
 
 
 class Chapter(NamedTuple):

@@ -28,7 +28,7 @@ INSTALLED = PACKAGE / "_web"  # Where a wheel has it; a checkout has it beside t
 WEB = INSTALLED if INSTALLED.is_dir() else PACKAGE.parent / "web"
 
 NOT_SOURCES = {"__pycache__", "node_modules", "dist", "_web", "_steps"}
-NOT_IN_THE_PAGE = ("shell/", "server/", "authoring/", "pages/templates/")
+NOT_IN_THE_PAGE = ("shell/", "server/", "authoring/")
 NPM_FILES = ("package.json", "package-lock.json", ".npmrc")
 PYODIDE = (
     "pyodide.mjs",
@@ -38,7 +38,8 @@ PYODIDE = (
     "python_stdlib.zip",
 )
 LEXERS = ("__init__.py", "_mapping.py", "diff.py", "python.py", "special.py")  # Of some 250.
-PURE_WHEELS = ("--only-binary=:all:", "--platform=any", "--python-version=3.14")
+# The same on every system. MarkupSafe has no pure wheel, but works without its compiled part.
+WHEELS = ("--only-binary=:all:", "--platform=manylinux2014_x86_64", "--python-version=3.14")
 KEPT_FOR = 7 * 24 * 60 * 60  # Seconds since the last use.
 
 Tell = Callable[[str], None]
@@ -90,7 +91,7 @@ def _wheels(requirements: str, tell: Tell) -> Path:
         pip = [sys.executable, "-P", "-m", "pip", "install", "--no-deps", "--no-compile"]
         pins = [line for line in requirements.splitlines() if line and not line.startswith("#")]
         tell(f"Fetching {len(pins)} Python packages for the page with pip. This is done once.")
-        _run("pip", [*pip, "--no-user", *PURE_WHEELS, "--target", folder, *pins], folder)
+        _run("pip", [*pip, "--no-user", *WHEELS, "--target", folder, *pins], folder)
 
     return cached("wheels", requirements, install)
 
@@ -100,7 +101,7 @@ def _zips(sources: Tree, packages: Path, tell: Tell) -> Path:
     ours = {
         f"kata/dojo/{path}": text
         for path, text in read_sources(PACKAGE / "dojo").items()
-        if not path.startswith(NOT_IN_THE_PAGE)
+        if not (path.startswith(NOT_IN_THE_PAGE) or path.endswith((".css", ".js")))
     }
 
     def wanted(requirements: str) -> Tree:
@@ -138,9 +139,9 @@ def is_wanted(path: str) -> bool:
             return name in LEXERS
         case [top, *_] if top.endswith(".dist-info"):
             return "license" in path.lower()
-        case [top, *rest]:
-            return top != "bin" and "tests" not in rest
-    return False
+        case ["bin", *_] | [_, "tests", *_]:
+            return False
+    return not path.endswith((".so", ".c", ".pyi"))
 
 
 def _zipped(folder: Path) -> bytes:
