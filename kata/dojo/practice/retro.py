@@ -18,7 +18,7 @@ from toolz import groupby
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.project import KATA, project_of
-from kata.dojo.core.tree import Patch, Tree, patches, size
+from kata.dojo.core.tree import Patch, Tree, changed, patches, size
 from kata.dojo.practice.history import FAILING, PASSING, Entry
 from kata.dojo.practice.rules import BreachCounter
 from kata.dojo.practice.saved import Changes, applied
@@ -152,8 +152,9 @@ class Account:
             self.add(commit)
 
     def add(self, commit: Changeset) -> None:
-        entry, paths, earlier = commit.entry, sorted(commit.files), self.state
+        entry, earlier = commit.entry, self.state
         before, tree = commit.applied_to(self.tree)
+        paths = changed(before, tree)
         self._read(tree, paths)
         self.hints += entry.number("Hints")
         if self.commits:
