@@ -271,10 +271,13 @@ def test_moves_made_in_watch_arrive_after_its_terminal_has_closed(folder, data):
 
     with served(data) as room:
         kata("start", "fizz", folder, "--at", "one", "--room", room.pairs)
+        assert all_is_sent(folder)
         room.kill()
         with Terminal("watch", cwd=folder) as terminal:
             terminal.shows("GREEN")
             terminal.press("n").shows("RED")
+            assert eventually(lambda: list(folder.glob(".git/kata/rooms/*/news.txt")))
+            terminal.press("h").shows("Hint", "The room does not answer")
         room.start()
         assert all_is_sent(folder)
     assert subjects(arrived(data)) == log(folder) == ["start: fizz/01-one", "red: two is two"]

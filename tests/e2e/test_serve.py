@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from kata.dojo.practice.reports import LARGEST_REPORT
+from kata.dojo.server.listening import own_address
 from tests.commands import kata, posix_only
 from tests.serving import LOOPBACK, Server, SimulatedPair, fetch, kept, served
 
@@ -75,6 +76,15 @@ def test_a_taken_port_is_one_message(command, tmp_path):
     assert done.stdout == ""
     assert done.stderr.startswith(f"kata: port {port} is taken.")
     assert done.stderr.count("\n") == 1
+
+
+def test_the_machines_own_address_is_found_without_sending_anything():
+    with socket.socket(type=socket.SOCK_DGRAM) as other:
+        other.bind((LOOPBACK, 0))
+        other.setblocking(False)
+        assert own_address(towards=other.getsockname()) == LOOPBACK
+        with pytest.raises(BlockingIOError):
+            other.recv(1)
 
 
 def test_the_pairs_address_opens_the_coachs_kata(room):
@@ -206,9 +216,13 @@ def test_a_signal_ends_it_quietly_though_requests_are_open(name, code, tmp_path)
         stalled.request(
             "POST", f"{urlsplit(server.pairs).path}/reports", b"{", {"Content-Length": 9}
         )
-        fetch(server.pairs)
+        stream = HTTPConnection(LOOPBACK, server.port)
+        stream.request("GET", f"{urlsplit(server.coach).path}events")
+        events = stream.getresponse()
+        assert events.readline().startswith(b"data: ")
         said = server.errors()
         server.process.send_signal(signal.Signals[name])
         assert server.process.wait(30) == code
         assert server.errors().strip() == said.strip()
+        events.close()
     assert [file.name for file in tmp_path.iterdir()] == ["room.sqlite"]

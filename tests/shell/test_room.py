@@ -78,7 +78,7 @@ def test_it_opens_again_as_it_was(tmp_path):
         assert (room.number_of(ADA), room.pairs[1].name, room.pairs[1].heard) == (1, "Ada", NOW)
 
 
-@pytest.mark.parametrize("error", [0, HOUR, -9 * 365 * 24 * HOUR])
+@pytest.mark.parametrize("error", [0, -30, HOUR, -9 * 365 * 24 * HOUR])
 def test_moves_made_offline_get_their_true_times_whatever_the_clock(room, error):
     clock = NOW + error
     send(room, 0, move("start", clock), clock=clock)
@@ -90,6 +90,12 @@ def test_a_clock_may_be_set_right_while_the_pair_is_offline(room):
     send(room, 0, move("start", NOW - HOUR), clock=NOW - HOUR)
     send(room, 1, move("a", NOW - HOUR + 60), move("b", NOW + 200), clock=NOW + 600, now=NOW + 600)
     assert times(room) == [0, 60, 200]
+
+
+def test_a_report_that_was_slow_to_arrive_moves_no_move(room):
+    send(room, 0, move("start"))
+    send(room, 1, move("a", NOW + 60), clock=NOW + 60, now=NOW + 90)
+    assert times(room) == [0, 60]
 
 
 def test_no_move_is_in_the_future_or_before_the_last(room):

@@ -257,11 +257,8 @@ def practice(folder: Path | None = None) -> Iterator[GitSession]:
     repository = Repository.around(folder.resolve() if folder else Path.cwd())
     steps = click.get_current_context().obj
     with runners_for(repository) as runners, opened(repository, runners, steps) as session:
-        if repository.rooms.exists():
-            from kata.dojo.shell.practising.reporting import news
-
-            for each in news(repository):
-                warn(each)
+        for news in session.news_of_its_room():
+            warn(news.text)
         yield session
 
 

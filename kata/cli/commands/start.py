@@ -120,6 +120,8 @@ def _coachs_settings(room: str | None, kata: str = "") -> Settings:
             "The room does not answer, so you begin without the coach's settings. "
             "Your moves go there when it does. If the address is wrong, begin again."
         )
+    elif room and not coach.kata:
+        warn("The coach has picked nothing yet, so you begin with your own settings.")
     elif kata and coach.kata not in ("", kata):
         warn(f"The coach has picked {coach.kata}, not {kata}.")
     return for_kata(coach or Settings(), kata)

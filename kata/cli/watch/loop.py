@@ -243,7 +243,7 @@ class Loop:
         try:
             with opened(self.repository, self.runners, self.steps) as session:
                 outcome = command(session)
-                reply = list(outcome.events)
+                reply = [*outcome.events, *session.news_of_its_room()]
                 self.situation = (session.again() if outcome.commit else session).situation
         except (UsageError, Cancelled) as why:
             reply = str(why)

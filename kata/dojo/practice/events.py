@@ -79,6 +79,12 @@ class NotOverwritten(NamedTuple):
     paths: Sequence[str]
 
 
+class RoomNews(NamedTuple):
+    """Why the room does not have all of the moves."""
+
+    text: str
+
+
 class Examples(NamedTuple):
     """How a card's acceptance examples stand."""
 
@@ -326,6 +332,6 @@ Event = (
     | (SetAside | NewNames | OwnFailure | StillParked | Leap | NoAnswer | Hint | Comparison)
     | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
     | (TestsTidied | Began | Tested | Ended | MutantHint | Mistake | Impurities)
-    | (Untracked | NotOverwritten | NotRun | NamesToUse)
+    | (Untracked | NotOverwritten | RoomNews | NotRun | NamesToUse)
     | (Aims | PassedBy | TestAsked | NetAsked | Judged | MovedBeside)
 )

@@ -197,16 +197,20 @@ def _short_message(record: Record) -> str:
 
 # Clocks
 
-NOISE = 2  # Seconds. So small a difference between two clocks may be the network's delay.
+NOISE = 2  # Seconds. Two clocks that differ by no more are taken to agree.
+LONGEST_DELAY = 60  # Seconds that a report may have been on its way.
 
 
-def clock_error(theirs: float, ours: float, known: int) -> int:
-    """How many seconds a pair's clock is ahead.
+def clock_error(theirs: float, ours: float, known: int | None) -> int:
+    """How many seconds a pair's clock is ahead. A late report only seems to show a slow clock.
 
-    >>> clock_error(4600, 1000, known=0), clock_error(4599, 1000, known=3600)
+    >>> clock_error(4600, 1000, known=None), clock_error(4570, 1000, known=3600)
     (3600, 3600)
     """
-    return known if abs(theirs - ours - known) <= NOISE else round(theirs - ours)
+    seen = round(theirs - ours)
+    if known is None:
+        return seen if abs(seen) > NOISE else 0
+    return known if known - LONGEST_DELAY <= seen <= known + NOISE else seen
 
 
 def true_time(time: int, errors: Sequence[int], earliest: int, now: float) -> int:

@@ -16,7 +16,7 @@ from kata.dojo.server.app import HEADERS
 
 THIS_MACHINE, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 8000
-ELSEWHERE = "192.0.2.1"  # An address that is reserved for examples.
+ELSEWHERE = ("192.0.2.1", 9)  # An address that is reserved for examples.
 OPEN_FILES = 4096  # Each connection is one. A Mac allows 256 unless it is asked for more.
 
 
@@ -41,10 +41,10 @@ def given_out(host: str, bound_to: str, own_address: Callable[[], str]) -> str:
     return own_address() if ip_address(bound_to).is_unspecified else host
 
 
-def own_address(towards: str = ELSEWHERE) -> str:
+def own_address(towards: tuple[str, int] = ELSEWHERE) -> str:
     """This machine's, on the network that leads there. To connect by UDP sends nothing."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect((towards, 9))
+        probe.connect(towards)
         return str(probe.getsockname()[0])
     return socket.gethostname()
 

@@ -133,7 +133,7 @@ class Room:
         number = self.number_of(report.key)
         known = self.pairs[number] if number else self._newcomer(report.key)
         new = report.moves[known.moves - report.first :] if report.first <= known.moves else []
-        error = clock_error(report.now, now, known.clock_error)
+        error = clock_error(report.now, now, known.clock_error if number else None)
         pair = known._replace(
             standing=report.standing or known.standing, heard=now, clock_error=error
         )

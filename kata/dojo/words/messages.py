@@ -111,6 +111,8 @@ def _of_a_move(event: Event) -> str:
             return f"`{path}` is over {LARGEST // 2**20} MB, so it is left out. {TAKE_IN}"
         case told.Untracked(paths):
             return f"Left out of the commits: {_by_folder(paths)}. {TAKE_IN}"
+        case told.RoomNews(text):
+            return text
         case told.NotOverwritten(paths):
             return f"Not changed, since your version is in no commit: {some(paths)}."
         case told.NotRun(tests):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.events import Event
+from kata.dojo.practice.events import Event, RoomNews
 from kata.dojo.practice.reports import Standing, standing_of
 from kata.dojo.practice.sending import new_moves
 from kata.dojo.practice.session import Session
@@ -51,7 +51,7 @@ def _standing(afresh: Callable[[], Session], events: Sequence[Event], known: Sta
     return known
 
 
-def news(repository: Repository) -> list[str]:
+def news(repository: Repository) -> list[RoomNews]:
     """What the senders have to tell. Each piece is told once."""
     told = (Outbox(folder).take_news() for folder in repository.rooms.iterdir())
-    return list(filter(None, told))
+    return [RoomNews(text) for text in told if text]

@@ -13,7 +13,7 @@ from kata.dojo.core.project import Project
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.events import Event, NewFiles, NotOverwritten, Tested, Untracked
+from kata.dojo.practice.events import Event, NewFiles, NotOverwritten, RoomNews, Tested, Untracked
 from kata.dojo.practice.history import Entry, message
 from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.session import Recording, Session
@@ -184,6 +184,13 @@ class GitSession(Session):
 
             with suppress(UsageError, OSError, ValueError):
                 report(self.repository, self.state, self.again, self.events)
+
+    def news_of_its_room(self) -> list[RoomNews]:
+        if not self.repository.rooms.exists():
+            return []
+        from kata.dojo.shell.practising.reporting import news
+
+        return news(self.repository)
 
     def missing_state(self) -> UsageError:
         file = self.repository.prefix + FILE
