@@ -17,10 +17,27 @@ export type Answer = (kata: string, request: string, beat: Beat) => string;
  */
 export type Beat = (mark: string, seconds: number) => void;
 
+/**
+ * For `pyodide.setInterruptBuffer`. Pyodide reads it all the time, and raises the signal that it
+ * finds there. Python's timers go by these ticks, and need no `SharedArrayBuffer`.
+ */
+export function ticker(): Uint8Array {
+  const [SIGUSR1, MILLISECONDS] = [10, 20];
+  let due = 0;
+  const get = () => {
+    if (performance.now() < due) return 0;
+    due = performance.now() + MILLISECONDS;
+    return SIGUSR1;
+  };
+  return Object.defineProperty({}, 0, { get, set: () => undefined }) as Uint8Array;
+}
+
 /** The file that the build writes for each kata. Its whole text is `answer`'s first argument. */
 export interface KataData {
   name: string;
   title: string;
+  /** The packages that some of its steps import, such as "hypothesis". */
+  needs: string[];
   /** What `start` with no settings will show. It is for reading and typing while Python loads. */
   preview: View;
   /** For the form that starts a practice. The first role is the kata's own. */
@@ -73,6 +90,20 @@ export interface Act {
   /** From the last reply that had one. */
   practice: string;
   files: Files;
+}
+
+/** For a report to a room. It runs no test, and its reply is `Moves` or `Refused`. */
+export interface MovesRequest {
+  command: "moves";
+  practice: string;
+  first: number;
+  most: number;
+}
+
+export interface Moves {
+  ok: true;
+  /** The report's `moves`. */
+  moves: object[];
 }
 
 export type Command =
@@ -132,6 +163,8 @@ export interface View {
   /** Null for someone who practises alone. */
   turn: Turn | null;
   progress: Progress;
+  /** The `status` of a report to a room. */
+  standing: object;
 }
 
 export interface Place {

@@ -23,7 +23,6 @@ from kata.cli.views.screen import (
     verdict_line,
 )
 from kata.dojo.core.errors import UsageError
-from kata.dojo.practice import turns
 from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.navigator import names_to_use
 from kata.dojo.practice.recording import position
@@ -31,10 +30,9 @@ from kata.dojo.practice.reports import Settings
 from kata.dojo.practice.rules import RULES
 from kata.dojo.practice.sending import for_kata, with_coachs_settings
 from kata.dojo.practice.situation import CARD_FILE, Outcome
-from kata.dojo.practice.starting import opening
+from kata.dojo.practice.starting import opening, with_people
 from kata.dojo.practice.state import (
     FILE,
-    LONGEST_TURN,
     Person,
     Role,
     State,
@@ -80,12 +78,8 @@ def practice_options(command: Callable[..., None]) -> Callable[..., None]:
         rules: tuple[str, ...],
         **more: Any,
     ) -> None:
-        if turn is not None and not 0 < turn <= LONGEST_TURN:
-            most = f"more than 0 and up to {LONGEST_TURN}"
-            raise UsageError(f"--turn takes minutes, {most}, not {turn:g}.")
-        people = _people(names)
-        state = State(people=people, turn_minutes=turn or 0, tcr=tcr, rules=known_rules(rules))
-        state = turns.hand_to(state, next(iter(people), None), datetime.now(UTC))
+        state = State(tcr=tcr, rules=known_rules(rules))
+        state = with_people(state, _people(names), turn, datetime.now(UTC))
         command(*others, settings=state, remote=remote and address(remote), **more)
 
     return with_settings

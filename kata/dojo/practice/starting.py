@@ -13,12 +13,23 @@ from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
+from kata.dojo.practice import turns
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.recording import placed
 from kata.dojo.practice.retro import unfolded
 from kata.dojo.practice.reveal import all_tests, kept_out
 from kata.dojo.practice.situation import CARD_FILE
-from kata.dojo.practice.state import FILE, NOBODY, OURS, Person, Role, State, render_state
+from kata.dojo.practice.state import (
+    FILE,
+    LONGEST_TURN,
+    NOBODY,
+    OURS,
+    Person,
+    Role,
+    State,
+    distinct,
+    render_state,
+)
 from kata.dojo.practice.store import MemoryStore
 from kata.dojo.steps.formats import Card
 from kata.dojo.steps.model import Kata, find, for_learners, select
@@ -55,6 +66,17 @@ import {name}
 def test_the_tests_run():
     assert {name}.__doc__
 """
+
+
+def with_people(
+    state: State, people: Sequence[Person], minutes: float | None, now: datetime
+) -> State:
+    """The first of them drives. With no minutes for a turn, they play ping-pong."""
+    if minutes is not None and not 0 < minutes <= LONGEST_TURN:
+        most = f"more than 0 and up to {LONGEST_TURN}"
+        raise UsageError(f"--turn takes minutes, {most}, not {minutes:g}.")
+    state = state._replace(people=distinct(people), turn_minutes=minutes or 0)
+    return turns.hand_to(state, next(iter(people), None), now)
 
 
 def opening(kata: Kata, state: State, at: str = "", card: Card | None = None) -> tuple[Tree, State]:

@@ -20,7 +20,7 @@ from kata.dojo.practice.events import Comparison, Event, Mistake, News
 from kata.dojo.practice.retro import without_password
 from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.session import describe
-from kata.dojo.practice.state import State
+from kata.dojo.practice.state import Person, State
 from kata.dojo.search.purity import Impurities, Impurity, ImpurityKind
 from kata.dojo.steps.markdown import fenced
 from kata.dojo.words.lessons import of_a_lesson
@@ -216,7 +216,11 @@ def _of_pairing(event: Event) -> str:
 def whose_turn(state: State, now: datetime) -> str:
     driver, left = turns.driver(state, now), turns.seconds_left(state, now)
     clock = "" if left is None else f"{minutes(left)} left"
-    return " · ".join(filter(None, [driver and f"{driver.name} drives", clock]))
+    return " · ".join(filter(None, [driver and who_drives(driver), clock]))
+
+
+def who_drives(driver: Person) -> str:
+    return f"{driver.name} drives"
 
 
 def _of_the_partner(event: Event) -> str:

@@ -236,7 +236,7 @@ class Session:
             session.config.pluginmanager.register(internals.Silence(session.config.pluginmanager))
             self.caller = Caller(session, self.reporter, self.before_a_test)
         if not self.orders.is_plain:
-            sys.stdin, sys.stdout = _NoInput(), sys.stderr
+            sys.stdin, sys.stdout = NoInput(), sys.stderr
         if self.fork_point == CONFIGURED:
             self.fork_when_configured(session.config)
         if self.fork_point == COLLECTED or self.tracked or "Probe" in self.request:
@@ -304,7 +304,7 @@ class Session:
             processes.limit_processor_time(seconds + self.request["limits"]["cpu_to_load"])
 
 
-class _NoInput(io.TextIOBase):
+class NoInput(io.TextIOBase):
     """Standard input, as it behaves while pytest captures."""
 
     encoding = "utf-8"
@@ -315,7 +315,7 @@ class _NoInput(io.TextIOBase):
     readline = read  # type: ignore[assignment]
 
     @property
-    def buffer(self) -> "_NoInput":
+    def buffer(self) -> "NoInput":
         return self
 
 
