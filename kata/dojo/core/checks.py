@@ -79,14 +79,18 @@ def _names_in(node: ast.AST) -> Iterator[str]:
             yield part.id if isinstance(part, ast.Name) else part.arg
 
 
+def redefined(before: str, after: str) -> set[str]:
+    old, new = definitions(before), definitions(after)
+    return {name for name in new if old.get(name) != new[name]}
+
+
 def touched(before: str, after: str) -> set[str]:
     """The names whose definition changed, and those that depend on one.
 
     >>> sorted(touched("N = 1\\ndef a(): N\\ndef b(): 0", "N = 2\\ndef a(): N\\ndef b(): 0"))
     ['N', 'a']
     """
-    old, new = definitions(before), definitions(after)
-    names = {name for name in new if old.get(name) != new[name]}
+    names, new = redefined(before, after), definitions(after)
     while more := {name for name in new if new[name].uses & names} - names:
         names |= more
     return names

@@ -1,11 +1,11 @@
 """Which tests are likeliest to fail after a save. They run first, and decide no verdict."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import accumulate
 
-from toolz import concat, groupby, interleave, unique
+from toolz import concat, groupby, interleave, take, unique
 
-from kata.dojo.core.checks import touched, written_tests
+from kata.dojo.core.checks import redefined, touched, written_tests
 from kata.dojo.core.project import Project
 from kata.dojo.core.testid import file_of, function_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree, changed
@@ -13,6 +13,7 @@ from kata.dojo.core.verdict import Calls, Run
 
 BUDGET = 0.06  # Seconds of tests that may go first. A green waits for them, and then for all.
 FEW = 3  # So many may go first however slow they are.
+MOST_FILES = 2  # All of them are collected before the first test runs.
 
 
 def is_slow(run: Run, project: Project) -> bool:
@@ -30,20 +31,31 @@ def likely_failures(
     likeliest = list(unique(concat(map(_varied, [last.failed, *suspects]))))
     spent = accumulate(calls[test].seconds if test in calls else 0 for test in likeliest)
     chosen = likeliest[: max(sum(seconds <= BUDGET for seconds in spent), FEW)]
-    return list(concat(groupby(file_of, chosen).values()))  # Each file is then loaded once.
+    return list(concat(take(MOST_FILES, groupby(file_of, chosen).values())))
 
 
 def _suspects(
     calls: Mapping[str, Calls], before: Tree, after: Tree, project: Project
 ) -> Iterator[Sequence[str]]:
-    """Changed tests, then those that call a changed function, then any that reach its file."""
-    names = {p: touched(before.get(p, ""), after.get(p, "")) for p in changed(before, after)}
+    """Changed tests, and then those that come nearest to the change.
+
+    They call a changed function, or else one that depends on the change, or else one in its file.
+    """
+    edits = {path: (before.get(path, ""), after.get(path, "")) for path in changed(before, after)}
+    names = {path: touched(*edit) for path, edit in edits.items()}
     written = written_tests({path: after.get(path, "") for path in names}, project)
     yield [test for test in written if name_in_file(test) in names[file_of(test)]]
-    functions = {(path, function_of(name)) for path in names for name in names[path]}
-    nearest_first = sorted(calls, key=lambda test: len(calls[test].functions))
-    callers = [test for test in nearest_first if functions & calls[test].functions]
-    yield callers or [t for t in nearest_first if names.keys() & dict(calls[t].functions).keys()]
+    smallest_first = sorted(calls, key=lambda test: len(calls[test].functions))
+
+    def callers(names: Mapping[str, Set[str]]) -> list[str]:
+        functions = {(path, function_of(name)) for path in names for name in names[path]}
+        return [test for test in smallest_first if functions & calls[test].functions]
+
+    yield (
+        callers({path: redefined(*edit) for path, edit in edits.items()})
+        or callers(names)
+        or [test for test in smallest_first if edits.keys() & dict(calls[test].functions).keys()]
+    )
 
 
 def _varied(tests: Sequence[str]) -> Iterator[str]:

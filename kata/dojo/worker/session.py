@@ -249,6 +249,8 @@ class Session:
         """Do what is particular to this kind of run."""
         plugins, request = config.pluginmanager, self.request
         config.option.maxfail = 1 if request["fail_fast"] else 0
+        if request["fail_fast"]:  # Nobody reads its traceback, which is slow to lay out.
+            config.option.tbstyle = "no"
         if tracing := request.get("Tracing"):
             self.selection.backward, self.tracer.files = tracing["is_backward"], tracing["files"]
             plugins.register(self.tracer)

@@ -30,3 +30,15 @@ def test_the_last_failures_come_before_them_all():
 
 def test_a_quick_suite_is_simply_run():
     assert first(Run(seconds=0.01), "return 2", "return 3") == []
+
+
+def test_a_function_that_only_mentions_the_changed_one_is_no_suspect():
+    before = {"a.py": "def f():\n    return 1\ndef g(n):\n    return n or f()\n"}
+    after = {"a.py": before["a.py"].replace("return 1", "return 2")}
+    assert likely_failures(SLOW, CHART, before, after, KATA) == ["test_a.py::test_f"]
+
+
+def test_few_files_are_collected_for_a_first_failure():
+    calls = {f"test_{n}.py::test_f": CHART["test_a.py::test_f"] for n in range(9)}
+    after = {"a.py": BEFORE["a.py"].replace("return 1", "return 3")}
+    assert likely_failures(SLOW, calls, BEFORE, after, KATA) == list(calls)[:2]
