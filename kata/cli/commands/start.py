@@ -103,7 +103,7 @@ SENT = "The coach gets each commit of this practice: its message, its time, your
 SENT_OF_A_KATA = f"{SENT} addresses, and its files. Work that is not committed stays here."
 SENT_OF_A_PROJECT = (
     f"{SENT} addresses, and the files that it changes, before and after. "
-    "Your other files, your earlier history and your own `git commit`s stay here."
+    "Your other files, your earlier history and what you commit by hand stay here."
 )
 
 
