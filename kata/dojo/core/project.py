@@ -154,7 +154,8 @@ def _source_folders(tree: Tree) -> Iterator[str]:
 
 def _pytest_settings(tree: Tree) -> Mapping[str, Any]:
     for file, section in SETTINGS.items():
-        with suppress(KeyError, TypeError, ValueError, configparser.Error):  # Pytest will object.
+        # Pytest will object to a file that cannot be read.
+        with suppress(KeyError, TypeError, ValueError, RecursionError, configparser.Error):
             return (_table if file.endswith(".toml") else _section)(tree[file], section)
     return {}
 

@@ -32,7 +32,8 @@ class Entry(NamedTuple):
         return f"{self.kind}: {self.heading}" if self.kind else self.heading
 
     def number(self, fact: str) -> int:
-        return int(value) if (value := self.facts.get(fact, "")).isdecimal() else 0
+        value = self.facts.get(fact, "")
+        return int(value) if re.fullmatch(r"\d{1,9}", value) else 0
 
     def stating(self, **facts: object) -> "Entry":
         return self._replace(facts={**self.facts, **{k: str(v) for k, v in facts.items() if v}})

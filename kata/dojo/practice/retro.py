@@ -200,7 +200,7 @@ class Account:
 
     def _read(self, tree: Tree, paths: Sequence[str]) -> None:
         if FILE in paths:
-            with suppress(UsageError):  # A damaged file leaves all as it was.
+            with suppress(UsageError, OverflowError):  # A damaged file leaves all as it was.
                 self.state = read_state(tree.get(FILE, ""))
         is_rearranged = tree.keys() != self.tree.keys() or not all(map(self.project.is_code, paths))
         if is_rearranged and not self.state.is_a_kata:

@@ -82,7 +82,7 @@ class BreachCounter:
 
 
 def _offences(rules: Sequence[str], tree: Tree, path: str) -> Counter[Offence] | None:
-    """None if the file is not Python, as in the middle of an edit."""
+    """None if the file is not Python, as in the middle of an edit, or is nested too deeply."""
     source = as_source(tree.get(path, ""))
     if not (module := parsed(source)):
         return None
@@ -93,10 +93,13 @@ def _offences(rules: Sequence[str], tree: Tree, path: str) -> Counter[Offence] |
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
         for line in range(node.lineno, (node.end_lineno or 0) + 1)
     }
+    try:
+        found = [(rule, line) for rule in rules for line, _ in set(RULES[rule](module))]
+    except RecursionError:
+        return None
     return Counter(
         Offence(rule, path, functions.get(line, ""), lines[line - 1].strip())
-        for rule in rules
-        for line, _ in set(RULES[rule](module))
+        for rule, line in found
     )
 
 

@@ -2,8 +2,11 @@
 
 import re
 
+import pytest
+
 from kata.dojo.pages.room import axis_of, room_page
 from kata.dojo.practice.retro import PAUSE, Account
+from kata.dojo.practice.state import FILE
 from tests.rooms import BEGAN, CODE, GREEN, RED, TESTS, told
 
 SKIPPED = told(
@@ -63,3 +66,28 @@ def test_a_generated_file_does_not_swamp_the_page():
     page = room_page([told((9, "green", GREEN, "Ada", {CODE: "x\n" * 5000}))], BEGAN)
     assert page.count("<ins") == 300
     assert "changed 5,000 lines" in page
+
+
+DEEP = "[" * 3000 + "]" * 3000
+OWN = 'format = 2\nrole = "own"\n'
+
+
+@pytest.mark.parametrize(
+    ("facts", "files"),
+    [
+        ({"Hints": "9" * 5000, "Failed": "²", "Verdict": "red"}, {}),
+        ({}, {FILE: f"people = {DEEP}"}),
+        ({}, {FILE: OWN + "turn_began = 0001-01-01T00:00:00+23:00"}),
+        ({}, {FILE: OWN + "rules = [{}]\npeople = [1]"}),
+        ({}, {FILE: OWN, "pyproject.toml": f"a = {DEEP}"}),
+        ({}, {FILE: OWN, "pyproject.toml": "tool.pytest = 1"}),
+        ({}, {CODE: "def f(a):\n    a" + ".b" * 2000 + " = 1\n"}),
+        ({}, {CODE: "x = " + "-" * 9000 + "1"}),
+        ({}, {CODE: "# coding: nope\rfor x in y: pass\r"}),
+        ({}, {CODE: "\x0c\r\nfor x in y: pass\rwhile 1: '\ud800'"}),
+        ({}, {CODE: "\0", TESTS: "\udcff"}),
+    ],
+)
+def test_no_commit_is_so_odd_that_the_room_has_no_page(facts, files):
+    odd = told((9, "wip", facts, "Ada", files), rules=("pure", "no-loops"))
+    assert "wip:</b> at 9" in room_page([odd], BEGAN)
