@@ -89,7 +89,8 @@ def test_entries_come_oldest_first_and_leave_out_what_a_merge_brought_in(tmp_pat
     aside = git("commit-tree", tree, "-m", "aside")
     merge = git("commit-tree", tree, "-m", "merge", "-p", first, "-p", aside)
     (tmp_path / merge).touch()  # A file that git could take for the revision.
+    by_bo = {"author": "Bo One", "mail": "bo@x", "time": 1_000_000_000, "git_tree": tree}
     assert entries(git, merge) == [
-        entry._replace(author="Bo One", time=1_000_000_000, hash=name, git_tree=tree)
-        for entry, name in [(red, first), (Entry("", "merge"), merge)]
+        red._replace(hash=first, text=message(red, []), **by_bo),
+        Entry("", "merge", hash=merge, text="merge\n", **by_bo),
     ]
