@@ -1,13 +1,18 @@
 """What a release has stored opens in every later one. The files under format-N/ never change."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 from kata.dojo.practice import recording as partner
 from kata.dojo.practice.history import read_entry
+from kata.dojo.practice.saved import load
 from kata.dojo.practice.state import read_state
 from kata.dojo.shell.library import Library
+from tests.commands import git, kata
+from tests.sample import CODE
 
 FORMAT_1 = Path(__file__).parent / "format-1"
+MOVES_1 = ["Ada red: one is one", "Bo green: one is one", "Bo red: two is two"]
 COMMIT_1 = "red: two\n\nWhy.\n\nKata-Move: red\nKata-Passed: 1\nKata-Phase: failing\n"
 
 
@@ -30,3 +35,19 @@ def test_a_practice_of_format_1_opens():
         1,
         "failing",
     )
+
+
+def test_a_saved_practice_of_format_1_opens():
+    store = load((FORMAT_1 / "saved.txt").read_text(), datetime.now(UTC))
+    assert [f"{entry.author} {entry.subject}" for entry in store.history()][1:] == MOVES_1
+    assert store.tree(store.undo_points()[-1])[CODE].endswith("# A save.\n")
+    assert store.files[CODE].endswith("# Unfinished.\n")
+    assert store.recall()["hints_given"] == 1
+
+
+def test_a_download_of_format_1_is_played_on(tmp_path):
+    root = tmp_path / "mine"
+    kata("--steps", FORMAT_1 / "steps", "join", FORMAT_1 / "download.zip", root)
+    assert git("log", "--reverse", "--format=%an %s", cwd=root).splitlines()[1:] == MOVES_1
+    assert (root / CODE).read_text().endswith("# Unfinished.\n")
+    assert "Hint 2 of 2" in kata("hint", cwd=root).stdout
