@@ -8,11 +8,12 @@ from pathlib import Path
 import click
 
 from kata.cli.commands.practice import answer, decide, practice
-from kata.cli.views.screen import Screen, prose
+from kata.cli.views.screen import Screen, is_interactive, plain, prose
 from kata.dojo.core.errors import UsageError
 from kata.dojo.practice.check import waiting_mutant
 from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.pairing import introduce, regroup
+from kata.dojo.practice.sharing import Shared, listed, meant, only
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import person
 from kata.dojo.shell.library import Library
@@ -51,10 +52,16 @@ def handoff_command() -> None:
 @click.argument("url", required=False)
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @click.option("--as", "name", metavar="NAME", help="Who you are. A new name joins the rotation.")
+@click.option("--branch", metavar="NAME", help="Which practice, if the remote has several.")
 @click.option("--python", metavar="PATH", help="The Python for a project's tests, on this machine.")
 @click.pass_obj
 def join_command(
-    steps: str | None, url: str | None, folder: Path | None, name: str | None, python: str | None
+    steps: str | None,
+    url: str | None,
+    folder: Path | None,
+    name: str | None,
+    branch: str | None,
+    python: str | None,
 ) -> None:
     """Take the latest hand-over, in a practice or in a clone of its project. Or clone it into DIR.
 
@@ -77,10 +84,11 @@ def join_command(
         unpack(Path(url), folder.resolve(), Library(steps), name)
         Screen().show(prose(f"The practice is in `{folder}`. Run `kata watch` there."))
         return
+    choose = partial(_choose, branch=branch, name=name)
     if url and folder:
-        root, news = pairing.clone(address(url), folder.resolve(), Library(steps)), None
+        root, news = pairing.clone(address(url), folder.resolve(), Library(steps), choose), None
     else:
-        root, news = _caught_up()
+        root, news = _caught_up(choose, branch)
     if chosen:
         Repository(root).remember(python=chosen)
     if news is None:
@@ -88,15 +96,30 @@ def join_command(
     answer(partial(_arrive, name=name, news=news), root)
 
 
-def _caught_up() -> tuple[Path, Sequence[Event] | None]:
+def _choose(practices: Sequence[Shared], branch: str | None, name: str | None) -> Shared:
+    practices = meant(practices, branch, name)
+    if len(practices) == 1 or not is_interactive():
+        return only(practices)
+    rows = (f"{number:>3}  {row}" for number, row in enumerate(listed(practices), 1))
+    Screen().show(plain("The remote has several practices:"), plain("\n".join(rows)))
+    numbers = click.IntRange(1, len(practices))
+    return practices[int(click.prompt("Which one? Type its number", type=numbers)) - 1]
+
+
+def _caught_up(choose: pairing.Choose, branch: str | None) -> tuple[Path, Sequence[Event] | None]:
     """The practice's folder, and what has arrived. That is None for someone who joins just now."""
     try:
         with practice() as session:
             if session.state.branch in ("", session.git.branch()):
+                if branch:
+                    raise UsageError(
+                        "this is a practice already, and knows its branch. Leave out --branch, "
+                        "or join another in a new folder: kata join URL DIR --branch NAME"
+                    )
                 return session.repository.root, pairing.catch_up(session).events
     except NoPractice:
         pass
-    return pairing.visit(Path.cwd()), None
+    return pairing.visit(Path.cwd(), choose), None
 
 
 def _arrive(session: GitSession, name: str | None, news: Sequence[Event] | None) -> Outcome:

@@ -18,6 +18,7 @@ from kata.cli.views.screen import Screen, is_interactive
 from kata.cli.watch.model import (
     Answered,
     Input,
+    Looked,
     Model,
     Pressed,
     RunEnded,
@@ -34,6 +35,7 @@ from kata.dojo.practice.events import Event
 from kata.dojo.practice.state import FILE, State, read_state
 from kata.dojo.practice.status import Findings, latest_findings, status
 from kata.dojo.shell.keyboard import Keyboard
+from kata.dojo.shell.practising.lookout import Lookout
 from kata.dojo.shell.practising.session import GitSession, opened, runners_for
 from kata.dojo.shell.practising.watching import (
     FolderWatcher,
@@ -105,7 +107,7 @@ class Terminal(Pipe):
         return [Pressed(key, self._hidden) for key in self._keyboard.pressed(seconds)]
 
     def show(self, before: Model, after: Model) -> None:
-        if after.turn != before.turn:
+        if after.turn != before.turn or (after.is_behind and not before.is_behind):
             self.screen.bell()
         facts = (
             after._replace(now=datetime.min, is_stale=False),
@@ -141,13 +143,14 @@ class Loop:
         self.files, self.is_a_rerun = self.watcher.look(), False
         self.model = Model(session.state, datetime.now(UTC), bool(Remote.of(self.repository)))
         self.situation = session.situation
+        self.lookout = self.runners.enter_context(Lookout(self.repository, session.state))
         self.findings: Findings | None = None  # The last command's, until the files change.
         self.began = self.looked = time.monotonic()
 
     def run(self) -> None:
         while self.model.queue or not self.model.is_over:
             self.began = self.looked = time.monotonic()
-            self.update(datetime.now(UTC))
+            self.update(datetime.now(UTC), Looked(self.lookout.is_behind))
             if self.model.queue:
                 self.run_command(self.model.queue[0])
             elif self.model.is_stale:
@@ -248,7 +251,8 @@ class Loop:
         except (UsageError, Cancelled) as why:
             reply = str(why)
         has_written = bool(self.look())
-        self.update(Answered(reply, self.state(), has_written))
+        self.lookout.recheck()
+        self.update(Answered(reply, self.state(), has_written), Looked(self.lookout.is_behind))
         self.findings = latest_findings(self.model.events, None if has_written else self.findings)
         self.show_status()
 

@@ -43,6 +43,7 @@ class Model(NamedTuple):
     is_over: bool = False
     scroll: int = 0
     status: Status | None = None
+    is_behind: bool = False  # A hand-over waits at the remote.
 
     @property
     def keys(self) -> dict[str, str]:
@@ -83,7 +84,13 @@ class Answered(NamedTuple):
     has_written: bool = False
 
 
-Input = datetime | Pressed | Saved | Progress | RunEnded | Answered | Status
+class Looked(NamedTuple):
+    """At the remote."""
+
+    is_behind: bool
+
+
+Input = datetime | Pressed | Saved | Progress | RunEnded | Answered | Status | Looked
 
 
 def update(model: Model, given: Input) -> Model:
@@ -96,6 +103,8 @@ def update(model: Model, given: Input) -> Model:
             return model._replace(state=state, is_stale=True, progress=None, reply=(), scroll=0)
         case Status():
             return model._replace(status=given)
+        case Looked(is_behind):
+            return model._replace(is_behind=is_behind, has_remote=model.has_remote or is_behind)
         case Progress():
             known = model.progress and model.progress.failure
             return model._replace(progress=given._replace(failure=known or given.failure))
@@ -131,7 +140,8 @@ class Frame(NamedTuple):
 
 def view(model: Model, screen: Screen) -> Frame:
     width = min(screen.width, WIDEST)
-    top = [_title(model, width), Text("─" * width, "dim"), _verdict(model), Text()]
+    news = Text("A hand-over has arrived. Press j to take it." if model.is_behind else "", "bold")
+    top = [_title(model, width), Text("─" * width, "dim"), _verdict(model), news]
     bottom = [*_task(model, screen, width), *_key_rows(model.keys | {"q": "quit"}, width)]
     room = max(screen.height - len(top) - len(bottom) - 1, 1)
     body = [row for part in _body(model) if part for row in (*screen.lines(part), Text())]
@@ -147,6 +157,8 @@ def piped_view(before: Model, after: Model) -> Iterator[RenderableType]:
         yield Group(_verdict(after), _failure(failure))
     if after.run and after.run is not before.run:
         yield from (run_in_full(after.run), *rendered(after.remarks))
+    if after.is_behind and not before.is_behind:
+        yield prose("A hand-over has arrived. `kata join` takes it.")
     if after.turn != before.turn or (after.run and not before.run):
         yield plain(whose_turn(after.state, after.now).partition(" · ")[0])
 

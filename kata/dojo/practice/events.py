@@ -299,7 +299,7 @@ class Newcomer(NamedTuple):
 class HandedOver(NamedTuple):
     remote: str
     branch: str
-    is_diverted: bool  # The remote's main has other things on it.
+    is_diverted: bool  # The usual branch has other things on it there.
 
 
 class Arrived(NamedTuple):

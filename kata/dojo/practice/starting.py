@@ -149,15 +149,6 @@ def free_branch(home: str, refs: Collection[str]) -> str:
     return next(name for name in names if not any(f"/{name}/" in f"{ref}/" for ref in refs))
 
 
-def branches_to_join(branches: Sequence[str], home: str | None) -> list[str]:
-    """Those that began from this branch come first.
-
-    >>> branches_to_join(["dojo/fix", "dojo/main-2", "dojo/main"], "main")
-    ['dojo/main-2', 'dojo/main', 'dojo/fix']
-    """
-    return sorted(branches, key=lambda branch: branch.rstrip("-0123456789") != f"{OURS}{home}")
-
-
 def blank_page(folder: str) -> Tree:
     """The least that makes a first test run.
 

@@ -73,6 +73,7 @@ HEADER = (
     "# Where this practice stands. The kata commands keep it up to date; you may edit it too.\n"
 )
 LONGEST_TURN = 24 * 60
+BRANCH = "main"  # Of a practice that is a repository by itself.
 OURS = "dojo/"  # How the names of the branches that the tool makes begin.
 
 

@@ -9,8 +9,8 @@ import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -110,18 +110,28 @@ class Git(NamedTuple):
     def attached(self) -> "Git":
         return self._replace(is_attached=True)
 
+    def silent(self) -> "Git":
+        """It has no terminal, and may ask nobody for a password."""
+        return self.with_env(**NO_QUESTIONS)._replace(is_attached=False)
+
     def raw(self, *words: str, stdin: bytes = b"", seconds: float | None = None) -> bytes:
+        with self.running(*words) as git:
+            output, errors = git.communicate(stdin, seconds)
+        if git.returncode:
+            raise GitFailed(words[0], to_text(output[-2000:] + errors))
+        return output
+
+    @contextmanager
+    def running(self, *words: str) -> Iterator[subprocess.Popen[bytes]]:
+        """A git that is stopped if the block does not wait for its end."""
         group = {} if self.is_attached else processes.own_group()
         pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with subprocess.Popen(**self._process(words) | group | pipes) as git:
             try:
-                output, errors = git.communicate(stdin, seconds)
-            except BaseException:
-                self._stop(git)
-                raise
-        if git.returncode:
-            raise GitFailed(words[0], to_text(output[-2000:] + errors))
-        return bytes(output)
+                yield git
+            finally:
+                if git.returncode is None:
+                    self._stop(git)
 
     def _stop(self, git: subprocess.Popen[Any]) -> None:
         """By a signal that lets git remove its locks."""
@@ -137,7 +147,7 @@ class Git(NamedTuple):
     def unattended(self, seconds: float, *words: str) -> None:
         """For a remote: git may ask nobody for a password, and has so long, or TimeoutError."""
         try:
-            self.with_env(**NO_QUESTIONS)._replace(is_attached=False).raw(*words, seconds=seconds)
+            self.silent().raw(*words, seconds=seconds)
         except subprocess.TimeoutExpired:
             raise TimeoutError from None
 

@@ -186,7 +186,8 @@ def _of_pairing(event: Event) -> str:
             return f"{name} is new here, and has joined the rotation."
         case told.HandedOver(remote, branch, is_diverted):
             why = f"The remote is not empty, so the practice is on its branch `{branch}`. "
-            ways = f"`kata join`, or in a new folder `kata join {shlex.quote(remote)} DIR`"
+            which = f" --branch {shlex.quote(branch)}" if is_diverted else ""
+            ways = f"`kata join`, or in a new folder `kata join {shlex.quote(remote)} DIR{which}`"
             handed_over = f"Handed over. Next: {ways}"
             return why + handed_over if is_diverted else handed_over
         case told.Arrived(entries, displaced, point):

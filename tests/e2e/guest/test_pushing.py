@@ -122,3 +122,30 @@ def test_a_partner_hands_back_to_where_the_practice_came_from(guest, tmp_path):
     partner.write({CODE: FAIR}).kata("handoff")
     assert public.branches() == ["trunk"]
     assert private.git("rev-parse", "dojo/trunk") == partner.git("rev-parse", "HEAD")
+
+
+def test_two_pairs_in_one_project_get_a_branch_each(host, tmp_path):
+    hub, cy, di = host.remote(), Host(tmp_path / "cy"), Host(tmp_path / "di")
+    host.git("push", "origin", "trunk")
+    for each in (cy, di):
+        host.git("clone", "--branch=trunk", hub.root, each.root)
+    host.kata("init", "--with=Ada", "--with=Bo")
+    cy.kata("init", "--with=Cy", "--with=Di")
+    host.kata("handoff")
+    assert "--branch dojo/trunk-2" in cy.kata("handoff")
+    assert "dojo/trunk-2 Cy, Di" in di.kata("join", code=2)
+    di.kata("join", "--as=Di")
+    di.write({CODE: FAIR}).kata("handoff")
+    assert "Nothing new" in host.kata("join")
+    cy.kata("join")
+    assert cy.read(CODE) == FAIR
+    host.git("checkout", "trunk")
+    assert "holds other work" in host.kata("join", "--branch=dojo/trunk-2", code=2)
+
+
+def test_a_practice_that_was_pushed_to_main_too_goes_on_on_its_own_branch(guest, tmp_path):
+    hub, partner = guest.remote(), Host(tmp_path / "bo")
+    guest.git("push", "origin", "HEAD:refs/heads/main")
+    guest.write({CODE: FAIR}).kata("handoff")
+    guest.kata("join", hub.root, partner.root)
+    assert (hub.branches(), partner.read(CODE)) == (["dojo/trunk", "main"], FAIR)

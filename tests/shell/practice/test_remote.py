@@ -8,10 +8,12 @@ import pytest
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.pairing import introduce
 from kata.dojo.practice.session import undo
+from kata.dojo.practice.sharing import meant, only
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.pairing import catch_up, clone, handoff
+from kata.dojo.shell.store.other_repositories import read_room
 from tests.commands import KATA, git, run
-from tests.practice import ADA, BO, Practice, said
+from tests.practice import ADA, BO, CY, Practice, said
 from tests.sample import CLUMSY, CODE, FIZZ, TESTS, THREE, TIDY, TWO
 
 
@@ -102,12 +104,64 @@ def test_joining_an_empty_remote_leaves_no_folder(steps, hub, tmp_path):
     assert not (tmp_path / "bo").exists()
 
 
-def test_another_practice_at_the_same_remote_is_not_taken_or_overwritten(ada, steps, hub, tmp_path):
-    other = Practice(tmp_path / "other", ada.runner).start(steps, remote=str(hub))
-    with pytest.raises(AnswerIsNo, match="nothing was pushed"):
-        other.run(handoff)
-    with pytest.raises(UsageError, match="holds another practice"):
-        other.run(catch_up)
+@pytest.fixture
+def cy(ada, steps, hub, tmp_path):
+    """In a second practice, at the same remote."""
+    return Practice(tmp_path / "cy", ada.runner).start(steps, at="1", people=(CY,), remote=str(hub))
+
+
+def tips(hub):
+    rows = git("for-each-ref", "--format=%(refname:short) %(objectname)", cwd=hub)
+    return dict(map(str.split, rows.splitlines()))
+
+
+def test_another_practice_at_the_same_remote_is_not_taken_or_overwritten(ada, bo, cy, hub):
+    with pytest.raises(AnswerIsNo, match="holds another practice"):
+        cy.run(catch_up)
+    assert "--branch dojo/main" in said(cy.write(CODE, CLUMSY).run(handoff))
+    ada.write(CODE, TIDY).run(handoff)
+    bo.run(catch_up)
+    assert said(cy.run(catch_up)) == "Nothing new has been handed over."
+    assert (bo.read(CODE), cy.read(CODE)) == (TIDY, CLUMSY)
+    assert list(tips(hub).items()) == [
+        ("dojo/main", cy.git("rev-parse", "HEAD")),
+        ("main", ada.git("rev-parse", "HEAD")),
+    ]
+
+
+def test_a_practice_on_a_branch_of_its_own_goes_there_and_back(cy, steps, hub, tmp_path):
+    cy.run(handoff)
+    with pytest.raises(UsageError, match=r"(?s)--branch NAME.*dojo/main  Cy  +start: fizz"):
+        clone(str(hub), tmp_path / "di", Library(steps))
+    assert not (tmp_path / "di").exists()
+    clone(str(hub), tmp_path / "di", Library(steps), lambda found: only(meant(found, None, "cy")))
+    di = Practice(tmp_path / "di", cy.runner)
+    di.write(CODE, TIDY).run(handoff)
+    with pytest.raises(AnswerIsNo, match="handed over first"):
+        cy.write(CODE, CLUMSY).run(handoff)
+    cy.run(catch_up)
+    assert (cy.read(CODE), len(tips(hub))) == (TIDY, 2)
+
+
+def test_practices_that_first_hand_over_at_once_get_a_branch_each(steps, hub, tmp_path, runner):
+    everyone = [
+        Practice(tmp_path / one.name, runner).start(steps, people=(one,), remote=str(hub))
+        for one in (ADA, BO, CY)
+    ]
+    with ThreadPoolExecutor() as threads:
+        done = list(threads.map(lambda each: run(*KATA, "handoff", cwd=each.root), everyone))
+    assert [each.stderr for each in done] == ["", "", ""]
+    assert sorted(tips(hub).values()) == sorted(each.git("rev-parse", "HEAD") for each in everyone)
+    logs, faults = read_room([str(hub)])
+    assert (sorted(log.history[0].author for log in logs), faults) == (["Ada", "Bo", "Cy"], [])
+
+
+def test_a_remote_with_other_things_on_main_gets_the_practice_beside_them(practice, steps, hub):
+    practice.start(steps, remote=str(hub))
+    readme = practice.git("commit-tree", "-m", "README", practice.git("mktree"))
+    practice.git("push", str(hub), f"{readme}:refs/heads/main")
+    practice.run(handoff)
+    assert tips(hub) == {"main": readme, "dojo/main": practice.git("rev-parse", "HEAD")}
 
 
 def test_handoff_without_a_remote_says_how_to_add_one(practice, steps):

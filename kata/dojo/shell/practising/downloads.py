@@ -22,10 +22,11 @@ from kata.dojo.practice.history import Entry
 from kata.dojo.practice.pairing import introduce
 from kata.dojo.practice.saved import HISTORY
 from kata.dojo.practice.session import Session
+from kata.dojo.practice.state import BRANCH
 from kata.dojo.practice.store import MemoryStore
 from kata.dojo.shell.disk import files_in, write_tree
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.starting import BRANCH, creating, prepare_ide, require_empty
+from kata.dojo.shell.practising.starting import creating, prepare_ide, require_empty
 from kata.dojo.shell.store.committing import points_ref
 
 

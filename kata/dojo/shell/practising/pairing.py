@@ -1,5 +1,7 @@
 """`handoff` and `join`: a practice goes from one copy to another."""
 
+import shlex
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -7,51 +9,47 @@ from pathlib import Path
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.events import Arrived, HandedOver, News
 from kata.dojo.practice.pairing import hand_over
+from kata.dojo.practice.sharing import Shared, new_branch, only, usual_branch
 from kata.dojo.practice.situation import Outcome
-from kata.dojo.practice.starting import branches_to_join
 from kata.dojo.practice.state import FILE, OURS, State, read_state
 from kata.dojo.practice.store import BEFORE
 from kata.dojo.shell.disk import repository_above
 from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.session import GitSession
-from kata.dojo.shell.practising.starting import BRANCH, creating, prepare_ide, require_empty
+from kata.dojo.shell.practising.starting import creating, prepare_ide, require_empty
 from kata.dojo.shell.store.committing import keep_point, keep_staged
 from kata.dojo.shell.store.remote import Lend, Remote, required, unusable
-from kata.dojo.shell.store.repository import NoPractice, Repository, entries, folder_of
+from kata.dojo.shell.store.repository import NoPractice, Repository, entries, start_of
 
-BESIDE = OURS + BRANCH  # For a remote whose main has other things on it, such as a README.
+Choose = Callable[[Sequence[Shared]], Shared]  # One of a remote's practices.
 TOO_LATE = (
     "someone else has handed over first, so nothing was pushed. Your work is safe here. "
     "`kata join` takes theirs, and keeps yours where `kata undo` reaches it."
+)
+LOCKED = "the remote could not make the branch {}, so nothing was pushed. Try again."
+ONLY_OTHERS = (
+    "{0} holds another practice, and nothing of this one yet. `kata handoff` puts this one "
+    "beside it. To join the other: kata join {1} DIR"
 )
 
 
 def handoff(session: GitSession, lend: Lend = nullcontext) -> Outcome:
     remote = required(session.repository, lend)
     session.require_its_branch()
-    branch = _branch(session, remote)
-    since = remote.seen(branch) or session.situation.history[0].hash
+    ours = remote.own_branch(session.state)
+    since = (ours and remote.seen(ours)) or session.situation.history[0].hash
     outcome = session.do(partial(hand_over, taken_up=_taken_up(session, since)))
+    branch = ours or new_branch(session.state, remote.branches())
     _require_no_secrets(remote, branch)
-    if not remote.push(branch):
+    while not remote.push(branch):  # Another practice may have taken that name.
         remote.fetch(OURS if session.state.branch else "")
-        is_diverted = branch != (branch := _branch(session, remote))
-        if not (is_diverted and remote.push(branch)):
-            _parting(session, remote, branch)
-            raise AnswerIsNo(TOO_LATE)
-    handed = HandedOver(remote.url, branch, is_diverted=branch == BESIDE != session.state.branch)
+        tried = branch
+        branch = remote.own_branch(session.state) or new_branch(session.state, remote.branches())
+        if branch == tried:
+            raise AnswerIsNo(TOO_LATE if remote.seen(branch) else LOCKED.format(branch))
+    handed = HandedOver(remote.url, branch, is_diverted=branch != usual_branch(session.state))
     return outcome._replace(events=[*outcome.events, handed])
-
-
-def _branch(session: GitSession, remote: Remote) -> str:
-    """The remote's branch for this practice, by what was last seen there."""
-    is_taken = remote.seen(BRANCH) and not _has_a_practice(remote, BRANCH, "")
-    return session.state.branch or (BESIDE if is_taken else BRANCH)
-
-
-def _has_a_practice(remote: Remote, branch: str, folder: str) -> bool:
-    return remote.git.ask("cat-file", "-e", f"{remote.ref(branch)}:{folder}{FILE}") is not None
 
 
 def _taken_up(session: GitSession, since: str) -> State | None:
@@ -70,24 +68,18 @@ def _require_no_secrets(remote: Remote, branch: str) -> None:
         )
 
 
-def _parting(session: GitSession, remote: Remote, branch: str) -> str:
-    if parting := session.git.ask("merge-base", remote.ref(branch), "HEAD"):
-        return parting
-    raise AnswerIsNo(
-        f"{remote.url} holds another practice, so nothing was pushed or taken. Join that in a new "
-        "folder, or give this one another remote: git remote set-url origin URL"
-    )
-
-
 def catch_up(session: GitSession, lend: Lend = nullcontext) -> Outcome:
     """Take the latest hand-over. Whatever was here and is not in it stays within undo's reach."""
     repository, git, remote = session.repository, session.git, required(session.repository, lend)
     session.require_its_branch()
     remote.fetch(OURS if session.state.branch else "")
-    theirs = remote.seen(branch := _branch(session, remote))
+    branch = remote.own_branch(session.state)
+    if not branch and remote.practices():
+        raise AnswerIsNo(ONLY_OTHERS.format(remote.url, shlex.quote(remote.url)))
+    theirs = branch and remote.seen(branch)
     if not theirs or git.is_ancestor(theirs, "HEAD"):
         return Outcome([News.NOTHING_HANDED_OVER])
-    mine = git.differences(_parting(session, remote, branch), session.snapshot.tree)
+    mine = git.differences(git("merge-base", theirs, "HEAD"), session.snapshot.tree)
     arrived = entries(git, f"HEAD..{theirs}")
     remote.fetch_large_files(theirs)
     repository.require_no_loss(session.snapshot.tree, theirs)
@@ -98,14 +90,14 @@ def catch_up(session: GitSession, lend: Lend = nullcontext) -> Outcome:
     return Outcome([Arrived(arrived, sorted(mine - {repository.prefix + FILE}), point)])
 
 
-def clone(url: str, root: Path, library: Library) -> Path:
+def clone(url: str, root: Path, library: Library, choose: Choose = only) -> Path:
     """Returns the practice's folder, which may lie below the top of the clone."""
     require_empty(root)
     with creating(root, library, url, _hashing(url)) as repository:
         remote = required(repository, nullcontext)
         remote.fetch()
-        main = [BRANCH] if _has_a_practice(remote, BRANCH, "") else []
-        branch, folder, state = _found(remote, main + remote.practices())
+        shared = choose(_practices(remote))
+        branch, folder, state = shared.branch, shared.folder, shared.state
         if state.home:
             repository.remember(folder=folder)
         remote.fetch_large_files(remote.ref(branch))
@@ -124,17 +116,13 @@ def _hashing(url: str) -> str:
     return "sha256" if listed.find("\t") == 64 else "sha1"
 
 
-def _found(remote: Remote, branches: list[str]) -> tuple[str, str, State]:
-    """The first of these that holds a practice, its folder there, and its state."""
-    for branch in branches:
-        folder = folder_of(remote.git, remote.ref(branch))
-        if _has_a_practice(remote, branch, folder):
-            text = remote.git("cat-file", "blob", f"{remote.ref(branch)}:{folder}{FILE}")
-            return branch, folder, read_state(text)
+def _practices(remote: Remote) -> list[Shared]:
+    if practices := remote.practices():
+        return practices
     raise UsageError(f"{remote.url} holds no practice yet. Your partner must run `kata handoff`.")
 
 
-def visit(folder: Path) -> Path:
+def visit(folder: Path, choose: Choose = only) -> Path:
     """In another clone of a project: go to its practice's branch, as `git checkout` would."""
     if not ((top := repository_above(folder)) and _has_a_remote(Repository(top))):
         raise NoPractice
@@ -143,11 +131,16 @@ def visit(folder: Path) -> Path:
     with repository.held():
         repository.require_idle()
         remote.fetch(OURS)
-        branches = branches_to_join(remote.practices(), git.branch())
-        branch, place, state = _found(remote, branches)
-        if not state.home:
+        shared = choose(_practices(remote))
+        place, branch = shared.folder, shared.state.branch
+        if not shared.state.home:
             raise UsageError(f"that practice is a repository by itself: kata join {remote.url} DIR")
-        theirs, ours = remote.seen(branch), git.commit_of(f"refs/heads/{branch}")
+        theirs, ours = remote.seen(shared.branch), git.commit_of(f"refs/heads/{branch}")
+        if ours and not _is_on_the_way(git, ours, str(theirs)):
+            raise UsageError(
+                f"your branch {branch} holds other work. Rename it, or join in a new folder: "
+                f"kata join {shlex.quote(remote.url)} DIR --branch {shlex.quote(shared.branch)}"
+            )
         tip = ours if ours and not git.is_ancestor(ours, str(theirs)) else theirs
         remote.fetch_large_files(str(tip))
         head, practice = git.tree_of("HEAD"), Repository(top / place)
@@ -158,6 +151,11 @@ def visit(folder: Path) -> Path:
         if not (later := Remote.of(practice)) or later.name != remote.name:
             repository.remember(remote=remote.name)  # Only the branch that we left says so.
     return top / place
+
+
+def _is_on_the_way(git: Git, ours: str, theirs: str) -> bool:
+    """Is our commit of their practice, or from before it?"""
+    return git.is_ancestor(ours, theirs) or start_of(git, ours) == start_of(git, theirs)
 
 
 def _has_a_remote(repository: Repository) -> bool:

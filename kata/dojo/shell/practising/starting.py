@@ -27,7 +27,7 @@ from kata.dojo.practice.starting import (
     free_branch,
     handing_back,
 )
-from kata.dojo.practice.state import FILE, OURS, Role, State, read_state, render_state
+from kata.dojo.practice.state import BRANCH, FILE, OURS, Role, State, read_state, render_state
 from kata.dojo.shell.disk import repository_above, write_whole
 from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.library import SHIPPED, Library
@@ -75,9 +75,6 @@ def prepare_ide(root: Path) -> None:
         "python.testing.pytestEnabled": True,
     }
     write_whole(root / ".vscode" / "settings.json", json.dumps(settings, indent=2) + "\n")
-
-
-BRANCH = "main"
 
 
 def require_empty(root: Path) -> None:
@@ -236,15 +233,15 @@ def done(session: GitSession) -> Outcome:
     repository.require_no_loss(git.tree_of("HEAD"), staged)
     write_whole(repository.git_dir / "SQUASH_MSG", handing_back(history, state.people))
     paths = sorted(git.differences(git.tree_of(home), staged))
-    ended = Ended(state, paths, _is_behind(repository, state.branch))
+    ended = Ended(state, paths, _is_behind(repository, state))
     verdict = [session.run(session.work)] if session.situation.is_checked else []
     repository.move_to(home, git.tree_of("HEAD"), branch=state.home, staged=staged)
     return Outcome([*verdict, *outcome.events, ended])
 
 
-def _is_behind(repository: Repository, branch: str) -> bool:
+def _is_behind(repository: Repository, state: State) -> bool:
     """Has a partner handed over since? A remote that wants a password, or is slow, is not asked."""
-    if not ((remote := Remote.of(repository)) and remote.seen(branch)):
+    if not ((remote := Remote.of(repository)) and (branch := remote.own_branch(state))):
         return False
     wanted = f"+refs/heads/{branch}:{remote.ref(branch)}"
     with suppress(GitFailed, TimeoutError):

@@ -8,10 +8,11 @@ from typing import NamedTuple, Self
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.excluded import is_secret
 from kata.dojo.core.tree import to_text
-from kata.dojo.practice.state import FILE, OURS, read_state
+from kata.dojo.practice.sharing import Shared, branch_among
+from kata.dojo.practice.state import BRANCH, FILE, OURS, State, read_state
 from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.store.committing import active_hooks
-from kata.dojo.shell.store.repository import Repository
+from kata.dojo.shell.store.repository import Repository, entries, folder_of, start_of
 
 # Git may ask for a password, so whoever holds the terminal lends it for the while.
 Lend = Callable[[], AbstractContextManager[object]]
@@ -46,10 +47,14 @@ class Remote(NamedTuple):
         return self.urls[0]
 
     @property
+    def is_a_folder(self) -> bool:
+        return all((self.repository.git.folder / url).is_dir() for url in self.urls)
+
+    @property
     def git(self) -> Git:
         """It may need the terminal for a password, unless the remote is a folder."""
         git = self.repository.git
-        return git if all((git.folder / url).is_dir() for url in self.urls) else git.attached()
+        return git if self.is_a_folder else git.attached()
 
     @property
     def source(self) -> str:
@@ -65,10 +70,30 @@ class Remote(NamedTuple):
     def seen(self, branch: str) -> str | None:
         return self.git.commit_of(self.ref(branch))
 
-    def practices(self) -> list[str]:
-        """The branches that `init` makes, the newest first."""
-        refs = ("--sort=-committerdate", "--format=%(refname)", self.ref(OURS))
-        return [ref.removeprefix(self.ref("")) for ref in self.git("for-each-ref", *refs).split()]
+    def branches(self, *filters: str) -> list[str]:
+        """Those seen that may hold a practice, the newest first."""
+        refs = ("--sort=-committerdate", "--format=%(refname)", self.ref(BRANCH), self.ref(OURS))
+        found = self.git("for-each-ref", *filters, *refs).split()
+        return [ref.removeprefix(self.ref("")) for ref in found]
+
+    def own_branch(self, state: State) -> str | None:
+        """The one on which this practice was last seen. A practice is known by its first commit."""
+        start = start_of(self.git)
+        later = self.branches(f"--contains={start or 'HEAD'}")
+        ours = [branch for branch in later if start_of(self.git, self.ref(branch)) == start]
+        return branch_among(ours, state)
+
+    def practices(self) -> list[Shared]:
+        """The newest first."""
+        found = map(self._practice_on, self.branches())
+        return [each for each in found if each and not each.is_merged]
+
+    def _practice_on(self, branch: str) -> Shared | None:
+        ref = self.ref(branch)
+        folder = "" if branch == BRANCH else folder_of(self.git, ref)
+        if (text := self.git.ask("cat-file", "blob", f"{ref}:{folder}{FILE}")) is None:
+            return None
+        return Shared(branch, folder, text, *entries(self.git, "-1", ref))
 
     def fetch(self, below: str = "") -> None:
         """All the branches whose names start so, in one call: it may cost a password."""
