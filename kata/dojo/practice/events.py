@@ -36,6 +36,7 @@ class News(Enum):
     MEND_THE_TEST = auto()
     NO_HINT = auto()
     NO_TEST_WAITS = auto()
+    NOTHING_LEFT = auto()
     PARK_IT = auto()
     EFFECTS_AS_RECORDED = auto()
     ALL_REVEALED = auto()

@@ -97,7 +97,9 @@ def _hints(situation: Situation, verdict: Run, run: Runs) -> Hints:
         return _towards_green(kata, at, "", is_parked=False)
     stopped_at = recording.open_refactorings(kata, at, situation.work)
     tidying = stopped_at or recording.refactorings_ahead(kata, at)
-    return Hints([text for move in tidying for text in _hints_of(move)], "", News.NO_TEST_WAITS)
+    is_the_end = recording.answer_to(kata, at) == len(kata.moves) - 1
+    otherwise = News.NOTHING_LEFT if is_the_end else News.NO_TEST_WAITS
+    return Hints([text for move in tidying for text in _hints_of(move)], "", otherwise)
 
 
 def _test_to_explain(situation: Situation, unanswered: Sequence[TestId]) -> TestId:

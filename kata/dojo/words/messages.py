@@ -46,6 +46,8 @@ NEWS = {
     News.MEND_THE_TEST: "No code could pass that. Fix the test first.",
     News.NO_HINT: "There is no recorded hint for this.",
     News.NO_TEST_WAITS: "Green. No refactoring is left in this step. `kata next` goes on.",
+    News.NOTHING_LEFT: "Green, and no step is left. `kata next` ends the kata, and says what to "
+    "try now.",
     News.ALL_REVEALED: "Every test has been revealed, and all pass. `kata retro` looks back.",
     News.MUTANT_NEEDS_GREEN: "A challenge needs passing tests. Get to green first.",
     News.MUTANT_GONE: "The mutant's lines are gone, so the challenge is over.",
@@ -74,7 +76,7 @@ SLIPS = {
     Concern.BENT: "A test was changed to get green. Was the test wrong, or is the code?",
     Concern.BROKE: "{} fails too, but this move should not change it.",
     Concern.PARKED: "{} is parked: it was red, and is now skipped, gone, renamed or unable "
-    "to fail. That is no green move.",
+    "to fail. It counts as green only when it runs and passes.",
     Concern.UNRUN: "{} is never run: pytest does not collect it. Look at its file's name and "
     "folder, and at its class.",
     Concern.SKIPPED: "{} is skipped, so it pins nothing.",

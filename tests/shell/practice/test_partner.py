@@ -57,6 +57,7 @@ def test_other_line_ends_are_no_edit(practice, steps):
 
 def test_the_end_is_said_to_be_the_end(practice, steps):
     assert "--feature buzz" in said(practice.start(steps, at="3").do(next_move))
+    assert "no step is left" in said(practice.do(hint))
     with pytest.raises(AnswerIsNo, match="nothing left to skip"):
         practice.do(skip)
 
