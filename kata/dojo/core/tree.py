@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.util import decode_source
 from itertools import count, takewhile
+from operator import eq
 from tokenize import detect_encoding
 from typing import Literal, NamedTuple
 
@@ -220,7 +221,7 @@ def patches(before: Tree, after: Tree, paths: Iterable[str]) -> list[Patch]:
 def _patch_between(path: str, before: str | None, after: str | None) -> Patch:
     if any(isinstance(text, Opaque) or "\0" in text for text in (before, after) if text):
         return Patch(path, "not text", [])
-    old, new = (re.findall(r"(?!\Z)(.*)\n?", text or "") for text in (before, after))
+    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (before, after))
     note = "new file" if before is None else "removed" if after is None else ""
     return Patch(path, note, list(_hunks(old, new)) if old != new else [])
 
@@ -248,7 +249,7 @@ def _hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[list[PatchLine]]:
 
 def _common(old: Sequence[str], new: Sequence[str]) -> int:
     """How many lines are the same at the start."""
-    return sum(takewhile(bool, map(str.__eq__, old, new)))
+    return sum(takewhile(bool, map(eq, old, new)))
 
 
 def _numbered(change: LineChange, lines: Sequence[str], above: int) -> list[PatchLine]:
