@@ -47,7 +47,7 @@ def test_watch_tells_of_a_hand_over_and_takes_it_only_when_asked(ada, steps, hub
         ada.write(TESTS, TWO).run(handoff)
         terminal.shows(ARRIVED, "Press j")
         assert (b"\a" in terminal.raw, bo.read(CODE), len(bo.log())) == (True, CLUMSY, 1)
-        assert ARRIVED not in terminal.press("j").shows("Bo drives")
+        assert ARRIVED not in terminal.press("j").shows("Bo drives", "RED")
     assert bo.read(TESTS) == TWO
 
 
