@@ -25,7 +25,7 @@ def compile_module(file: Path) -> None:
 
 
 sys.path.extend(map(str, PACKAGES.iterdir()))
-for name in ("kata.dojo.practice.session", "kata.dojo.pages.render", "tomlkit", "hypothesis"):
+for name in ("kata.dojo.browser.entry", "tomlkit", "hypothesis"):
     importlib.import_module(name)
 
 Path("test_red.py").write_text("def test_red():\n    assert [1] == [2]\n")

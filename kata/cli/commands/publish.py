@@ -1,7 +1,8 @@
 """`kata verify`, `tags` and `site`: check the recorded katas, and publish them."""
 
 import shlex
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -9,10 +10,13 @@ import click
 from kata.cli import completion
 from kata.cli.output import say, warn
 from kata.cli.views.screen import progress
+from kata.dojo.browser.data import kata_data
 from kata.dojo.core.errors import AnswerIsNo, UsageError
+from kata.dojo.core.options import Runs
 from kata.dojo.core.project import Project
 from kata.dojo.core.text import counted
 from kata.dojo.pages.site import Chapter, paths, site
+from kata.dojo.practice.session import Recording
 from kata.dojo.shell import bundling
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.git import Git
@@ -132,6 +136,8 @@ def site_command(
         chapters = [_played(chapter, pool, say) for chapter in chapters]
         if not no_mutation:
             chapters = [_mutated(library, chapter, pool) for chapter in chapters]
+        if play:
+            chapters = list(_with_data(chapters, pool))
     files = site(chapters, _command(library), source and shlex.quote(source), runtime)
     write_site(folder, files)
     pages = counted(sum(path.endswith(".html") for path in files), "page")
@@ -151,7 +157,7 @@ def cached_site(library: Library, names: Collection[str] = ()) -> Path:
         chapters = _outlines(library, list(map(library.kata, chosen)))
         runtime = bundling.runtime(warn)
         with Pool() as pool:
-            chapters = [_played(each, pool, warn) for each in chapters]
+            chapters = list(_with_data([_played(each, pool, warn) for each in chapters], pool))
         write_tree(folder, site(chapters, _command(library), runtime=runtime))
 
     chosen = [about.name for about in library.abouts() if not names or about.name in names]
@@ -179,6 +185,18 @@ def _played(chapter: Chapter, pool: Pool, tell: Callable[[str], None]) -> Chapte
         warn(f"warning: {move.label} is shown as {run.verdict}: {fault}.")
     tell(f"{name}: ran {counted(len(moves), 'move')}.")
     return chapter._replace(scenes=scenes)
+
+
+def _with_data(chapters: Sequence[Chapter], pool: Pool) -> Iterator[Chapter]:
+    """A kata with no steps has no practice page."""
+    following = dict(pairwise(each.kata.about.name for each in chapters if each.kata.steps))
+
+    def with_data(run: Runs, chapter: Chapter) -> Chapter:
+        kata, cards = chapter.kata, [card.name for card in chapter.cards]
+        recording = Recording(kata, cards, following.get(kata.about.name, ""))
+        return chapter._replace(data=kata_data(recording, run)) if kata.steps else chapter
+
+    return pool.map(with_data, chapters)
 
 
 def _mutated(library: Library, chapter: Chapter, pool: Pool) -> Chapter:
