@@ -16,6 +16,7 @@ NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
 FIREFOX = os.environ.get("FIREFOX")
+HOST = "dojo.test"  # The loopback address, by a name under which a page is not a secure context.
 
 emulates = pytest.mark.skipif(bool(FIREFOX), reason="Playwright cannot set that in Firefox")
 
@@ -28,8 +29,9 @@ def find_chromium():
 def chromium():
     from playwright.sync_api import sync_playwright
 
+    flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)
 
 
 @contextmanager
@@ -37,10 +39,14 @@ def firefox(program):
     """As its makers built it, and not Playwright's own."""
     from playwright.sync_api import sync_playwright
 
-    forgetful = {"browser.sessionhistory.max_total_viewers": 0}  # Or Playwright cannot see a Back.
+    preferences = {
+        "browser.sessionhistory.max_total_viewers": 0,  # Or Playwright cannot see a Back.
+        "network.dns.localDomains": HOST,
+        "network.proxy.type": 0,
+    }
     with sync_playwright() as playwright:
         yield playwright.firefox.launch(
-            channel="moz-firefox", executable_path=program, firefox_user_prefs=forgetful
+            channel="moz-firefox", executable_path=program, firefox_user_prefs=preferences
         )
 
 

@@ -7,7 +7,6 @@ await build({
   outdir: process.argv[2] ?? "dist",
   bundle: true,
   minify: true,
-  format: "esm",
   target: "es2022",
   logLevel: "warning",
 });

@@ -107,16 +107,7 @@ export interface Moves {
 }
 
 export type Command =
-  | "check"
-  | "next"
-  | "hint"
-  | "compare"
-  | "skip"
-  | "undo"
-  | "review"
-  | "land"
-  | "mutant"
-  | "pass";
+  "check" | "next" | "hint" | "compare" | "skip" | "undo" | "review" | "land" | "mutant" | "pass";
 
 // Replies
 
