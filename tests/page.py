@@ -6,6 +6,8 @@ beat and the reply as a line.
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -13,10 +15,15 @@ from itertools import pairwise
 from queue import Empty, SimpleQueue
 from threading import Thread
 
+import pytest
+
 from kata.dojo.browser.data import kata_data
 from kata.dojo.practice.session import Recording
+from kata.dojo.shell import bundling
+from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from tests.commands import ROOT
+from tests.sites import CACHE
 
 WORKER = """
 import json, sys
@@ -84,8 +91,18 @@ def in_python(scratch, seconds=30):
     return Worker([sys.executable, "-c", WORKER, str(seconds)], variables)
 
 
-def in_pyodide(site):
-    return Worker(["node", ROOT / "tests" / "pyodide.mjs", site / "play"])
+def in_pyodide(folder):
+    """With what the site's build makes. The ticker is the page's own, without its types."""
+    if not shutil.which("npm"):
+        pytest.skip("needs npm")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", CACHE["XDG_CACHE_HOME"])
+        built = bundling.runtime(print)
+    source = (bundling.WEB / "src" / "protocol.ts").read_text()
+    ticker = re.search(r"^export function ticker.*?^}", source, re.DOTALL | re.MULTILINE)[0]
+    files = {"python.zip": built.python, "hypothesis.zip": built.hypothesis, **built.pyodide}
+    write_tree(folder, files | {"protocol.mjs": re.sub("(:| as) Uint8Array", "", ticker)})
+    return Worker(["node", ROOT / "tests" / "pyodide.mjs", folder])
 
 
 def recording_of(name):

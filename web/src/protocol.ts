@@ -83,7 +83,7 @@ export interface Act {
   /**
    * - `run`: after a pause in typing, and after a reload. One run of the tests.
    * - `status`: as `run`, and it also checks the aims that take more runs.
-   * - `download`: the reply has `download`.
+   * - `download`: the reply is a `Download`.
    * - Or the `command` of an `Offer`, or the `data-command` of a button in some HTML.
    */
   command: "run" | "status" | "download" | Command;
@@ -111,7 +111,7 @@ export type Command =
 
 // Replies
 
-export type Reply = Done | Refused;
+export type Reply = Done | Download | Refused;
 
 /** Nothing has changed. Show the message, and keep the last view. */
 export interface Refused {
@@ -126,8 +126,12 @@ export interface Done {
   /** The saved practice, which has a version. Store it as it is. Null: it has not changed. */
   practice: string | null;
   view: View;
-  /** A zip, and what to do with it. */
-  download: { name: string; base64: string; html: string } | null;
+}
+
+/** The reply to `download`, which runs no test: a zip, and what to do with it. */
+export interface Download {
+  ok: true;
+  download: { name: string; base64: string; html: string };
 }
 
 /** All that is drawn. Store the last one, to show it while Python loads the next time. */

@@ -17,7 +17,7 @@ from typing import Any
 from kata.dojo.core.tree import Tree
 from kata.dojo.worker.layout import Layout, loaded_modules
 
-IMPORTED = re.compile(r"^[ \t]*(?:from|import) +([\w.]+)", re.MULTILINE)
+IMPORT = re.compile(r"^[ \t]*(?:from|import) [^#\n]*", re.MULTILINE)
 # Importing `this` or `antigravity` has an effect, which belongs to the run.
 LIBRARIES = {*sys.stdlib_module_names, "toolz", "hypothesis"} - {"this", "antigravity"}
 
@@ -43,8 +43,8 @@ def isolated(tree: Tree, layout: Layout) -> Iterator[None]:
 
 def _libraries_of(tree: Tree) -> Iterator[ModuleType]:
     """Those that it imports, and so may patch. They are loaded now, in no test's time."""
-    names = {name for path in tree if path.endswith(".py") for name in IMPORTED.findall(tree[path])}
-    for name in sorted(names):
+    lines = (line for path in tree if path.endswith(".py") for line in IMPORT.findall(tree[path]))
+    for name in sorted(set(re.findall(r"[\w.]+", " ".join(lines)))):
         if name.partition(".")[0] in LIBRARIES:
             with suppress(ImportError):  # The run will say so.
                 yield import_module(name)

@@ -34,9 +34,7 @@ KEYS = {key.name: key for key in COMMANDS.values()}
 
 def reply(recording: Recording, request: Json, run: Runs, now: datetime) -> Json:
     try:
-        return {"ok": True, "practice": None, "download": None} | _done(
-            recording, request, _remembering(run), now
-        )
+        return {"ok": True} | _done(recording, request, _remembering(run), now)
     except UsageError as why:
         offers_download = isinstance(why, NeedsTheTool)
         return {"ok": False, "html": markup.refusal(why), "offers_download": offers_download}
@@ -51,11 +49,11 @@ def _done(recording: Recording, request: Json, run: Runs, now: datetime) -> Json
     play.edit(request["files"])
     match request["command"]:
         case "run":
-            return {"view": play.view()}
+            return {"view": play.view(), "practice": None}
         case "status":
-            return {"view": play.view(is_thorough=True)}
+            return {"view": play.view(is_thorough=True), "practice": None}
         case "download":
-            return {"view": play.view(), "download": _download(play)}
+            return {"download": _download(play)}
         case name:
             events = play.do(name)
             return {"view": play.view(events), "practice": saved.save(play.store)}
@@ -144,6 +142,7 @@ def _moves(store: MemoryStore, first: int, most: int) -> list[Json]:
 
 
 def _download(play: Play) -> Json:
+    """It needs no run and no recording, so it works whatever else has gone wrong."""
     kata = play.recording.kata.about.name
     packed = b64encode(download(play.store)).decode()
     return {"name": f"{kata}.zip", "base64": packed, "html": markup.how_to_go_on(kata)}

@@ -10,7 +10,6 @@ from kata.dojo.practice.state import Role
 from kata.dojo.shell.library import Library
 from kata.dojo.steps.model import for_learners
 from tests.page import Page, data_of, in_pyodide
-from tests.sites import play_site
 
 LIBRARY = Library()
 COMMANDS = {key.name: key.command for key in KEYS.values()}
@@ -86,8 +85,8 @@ def test_every_other_kata(worker, runner, practice, name, role):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", LIBRARY.names())
-def test_every_kata_in_pyodide(runner, practice, name):
-    with in_pyodide(play_site("slug")) as worker:
+def test_every_kata_in_pyodide(tmp_path, runner, practice, name):
+    with in_pyodide(tmp_path / "pyodide") as worker:
         twins = Twins(Page(worker, data_of(name, runner)), practice, name, Role.SOLO)
         assert has_ended(twins.play())
         assert worker.starts == 1
