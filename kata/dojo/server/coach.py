@@ -6,6 +6,7 @@ that there is, so a page catches up after any break by the same path as it first
 
 import asyncio
 import json
+import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from copy import copy
@@ -65,7 +66,7 @@ class Board:
         account = self._accounts.get(number) or self._accounts.setdefault(number, Account(""))
         for index, commit in enumerate(self.commits(number, account.commits), account.commits):
             if index == account.commits:  # Another page may have got here first.
-                account.add(commit)
+                _take_in(commit, account)
             await asyncio.sleep(0)
         return account
 
@@ -78,6 +79,15 @@ class Board:
 
     def scales(self) -> Scales:
         return scales_of(list(self._accounts.values()))
+
+
+def _take_in(commit: Changeset, account: Account) -> None:
+    """A fault of ours over one pair's commit must not take the page away from the whole room."""
+    try:
+        account.add(commit)
+    except Exception:
+        logging.getLogger(__name__).exception("A move is left out of the coach's page.")
+        account.commits += 1
 
 
 async def updates(board: Board, lobby: live.Lobby) -> AsyncIterator[str]:

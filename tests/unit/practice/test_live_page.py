@@ -1,12 +1,16 @@
 """What the coach's page is sent."""
 
+import asyncio
 import re
+from types import SimpleNamespace
 
 from kata.dojo.pages.live import Lobby, Page
 from kata.dojo.pages.room import Row, scales_of
 from kata.dojo.practice.reports import Settings
 from kata.dojo.practice.retro import Account
 from kata.dojo.practice.status import Tick
+from kata.dojo.server.coach import Board
+from kata.dojo.server.room import Pair
 from tests.rooms import CODE, GREEN, told
 
 LOBBY = Lobby("http://127.0.0.1:8000/room/abc", [])
@@ -49,3 +53,15 @@ def test_an_alert_stays_while_other_rows_are_sent():
     for words in ("sums/01", "not met", "<code>loop</code>", "Cy drives"):
         assert words in first
     assert "Ada (red for 6 min)" in update(page, [Row(2, Account("Bo", pins(9)))], [ada])
+
+
+def test_a_commit_that_cannot_be_taken_in_is_left_out_and_the_rest_keep_their_numbers(caplog):
+    start, first, second = pins(5, 9)
+    broken = first._replace(files=None)
+    room = SimpleNamespace(
+        pairs={1: Pair(1, "")},
+        moves=lambda _, at: [(each, {}) for each in (start, broken, second)[at:]],
+    )
+    account = asyncio.run(Board(room).row(1)).account
+    assert ([move.commit for move in account.moves], account.commits) == ([2], 3)
+    assert "A move is left out" in caplog.text
