@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
 import pytest
@@ -71,10 +71,10 @@ def site(tmp_path_factory):
 
 
 def press(page, key, arrives_at):
-    """The right arrow may need a few presses, since it first shows the rest of a move."""
+    """An arrow may need a few presses, since it first shows the rest of a move."""
     for _ in range(5):
         scrolled = page.evaluate("window.leaving = false, scrollY")
-        page.evaluate("navigation.onnavigate = () => { window.leaving = true }")
+        page.evaluate("void (navigation.onnavigate = () => { window.leaving = true })")
         page.keyboard.press(key)
         if not has_only_scrolled(page, scrolled):
             break
@@ -86,7 +86,7 @@ def has_only_scrolled(page, since):
     from playwright.sync_api import Error
 
     try:
-        return page.evaluate(f"window.leaving === false && scrollY > {since}")
+        return page.evaluate(f"window.leaving === false && scrollY !== {since}")
     except Error:  # The page is being left.
         return False
 
@@ -129,10 +129,13 @@ def test_the_arrow_keys_walk_the_moves_and_cross_from_step_to_step(site, visit, 
     page = visit(site / "index.html", width)
     for place in ["fizz/index.html", "01-one.html", "#move-1", "#move-2", "02-numbers.html"]:
         press(page, "ArrowRight", place)
-    for place in ["01-one.html#move-2", "01-one.html#move-1"]:
-        press(page, "ArrowLeft", place)
-    assert is_at_the_top(page, "#move-1")
+    press(page, "ArrowLeft", "01-one.html#move-2")
+    while page.url.endswith("#move-2") or not is_at_the_top(page, "#move-1"):
+        page.keyboard.press("ArrowLeft")
+    assert page.url.endswith("01-one.html#move-1")
     assert page.evaluate("document.activeElement.id") == "move-1"
+    press(page, "ArrowLeft", "01-one.html")
+    assert is_in_view(page, "h1")
     press(page, "ArrowLeft", "fizz/index.html")
 
 
@@ -245,6 +248,7 @@ def test_a_kata_has_a_total_and_a_step_or_all_of_it_starts_again(site, visit):
     answer(page, "Red", "Green")
     assert page.inner_text("#total") == "In the whole kata: 3 of 4, with 4 to go."
     page.get_by_role("button", name="Start this step again").click()
+    page.get_by_role("button", name="Forget them").click()
     assert (marks(page), page.is_visible("#move-2")) == ([], False)
     page.go_back()
     assert page.inner_text("#total") == "In the whole kata: 1 of 2, with 6 to go."
@@ -255,6 +259,7 @@ def test_a_kata_has_a_total_and_a_step_or_all_of_it_starts_again(site, visit):
     assert page.inner_text("#score") == "You guessed 1 of 2 right."
     assert page.get_attribute("#resume", "href").endswith("02-numbers.html?guess")
     page.get_by_role("button", name="Start the kata again").click()
+    page.get_by_role("button", name="Forget them").click()
     page.goto(guessing(site, "fizz/01-one.html"))
     assert marks(page) == []
 
@@ -385,3 +390,93 @@ def test_an_authors_markup_and_a_tests_escapes_stay_text(site, visit):
         assert page.inner_text("h1") == MARKUP
         assert page.title().startswith(MARKUP)
         assert page.locator("body script, img, [href^=javascript]").count() == 0
+
+
+@WIDTHS
+@pytest.mark.parametrize("name", ["fizz/index.html", "index.html"])
+def test_going_on_guessing_leads_to_the_first_open_question(site, visit, width, name):
+    page = visit(guessing(site, "fizz/01-one.html"), width)
+    answer(page, "Red", "Green")
+    page.goto(f"{guessing(site, 'fizz/02-numbers.html')}#move-4")
+    for move in ("#move-1", "#move-3", "#move-4"):
+        page.locator(move).get_by_role("button", name="Green").click()
+    page.goto(guessing(site, name))
+    page.get_by_role("link", name="Go on guessing").click()
+    page.wait_for_url("**/02-numbers.html?guess#move-2")
+    assert is_in_view(page, "#move-2 .question")
+
+
+def test_when_all_is_guessed_there_is_no_going_on(site, visit):
+    page = visit(guessing(site, "loud/01-shout.html"))
+    answer(page, "Red", "Green")
+    for name in ("loud/index.html", "index.html"):
+        page.goto(guessing(site, name))
+        assert "2 of 2 right" in page.inner_text("main")
+        assert page.get_by_role("link", name="Go on guessing").count() == 0
+
+
+@pytest.mark.parametrize("under", ["#move-2 .question .red", "[rel=next]", "#again", "h1"])
+def test_a_double_click_answers_once_whatever_comes_under_the_pointer(site, visit, under):
+    page = visit(guessing(site, "fizz/02-numbers.html"))
+    answer(page, "Red")
+    page.hover(under, position={"x": 15, "y": 15})
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert marks(page) == ["Right."]
+    assert page.url.endswith("02-numbers.html?guess#move-1")
+    assert not page.is_visible("dialog")
+    assert page.evaluate("getSelection().toString()") == ""
+
+
+@pytest.mark.parametrize("height", [300, 800])
+def test_the_left_arrow_shows_all_that_lies_between(site, visit, height):
+    page, seen = visit(site / "fizz/03-fizz.html", {**PHONE, "height": height}), set()
+    parts = ["h1", *(f"#move-{n} {part}" for n in range(1, 5) for part in ("h2", ".verdict"))]
+    press(page, "ArrowLeft", "02-numbers.html#move-4")
+    while not is_in_view(page, "h1"):
+        seen |= {part for part in parts if is_in_view(page, part)}
+        scrolled = page.evaluate("scrollY")
+        page.keyboard.press("ArrowLeft")
+        assert 0 < scrolled - page.evaluate("scrollY") < height
+    assert seen | {part for part in parts if is_in_view(page, part)} == set(parts)
+
+
+def test_the_left_arrow_goes_from_below_a_step_to_its_last_move(site, visit):
+    page = visit(f"{(site / 'fizz/02-numbers.html').as_uri()}#code", PHONE)
+    page.keyboard.press("ArrowLeft")
+    assert page.url.endswith("#move-4")
+
+
+@pytest.mark.parametrize("name", ["fizz/01-one.html", "fizz/index.html"])
+def test_starting_again_asks_first(site, visit, name):
+    page = visit(guessing(site, "fizz/01-one.html"))
+    answer(page, "Red", "Green")
+    page.goto(guessing(site, name))
+    for key in ("Enter", "Escape"):
+        page.get_by_role("button", name="again").dblclick()
+        assert "Forget 2 guesses?" in page.get_by_role("dialog").inner_text()
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press(key)
+        page.reload()
+        assert name in page.url
+        assert page.inner_text("#score") == "You guessed 2 of 2 right."
+
+
+def test_roles_and_amber_are_explained_where_they_first_appear(site, visit):
+    page = visit(site / "index.html")
+    for name in ("index.html", "fizz/index.html", "fizz/01-one.html", "fizz/02-numbers.html"):
+        page.goto((site / name).as_uri())
+        first = next(line for line in page.inner_text("body").split("\n") if "Driver" in line)
+        assert "writes the code" in first, name
+    page.goto((site / "fizz/01-one.html").as_uri())
+    assert "Amber means that the tests gave no answer" in page.inner_text("#move-1 .run")
+    page.goto(guessing(site, "fizz/02-numbers.html"))
+    assert "counts as red" in page.inner_text("#move-1")
+
+
+def test_guesses_that_the_first_release_saved_still_open(site, visit):
+    page = visit(guessing(site, "fizz/01-one.html"))
+    shelf = f"kata-dojo{quote(urlsplit((site / 'fizz').as_uri()).path + '/', safe='')}"
+    page.evaluate("(shelf) => localStorage.setItem(shelf, '0a47c7b+37fe76d-')", shelf)
+    page.reload()
+    assert marks(page) == ["Right.", "Wrong."]

@@ -17,7 +17,7 @@ from kata.dojo.steps.verification import Verified
 
 ASSETS = {
     "site.css": ("base.css", "listings.css", "site.css"),
-    "site.js": ("moving.js", "marks.js", "guessing.js", "wiring.js"),
+    "site.js": ("moving.js", "marks.js", "guessing.js", "progress.js", "wiring.js"),
 }
 LICENCES = "play-licences.txt"
 
@@ -56,7 +56,16 @@ def site(
     """
     files = {path: "\n".join(map(asset, parts)) for path, parts in ASSETS.items()}
     titles = {chapter.kata.about.name: chapter.kata.about.title for chapter in chapters}
-    functions = (body, changes, fingerprint, listing, file_groups, speeches, written)
+    functions = (
+        body,
+        changes,
+        fingerprint,
+        first_with_voices,
+        listing,
+        file_groups,
+        speeches,
+        written,
+    )
     helpers = {each.__name__: each for each in functions}
     shared: dict[str, object] = {"command": command, "source": source, "titles": titles, **helpers}
     shared |= {"play": bool(runtime), "version": _version(files)}
@@ -196,6 +205,12 @@ def speeches(dialogue: str) -> list[Speech]:
     cues = (index for index, line in enumerate(lines) if CUE.match(line) and index not in quoted)
     texts = (prose(lines[start:end]) for start, end in pairwise([0, *cues, len(lines)]))
     return [_speech(text) for text in texts if text]
+
+
+def first_with_voices(scenes: Sequence[Verified]) -> Verified | None:
+    """Where a page explains the roles."""
+    spoken = (each for each in scenes if any(s.voice for s in speeches(each.move.dialogue)))
+    return next(spoken, None)
 
 
 def _speech(text: str) -> Speech:

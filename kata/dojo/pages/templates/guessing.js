@@ -17,7 +17,7 @@ function setGuessing(on) {
   }
   page.classList.toggle("guessing", on);
   one("#guess").setAttribute("aria-checked", on);
-  for (const link of all("a[href], link[rel=prev]")) {
+  for (const link of all("a[href]:not(.practise, .resume), link[rel=prev]")) {
     const target = link.getAttribute("href");
     if (/^[\w./-]+\.html/.test(target)) {
       link.setAttribute("href", target.replace(/\.html(\?guess)?/, `.html${address.search}`));
@@ -49,8 +49,15 @@ function guessByKey(colour) {
   else if (isOpen(move) || one(`#${move.id} + .move`)) onward();
 }
 
+function askToStartAgain() {
+  const count = one("#score").dataset.guesses;
+  one("#sure-title").textContent = `Forget ${count} ${count === "1" ? "guess" : "guesses"}?`;
+  one("#sure").showModal();
+}
+
 // Forgets the moves that this page shows: a step's, or on the kata's page all of them.
 function startAgain() {
+  one("#sure").close();
   const forgotten = new Set(fingerprints(all("[data-move]")));
   writeMarks(new Map([...currentMarks()].filter(([move]) => !forgotten.has(move))));
   for (const move of all(".move")) move.classList.remove("reached");
@@ -80,15 +87,26 @@ function showMarks() {
 function showScore(marks) {
   const here = fingerprints(all("[data-move]"));
   one(".tally").hidden = marks.size === 0;
-  one("#again").hidden = one("#score").hidden = !here.some((move) => marks.has(move));
+  const guesses = new Set(here.filter((move) => marks.has(move))).size;
+  one("#score").dataset.guesses = guesses;
+  one("#again").hidden = one("#score").hidden = guesses === 0;
   one("#score").textContent = `You guessed ${score(marks, here)} right.`;
   const left = kataMoves().length - marks.size;
   one("#total").textContent = one(".move")
     ? `In the whole kata: ${score(marks, kataMoves())}, with ${left} to go.`
     : `That leaves ${left} to go.`;
-  const unfinished = one(".contents li:has(.bead:not(.guessed)) a");
-  if (one("#resume")) one("#resume").hidden = !unfinished;
-  if (unfinished) one("#resume").setAttribute("href", unfinished.getAttribute("href"));
+  if (one("#resume")) leadToAQuestion(one("#resume"), document, marks);
+}
+
+// To the first of a kata's beads that is not guessed. A step that is not begun opens at its top.
+function leadToAQuestion(link, kata, marks) {
+  const isGuessed = (bead) => marks.has(bead.dataset.move);
+  const open = [...kata.querySelectorAll(".beads .bead")].find((bead) => !isGuessed(bead));
+  link.hidden = !open;
+  if (!open) return;
+  const step = [...open.parentElement.children];
+  const move = step.some(isGuessed) ? `#move-${step.indexOf(open) + 1}` : "";
+  link.setAttribute("href", `${open.parentElement.dataset.page}?guess${move}`);
 }
 
 function score(marks, moves) {

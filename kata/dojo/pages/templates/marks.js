@@ -2,12 +2,13 @@
 // They stay in the browser. Firefox gives each file:// page a storage of its own, but lets them
 // share a cookie; Chromium does the opposite. So pages on a disk write both.
 
-const SHELF = `kata-dojo${encodeURIComponent(new URL(".", location).pathname)}`;
+const shelfOf = (folder) => `kata-dojo${encodeURIComponent(new URL(folder, location).pathname)}`;
+const SHELF = shelfOf(".");
 const A_YEAR = 365 * 24 * 60 * 60;
 let unsaved = ""; // For a browser that keeps nothing.
 
-function readMarks() {
-  const marks = [...stored().matchAll(/(\w+)([+-])/g)];
+function readMarks(shelf = SHELF) {
+  const marks = [...stored(shelf).matchAll(/(\w+)([+-])/g)];
   return new Map(marks.map(([, move, sign]) => [move, sign === "+"]));
 }
 
@@ -21,10 +22,10 @@ function writeMarks(marks) {
   }
 }
 
-function stored() {
+function stored(shelf) {
   try {
-    const cookie = document.cookie.split("; ").find((each) => each.startsWith(`${SHELF}=`));
-    return cookie?.split("=")[1] ?? localStorage.getItem(SHELF) ?? unsaved;
+    const cookie = document.cookie.split("; ").find((each) => each.startsWith(`${shelf}=`));
+    return cookie?.split("=")[1] ?? localStorage.getItem(shelf) ?? unsaved;
   } catch {
     return unsaved;
   }
