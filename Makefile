@@ -1,4 +1,5 @@
 # Every target sets up what it needs, in .venv. You need only Python 3.11 or later, git and make.
+# The targets serve and lint also need Node.js 20 or later, with npm.
 
 ifeq ($(OS),Windows_NT)
 PYTHON ?= python
@@ -14,7 +15,7 @@ OLDEST_BIN := $(OLDEST)/$(notdir $(BIN))
 KATA ?= poker
 CARD ?= omaha
 
-.PHONY: replay pair mutate site test test-unit test-slow test-oldest-pytest lint bench robustness pictures
+.PHONY: replay pair mutate site serve test test-unit test-slow test-oldest-pytest lint bench robustness pictures
 
 replay: .venv/has-tool
 	@if [ -e .git ]; then $(BIN)/kata tags; else echo "No .git here, so no tags."; fi
@@ -32,6 +33,9 @@ mutate: .venv/has-tool
 site: .venv/has-tool
 	@$(BIN)/kata site build/site
 
+serve: .venv/has-tool
+	@$(BIN)/kata serve
+
 test-unit: .venv/has-test
 	$(BIN)/pytest --quiet tests/unit kata
 
@@ -46,11 +50,12 @@ test-oldest-pytest: $(OLDEST)/has-test
 	$(OLDEST_BIN)/pytest --quiet --numprocesses=auto --dist=worksteal tests/shell/runner \
 		tests/shell/mutation/test_swapping.py tests/shell/mutation/test_batches.py
 
-lint: .venv/has-lint
+lint: .venv/has-lint web/node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd web && npm run --silent lint
 
 bench: .venv/has-test .venv/has-bench
 	$(BIN)/python -m tests.benchmarks $(ONLY)
@@ -72,6 +77,9 @@ pictures: .venv/has-test
 .venv/has-%: .venv/has-tool
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
 	@touch $@
+
+web/node_modules/.package-lock.json: web/package.json web/package-lock.json
+	@cd web && npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
 
 $(OLDEST)/has-test: pyproject.toml
 	@$(PYTHON) -m venv $(OLDEST)

@@ -30,6 +30,9 @@ jobs:
     container: python:3.12-bookworm
     steps:
       - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
       - run: git config --global --add safe.directory '*'
       - run: bash .ci/run
 
@@ -41,7 +44,10 @@ jobs:
       contents: write
       pages: write
       id-token: write
-    environment: github-pages
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    concurrency: pages
     steps:
       - uses: actions/checkout@v7
         with:
@@ -49,14 +55,18 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
       - run: python -m pip install .
       - name: Publish the tags
         # An edit to an early step moves the later tags, so the push is forced, for those alone.
         run: |
           kata tags
           kata list --json | jq -r '.[].tag | "+refs/tags/\(.):refs/tags/\(.)"' | xargs git push --atomic origin
-      - run: kata site build/site
+      - run: kata site build/site --play --source "git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
-      - uses: actions/deploy-pages@v5
+      - id: deployment
+        uses: actions/deploy-pages@v5
