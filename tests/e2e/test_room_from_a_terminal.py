@@ -62,6 +62,16 @@ def state_of(folder):
     return read_state((folder / "practice.toml").read_text())
 
 
+def test_the_step_and_aims_are_sent_when_the_first_test_is_asked_for(folder, data):
+    with served(data, kata="fizz", role="solo") as room:
+        kata("start", "fizz", folder, "--room", room.pairs)
+        kata("next", cwd=folder)
+        assert all_is_sent(folder)
+    with kept(data) as room:
+        standing = room.pairs[1].standing
+    assert (standing.step, len(standing.aims)) == ("fizz/01-one", 3)
+
+
 def test_a_pair_joins_with_the_coachs_settings_and_is_told_what_is_sent(folder, data):
     coach = {"at": "one", "role": "navigator", "rules": ("no-loops",), "turn_minutes": 5}
     with served(data, kata="fizz", **coach) as room:

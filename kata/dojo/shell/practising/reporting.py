@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.verdict import Run
+from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice.events import Event, RoomNews
 from kata.dojo.practice.reports import Standing, standing_of
 from kata.dojo.practice.sending import new_moves
@@ -44,7 +44,10 @@ def _standing(afresh: Callable[[], Session], events: Sequence[Event], known: Sta
     with suppress(UsageError):
         situation = afresh().situation
         names = [each.name for each in situation.state.people or [situation.author]]
-        if runs := [each for each in events if isinstance(each, Run)]:
+        runs = [each for each in events if isinstance(each, Run)]
+        if not runs and "Asked" in situation.history[-1].facts:  # No verdict is told before a test.
+            runs = [Run(trouble=Trouble.NO_TESTS)]
+        if runs:
             return standing_of(names, status(situation, runs[-1], latest_findings(events, None)))
         is_the_same_step = known.step == situation.state.step
         return known._replace(names=names) if is_the_same_step else Standing(names)
