@@ -4,6 +4,7 @@ from itertools import count
 import pytest
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.tree import to_text
 from kata.dojo.shell.disk import write_tree, write_whole
 from kata.dojo.shell.site import MANIFEST, write_site
 from tests.commands import posix_only
@@ -49,6 +50,15 @@ def test_a_page_that_was_deleted_or_given_other_line_ends_is_written_again(root)
     (root / "index.html").write_bytes(b"old\r\n")
     write_site(root, NEW)
     assert files(root) == NEW
+
+
+def test_a_binary_file_is_written_and_known_byte_for_byte(root):
+    for data in (b"\0asm\xff\r\n", b"\0asm\xff\n"):
+        write_site(root, {"a.wasm": to_text(data)})
+        assert (root / "a.wasm").read_bytes() == data
+    (root / "a.wasm").write_bytes(b"\0asm\xff\r\n")
+    with pytest.raises(UsageError, match="has been changed since"):
+        write_site(root, {"a.wasm": ""})
 
 
 @pytest.mark.parametrize("obstacle", ["a", "index.html/mine.txt"])

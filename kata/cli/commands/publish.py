@@ -161,8 +161,8 @@ def cached_site(library: Library, names: Collection[str] = ()) -> Path:
         write_tree(folder, site(chapters, _command(library), runtime=runtime))
 
     chosen = [about.name for about in library.abouts() if not names or about.name in names]
-    folders = [PACKAGE / "dojo", PACKAGE / "cli", bundling.WEB, SHIPPED, *map(library.home, chosen)]
-    sources = list(map(bundling.read_sources, folders))
+    ours = [PACKAGE / "dojo", PACKAGE / "cli", bundling.WEB, SHIPPED]
+    sources = list(map(bundling.read_sources, [*ours, *map(library.home, library.names())]))
     return bundling.cached("site", [chosen, _command(library), sources, packages(Project())], build)
 
 

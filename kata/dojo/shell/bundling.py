@@ -49,11 +49,12 @@ def runtime(tell: Tell, web: Path = WEB) -> Runtime:
     """All that the practice pages share. `tell` hears of each stage that is not in the cache."""
     sources = read_sources(web)
     packages = _npm_packages({name: sources[name] for name in NPM_FILES}, tell)
+    bundle = read_sources(_bundle(sources, packages))
     zips = read_sources(_zips(sources, packages, tell))
     pyodide = packages / "node_modules" / "pyodide"
     return Runtime(
         pyodide={name: _read(pyodide / name) for name in PYODIDE},
-        bundle=read_sources(_bundle(sources, packages)),
+        bundle=bundle,
         python=zips["python.zip"],
         hypothesis=zips["hypothesis.zip"],
         licences="\n\n\n".join(_licences(packages)) + "\n",
@@ -232,7 +233,8 @@ def _find(program: str) -> str:
 def _run(name: str, command: list[str | Path], folder: Path) -> None:
     done = subprocess.run(command, cwd=folder, input=b"", capture_output=True)
     if done.returncode:
-        said = to_text(done.stderr or done.stdout).strip().splitlines()[-12:]
-        raise UsageError(
-            "\n  ".join([f"the practice page cannot be built, since {name} failed:", *said])
-        )
+        said = to_text(done.stderr or done.stdout).strip().splitlines()
+        if len(said) > 10:  # The cause comes first from npm, and last from Python.
+            said[5:-5] = ["..."]
+        heading = f"the practice page cannot be built, since {name} failed:"
+        raise UsageError("\n  ".join([heading, *said]))

@@ -2,12 +2,14 @@
 
 import json
 import shlex
+import shutil
 import sys
 import zipfile
 
 import pytest
 
 from kata.dojo.shell.disk import write_tree
+from tests import sample
 from tests.commands import ROOT, git, posix_only, read_folder, run
 from tests.e2e.project.console import disagreements
 
@@ -92,6 +94,10 @@ def test_installed_elsewhere_it_replays_and_never_writes_into_itself(clone, tmp_
     assert all((row["move"] == "red") == (row["verdict"] != "green") for row in rows)
     if source == "git":
         does_all_three_outside_the_checkout(tools, tmp_path)
+    elif shutil.which("npm"):
+        steps = sample.write_steps(tmp_path / "sample")
+        succeeds(tools / "kata", "--steps", steps, "site", tmp_path / "site", "--play")
+        assert list((tmp_path / "site/play").glob("bundle-*/worker.js"))
     succeeds(tools / "kata", "edit", "poker/1", "fix", cwd=tmp_path)
     refused = run(tools / "kata", "record", "--yes", cwd=tmp_path / "fix")
     assert (refused.returncode, "--steps" in refused.stderr) == (2, True)
