@@ -8,7 +8,7 @@ import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, StateEffect, StateField } from "@codemirror/state";
 import type { ChangeSpec, Extension, Text } from "@codemirror/state";
 import { Decoration, EditorView, highlightActiveLineGutter } from "@codemirror/view";
-import { highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { DecorationSet } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
@@ -69,6 +69,7 @@ export class Editor {
   private readonly states = new Map<string, EditorState>();
   private practice = "";
   private path = "";
+  private isJustOpened = false;
 
   constructor(
     parent: HTMLElement,
@@ -85,7 +86,7 @@ export class Editor {
       [this.practice, this.path] = [practice, path];
       const extensions = this.extensions(path);
       this.view.setState(this.states.get(path) ?? EditorState.create({ doc: text, extensions }));
-      this.view.dispatch({ scrollIntoView: this.view.hasFocus });
+      this.isJustOpened = true;
     }
     const { state } = this.view;
     const [old, wanted] = [state.doc.toString(), state.toText(text).toString()];
@@ -94,8 +95,13 @@ export class Editor {
     }
   }
 
+  /** A file that has just been opened scrolls to its first mark, or else to its cursor. */
   mark(given: Mark[]): void {
-    this.view.dispatch({ effects: setMarks.of(given) });
+    const { doc, selection } = this.view.state;
+    const place = given[0] ? startOf(given[0].line, doc) : selection.main.head;
+    const scroll = this.isJustOpened ? [EditorView.scrollIntoView(place, { yMargin: 60 })] : [];
+    this.view.dispatch({ effects: [setMarks.of(given), ...scroll] });
+    this.isJustOpened = false;
   }
 
   goTo(line: number): void {
@@ -125,6 +131,7 @@ export class Editor {
       lineNumbers(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
+      placeholder("This file is empty. Type here."),
       marks,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": path, "aria-describedby": "editor-help" }),

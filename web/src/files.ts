@@ -43,13 +43,13 @@ export class Workbench {
   }
 
   draw(): void {
-    const { saved, view, isJudged } = this.session;
+    const { saved, view } = this.session;
     box("files").hidden = this.open === "";
     fill(box("tabs"), ...this.paths.map((path) => this.tab(path, marksIn(path, view)[0])));
     this.editor.show(saved.id, this.open, this.text);
     const marks = marksIn(this.open, view);
     const marked = JSON.stringify([saved.id, this.open, marks]);
-    if (isJudged || marked !== this.marked) this.editor.mark(marks);
+    if (saved.isJudged || marked !== this.marked) this.editor.mark(marks);
     this.marked = marked;
   }
 

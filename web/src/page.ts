@@ -1,11 +1,11 @@
 // The practice page: finds the practice that the address asks for, and ties the parts together.
 
 import { Commands } from "./commands";
-import { answered, askForSettings, choosePractice } from "./dialogs";
+import { answered, askForSettings, choosePractice, confirmed } from "./dialogs";
 import { box, button, element, fill, fromPython, messageOf, notify, part, withdraw } from "./dom";
 import { drawLog, drawTurn, drawView } from "./draw";
 import { Workbench } from "./files";
-import type { Done, KataData, Refused, Settings } from "./protocol";
+import type { Download, KataData, Reply, Settings } from "./protocol";
 import { Python, fetchSupplies, fetched } from "./python";
 import type { Build } from "./python";
 import { Reporter, askToJoin } from "./room";
@@ -32,7 +32,7 @@ class Page implements Listener {
     this.session = new Session(storage.newPractice({}), BUILD, python, this);
     this.workbench = new Workbench(this.session, () => this.commands.focus());
     this.commands = new Commands(this.session, () => this.workbench.editor.focus());
-    this.reporter = new Reporter(this.session, python, () => void this.beginAnother());
+    this.reporter = new Reporter(this.session, python, (secret) => void this.beginAnother(secret));
     box("show-practices").onclick = () => void this.choose();
     box("show-help").onclick = () => void answered("help");
     box("show-trail").onclick = () => void answered("trail");
@@ -70,9 +70,10 @@ class Page implements Listener {
     this.session.open(isPreviewed ? { ...saved, ...preview } : saved);
   }
 
-  private async beginAnother(): Promise<void> {
-    if (this.secret) {
-      const joined = await askToJoin(this.secret, this.kata.name);
+  private async beginAnother(secret = this.secret): Promise<void> {
+    if (!(await this.mayLeave())) return;
+    if (secret) {
+      const joined = await askToJoin(secret, this.kata.name);
       if (joined) this.begin(joined.settings, joined.room);
     } else {
       const settings = await askForSettings(this.kata);
@@ -87,13 +88,17 @@ class Page implements Listener {
   private async choose(): Promise<void> {
     const choice = await choosePractice(this.session.saved.id);
     if (choice === "new") await this.beginAnother();
-    else if (choice) this.session.open(choice);
+    else if (choice && (await this.mayLeave())) this.session.open(choice);
+  }
+
+  private async mayLeave(): Promise<boolean> {
+    return !this.session.isUnsaved || confirmed("This practice is not saved. Leave it?", "Leave");
   }
 
   // What the session tells
 
   changed(): void {
-    const { saved, view, isBusy, isJudged } = this.session;
+    const { saved, view, isBusy } = this.session;
     if (history.state !== saved.id) {
       // A reload opens this practice, and does not begin another.
       history.replaceState(saved.id, "", this.secret ? location.href : location.pathname);
@@ -103,17 +108,15 @@ class Page implements Listener {
     this.workbench.draw();
     this.commands.draw();
     document.body.classList.toggle("busy", isBusy);
-    document.body.classList.toggle("stale", !isJudged);
+    document.body.classList.toggle("stale", !saved.isJudged);
     if (!isBusy) this.reporter.wake();
   }
 
-  replied(order: Order, reply: Done | Refused): void {
+  replied(order: Order, reply: Reply): void {
+    if ("download" in reply) return offer(reply.download);
     withdraw("failed");
     withdraw("refused");
-    if (reply.ok) {
-      if (reply.download) offer(reply.download);
-      return;
-    }
+    if (reply.ok) return;
     const download = button("Download", () => this.session.order("download"));
     const begin = button("Begin another", () => void this.beginAnother());
     const wayOn = reply.offers_download ? download : this.session.saved.practice ? null : begin;
@@ -176,7 +179,7 @@ const UNREADABLE =
   "A practice in this browser is damaged, or was saved by a newer version of this page. " +
   "It is left as it is.";
 
-function offer({ name, base64, html }: NonNullable<Done["download"]>): void {
+function offer({ name, base64, html }: Download["download"]): void {
   const bytes = Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
   element("a", { href, download: name }).click();
@@ -187,7 +190,12 @@ function offer({ name, base64, html }: NonNullable<Done["download"]>): void {
 async function loadPython(kata: KataData, text: string): Promise<Python> {
   const bar = part("loaded", HTMLProgressElement);
   const needsHypothesis = kata.needs.includes("hypothesis");
-  const supplies = await fetchSupplies(build, text, needsHypothesis, (part) => (bar.value = part));
+  const supplies = await fetchSupplies(
+    build,
+    text,
+    needsHypothesis,
+    (share) => (bar.value = share),
+  );
   bar.removeAttribute("value");
   fill(box("loading-text"), "Starting Python…");
   const python = await Python.start(supplies);

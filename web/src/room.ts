@@ -86,7 +86,8 @@ export async function askToJoin(
   const picked = await waitForPick(secret);
   if (!picked) return null;
   if (picked.kata !== kata) {
-    location.assign(`../${encodeURIComponent(picked.kata)}/play.html${location.search}`);
+    const query = new URLSearchParams({ room: secret }).toString();
+    location.assign(`../${encodeURIComponent(picked.kata)}/play.html?${query}`);
     return null;
   }
   if (picked.full) notify("room", "The room is full, so the coach will not see your moves.");
@@ -118,13 +119,15 @@ async function waitForPick(secret: string): Promise<Picked | null> {
 
 export class Reporter {
   private isSending = false;
+  /** The coach's last pick that the pair was told of. */
+  private announced = "";
   /** What the room has acknowledged since the page was loaded. `moves` is null until it has. */
   private sent = { key: "", moves: null as number | null, news: "" };
 
   constructor(
     private readonly session: Session,
     private readonly python: Promise<Python>,
-    private readonly joinAgain: () => void,
+    private readonly joinAgain: (secret: string) => void,
   ) {
     setInterval(() => void this.lookForAnotherPick(), LOOK_AGAIN);
   }
@@ -139,16 +142,21 @@ export class Reporter {
   }
 
   private async sendAll(): Promise<void> {
+    if (!this.news()) return;
+    fill(box("room"), "Sending…");
     for (let news; (news = this.news());) {
       try {
         await this.send(news);
-        fill(box("room"), "In the room");
       } catch (error) {
+        if (isFinal(error)) {
+          fill(box("room"), "Not in the room");
+          return notify("room", messageOf(error));
+        }
         fill(box("room"), "Not connected. Your moves will be sent later.");
-        if (isFinal(error)) return notify("room", messageOf(error));
         await sleep(RETRY);
       }
     }
+    fill(box("room"), "In the room");
   }
 
   private news(): News | null {
@@ -188,9 +196,10 @@ export class Reporter {
   private async lookForAnotherPick(): Promise<void> {
     const { room } = this.session.saved;
     const picked = room && (await call<Picked>(room.secret, "settings").catch(() => null));
-    if (picked?.kata && inBrief(picked) !== room?.picked) {
-      notify("picked", "The coach has picked something new. ", button("Begin it", this.joinAgain));
-    } else withdraw("picked");
+    if (!room || !picked?.kata || [room.picked, this.announced].includes(inBrief(picked))) return;
+    this.announced = inBrief(picked);
+    const begin = button("Begin it", () => this.joinAgain(room.secret));
+    notify("picked", "The coach has picked something new. ", begin);
   }
 }
 

@@ -1,6 +1,6 @@
 // One tab's practice. Each change is saved first, then sent to Python, and the reply is drawn.
 
-import type { Act, Done, Files, Refused, Request, View } from "./protocol";
+import type { Act, Done, Files, Reply, Request, View } from "./protocol";
 import type { Python } from "./python";
 import * as storage from "./storage";
 import type { Saved } from "./storage";
@@ -10,10 +10,13 @@ const LONGEST_LOG = 20;
 
 export type Order = Act["command"];
 
+/** After any other command, the editor opens the file that the task is in. */
+const KEEP_THE_FILE: Order[] = ["check", "hint", "compare", "review", "pass"];
+
 /** What a session tells the rest of the page. */
 export interface Listener {
   changed(): void;
-  replied(order: Order, reply: Done | Refused): void;
+  replied(order: Order, reply: Reply): void;
   failed(error: unknown): void;
   /** Null: it was saved. */
   saved(error: unknown): void;
@@ -24,16 +27,14 @@ export interface Listener {
 }
 
 export class Session {
-  /** Whether the last view is of these very files. */
-  isJudged = false;
   isUnsaved = false;
   /** The first is being answered. */
   readonly orders: Order[] = [];
   private pause: number | null = null;
   /** Changes when the practice is replaced, so that a reply about the old one is dropped. */
   private era = 0;
-  /** The stored form that this tab last read or wrote. */
-  private known: string;
+  /** What this tab last read from the storage, or wrote to it. */
+  private stored: Saved | null = null;
 
   constructor(
     public saved: Saved,
@@ -41,7 +42,6 @@ export class Session {
     private readonly python: Promise<Python>,
     private readonly listener: Listener,
   ) {
-    this.known = JSON.stringify(storage.read(saved.id));
     storage.onOtherTab(() => this.followOtherTab());
   }
 
@@ -59,13 +59,12 @@ export class Session {
   }
 
   open(saved: Saved): void {
-    this.replace(saved);
+    this.replace({ ...saved, isJudged: false });
     this.order("run");
   }
 
   edit(files: Files, open = this.saved.open): void {
-    this.isJudged = false;
-    this.save({ files, open });
+    this.save({ files, open, isJudged: false });
     this.afterPause("run");
     this.listener.changed();
   }
@@ -103,28 +102,27 @@ export class Session {
     const { era, saved } = this;
     const reply = await python.ask(request(order, saved));
     if (era !== this.era) return;
-    if (reply.ok) this.take(reply, saved, order);
+    if ("view" in reply) this.take(reply, saved, order);
     this.listener.replied(order, reply);
   }
 
   private take({ practice, view: { files: theirs, ...view } }: Done, sent: Saved, order: Order) {
     const { files, conflicts } = merged(sent.files, this.saved.files, theirs);
     const isStart = sent.practice === null;
-    const hasTyped = !areSame(sent.files, this.saved.files);
-    const hasMovedOn = isStart || view.trail.length !== sent.last?.view.trail.length;
-    const isLooking = hasTyped || (this.saved.open !== sent.open && this.saved.open !== "");
+    const isNewTask = isStart || (practice !== null && !KEEP_THE_FILE.includes(order));
+    const isAtWork = this.saved.open !== sent.open || !areSame(sent.files, this.saved.files);
     const said = view.said_html.length > 0 ? [view.said_html.join("\n")] : [];
-    this.isJudged = areSame(files, theirs);
     this.save({
       practice: practice ?? sent.practice,
       files,
-      open: hasMovedOn && !isLooking ? view.open : this.saved.open,
+      isJudged: areSame(files, theirs),
+      open: isNewTask && !isAtWork ? view.open : this.saved.open,
       log: [...(isStart ? [] : this.saved.log), ...said].slice(-LONGEST_LOG),
       summary: `${view.progress.text} · ${view.progress.role}`,
       last: { build: this.build, view },
     });
     if (conflicts.length > 0) this.listener.keptTyping(conflicts);
-    if (!this.isJudged) this.afterPause("run");
+    if (!this.saved.isJudged) this.afterPause("run");
     else if (view.wants_status && order !== "status") this.afterPause("status");
   }
 
@@ -144,12 +142,13 @@ export class Session {
   // Saving, beside other tabs
 
   private save(change: Partial<Saved>): void {
-    this.saved = { ...this.saved, ...change };
-    const stored = storage.read(this.saved.id);
-    if (stored && JSON.stringify(stored) !== this.known) this.fork();
+    if (this.isChangedElsewhere()) this.fork();
+    const next = { ...this.saved, ...change };
+    const revision = next.revision + (holdSameWork(next, this.saved) ? 0 : 1);
+    this.saved = { ...next, revision, time: Date.now() };
     try {
-      this.saved = storage.write(this.saved);
-      this.known = JSON.stringify(this.saved);
+      storage.write(this.saved);
+      this.stored = this.saved;
       this.isUnsaved = false;
       this.listener.saved(null);
     } catch (error) {
@@ -158,15 +157,20 @@ export class Session {
     }
   }
 
+  private isChangedElsewhere(): boolean {
+    const now = storage.read(this.saved.id);
+    if (!now) return storage.has(this.saved.id);
+    return !this.stored || !holdSameWork(now, this.stored);
+  }
+
   /** Takes over what another tab has built on this one's work, so that both show one practice. */
   private followOtherTab(): void {
-    const stored = storage.read(this.saved.id);
-    if (!stored || JSON.stringify(stored) === this.known) return;
-    const isBuiltOnOurs = stored.revision > this.saved.revision && !this.isUnsaved;
-    if (isBuiltOnOurs || holdSameWork(stored, this.saved)) {
-      const { open } = this.saved;
-      this.replace({ ...stored, open: Object.hasOwn(stored.files, open) ? open : stored.open });
-      this.isJudged = true;
+    const { id, revision, open } = this.saved;
+    const now = storage.read(id);
+    if (!this.isChangedElsewhere()) {
+      if (now?.isJudged && !this.isUnsaved) this.saved = { ...now, open };
+    } else if (now && now.revision > revision && !this.isUnsaved) {
+      this.replace({ ...now, open: Object.hasOwn(now.files, open) ? open : now.open });
     } else this.save({});
     this.listener.changed();
   }
@@ -182,8 +186,8 @@ export class Session {
     this.cancelPause();
     this.orders.length = Math.min(this.orders.length, 1);
     this.saved = saved;
-    this.known = JSON.stringify(storage.read(saved.id));
-    this.isJudged = this.isUnsaved = false;
+    this.stored = storage.read(saved.id);
+    this.isUnsaved = false;
   }
 }
 
@@ -210,5 +214,4 @@ function differences(one: Files, other: Files): string[] {
 const areSame = (one: Files, other: Files) => differences(one, other).length === 0;
 
 const holdSameWork = (one: Saved, other: Saved) =>
-  areSame(one.files, other.files) &&
-  JSON.stringify(one.last?.view.trail) === JSON.stringify(other.last?.view.trail);
+  one.practice === other.practice && areSame(one.files, other.files);

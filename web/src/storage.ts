@@ -10,7 +10,7 @@ const PREFIX = `${KATA}:practice:`;
 export interface Saved {
   version: typeof VERSION;
   id: string;
-  /** Counts the writes. A tab tells by it whether another tab has built on its own last write. */
+  /** Counts the changes. A tab tells by it whether another tab has built on its own last one. */
   revision: number;
   /** Of the last write, in milliseconds since 1970. */
   time: number;
@@ -18,6 +18,8 @@ export interface Saved {
   /** Python's own saved form. Null until Python has started the practice. */
   practice: string | null;
   files: Files;
+  /** Whether the last view is of these very files. */
+  isJudged: boolean;
   /** The path that is in the editor. */
   open: string;
   /** What the last commands said, in HTML. */
@@ -43,8 +45,9 @@ export function randomKey(): string {
 }
 
 export function newPractice(settings: Settings, room: Membership | null = null): Saved {
-  const nothingYet = { practice: null, files: {}, open: "", log: [], summary: "", last: null };
-  return { version: VERSION, id: randomKey(), revision: 0, time: 0, settings, room, ...nothingYet };
+  const first = { version: VERSION, id: randomKey(), revision: 0, time: 0 } as const;
+  const work = { practice: null, files: {}, isJudged: false, open: "" };
+  return { ...first, settings, ...work, log: [], summary: "", last: null, room };
 }
 
 /** Null if there is none that this version of the page can read. */
@@ -74,6 +77,8 @@ function ids(): string[] {
   }
 }
 
+export const has = (id: string) => ids().includes(id);
+
 /** The newest first. */
 export function all(): Saved[] {
   const readable = ids().flatMap((id) => read(id) ?? []);
@@ -84,11 +89,9 @@ export function all(): Saved[] {
 export const countUnreadable = () => ids().length - all().length;
 
 /** Throws if the storage is full or refused. */
-export function write(saved: Saved): Saved {
-  const next = { ...saved, revision: saved.revision + 1, time: Date.now() };
-  localStorage.setItem(PREFIX + saved.id, JSON.stringify(next));
+export function write(saved: Saved): void {
+  localStorage.setItem(PREFIX + saved.id, JSON.stringify(saved));
   if (saved.last) writeProgress(saved.last.view.progress, saved.last.view.task.kind === "done");
-  return next;
 }
 
 /** For the site's front page. */
