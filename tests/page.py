@@ -27,8 +27,8 @@ from tests.sites import CACHE
 
 WORKER = """
 import json, sys
-from kata.dojo.browser import entry, runner
-runner.SECONDS = runner.GRACE = float(sys.argv[1])
+from kata.dojo.browser import entry
+exec(sys.argv[1])
 def say(*words, out=sys.stdout): print(json.dumps(words), file=out, flush=True)
 for line in sys.stdin:
     say(entry.answer(*json.loads(line), say))
@@ -85,13 +85,18 @@ def _listen(stream, lines):
     lines.put(None)
 
 
+def _limits(seconds):
+    """Code that sets each test's time. Only a test of that limit wants a short one."""
+    limits = {"SECONDS": seconds, "SECONDS_TO_LOAD": 3 * seconds, "SLOWER": seconds}
+    return f"from kata.dojo.browser import runner; vars(runner).update({limits})"
+
+
 def in_python(scratch, seconds=30):
-    """`seconds` is each test's time. Only a test of that limit wants a short one."""
     variables = os.environ | {"TMPDIR": str(scratch)}
-    return Worker([sys.executable, "-c", WORKER, str(seconds)], variables)
+    return Worker([sys.executable, "-c", WORKER, _limits(seconds)], variables)
 
 
-def in_pyodide(folder):
+def in_pyodide(folder, seconds=30):
     """With what the site's build makes. The ticker is the page's own, without its types."""
     if not shutil.which("npm"):
         pytest.skip("needs npm")
@@ -102,7 +107,7 @@ def in_pyodide(folder):
     ticker = re.search(r"^export function ticker.*?^}", source, re.DOTALL | re.MULTILINE)[0]
     files = {"python.zip": built.python, "hypothesis.zip": built.hypothesis, **built.pyodide}
     write_tree(folder, files | {"protocol.mjs": re.sub("(:| as) Uint8Array", "", ticker)})
-    return Worker(["node", ROOT / "tests" / "pyodide.mjs", folder])
+    return Worker(["node", ROOT / "tests" / "pyodide.mjs", folder, _limits(seconds)])
 
 
 def recording_of(name):

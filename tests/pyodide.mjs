@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
-const folder = process.argv[2];
+const [folder, limits] = process.argv.slice(2);
 const load = (name) => import(pathToFileURL(`${folder}/${name}`));
 const pyodide = await (await load("pyodide.mjs")).loadPyodide({ stdout: console.error });
 const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
@@ -12,6 +12,7 @@ for (const zip of ["python.zip", "hypothesis.zip"]) {
   pyodide.unpackArchive(new Uint8Array(readFileSync(`${folder}/${zip}`)), "zip", { extractDir });
 }
 pyodide.setInterruptBuffer((await load("protocol.mjs")).ticker());
+pyodide.runPython(limits);
 const { answer } = pyodide.pyimport("kata.dojo.browser.entry");
 
 const say = (...words) => console.log(JSON.stringify(words));

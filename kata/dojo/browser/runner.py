@@ -39,7 +39,7 @@ from kata.dojo.worker.selection import Selection
 from kata.dojo.worker.session import NoInput
 from kata.dojo.worker.unpatched import read_bytes, to_json
 
-SECONDS = 5  # For loading the tests, and then for each of them.
+SECONDS, SECONDS_TO_LOAD = 5, 15  # For each test, and for loading them all.
 SLOWER = 3  # Than a terminal's Python, for which a cheat's limit is meant.
 GRACE = 3  # Seconds that the page waits for a run to stop by itself.
 SECONDS_BETWEEN_RUNS = 60
@@ -66,6 +66,7 @@ class InProcessRunner:
         (scratch / "pytest.ini").touch()  # Pytest's search for settings ends here.
         (scratch / "compiled").mkdir()
         Compiler(self._layout, str(scratch / "compiled"), instruments=lambda: False).install()
+        internals.import_default_plugins()
         timers.install()
 
     def run(self, tree: Tree, options: Options = USUAL, page: Page = Page()) -> Run:  # noqa: B008
@@ -108,6 +109,7 @@ class InProcessRunner:
     def _arguments(self, options: Options) -> list[str]:
         return [
             *("--rootdir=.", f"--basetemp={self._scratch / 'tmp'}", "--capture=no", "--tb=no"),
+            *("--quiet", "-overbosity_assertions=0"),  # The header would read packages' metadata.
             *(["--exitfirst"] if options.fail_fast else []),
             *(f"-pno:{name}" for name in NEEDLESS),
         ]
@@ -180,7 +182,7 @@ class Guard:
         if self._is_shallow:
             sys.setrecursionlimit(SHALLOW)
         signal.signal(signal.SIGALRM, lambda *_: self.stop(Trouble.TIME))
-        self._announce(SECONDS)
+        self._announce(SECONDS_TO_LOAD)
 
     def note(self, kind: str, what: object) -> None:
         """The code may have caught a `Stop`, so it is raised again before any more code runs."""

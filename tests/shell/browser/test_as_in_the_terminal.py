@@ -6,6 +6,7 @@ from kata.cli.watch.keys import KEYS
 from kata.dojo.browser.markup import told
 from kata.dojo.core.tree import under
 from kata.dojo.practice import recording
+from kata.dojo.practice.events import NewFiles
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.library import Library
 from kata.dojo.steps.model import for_learners
@@ -25,7 +26,8 @@ class Twins:
 
     def do(self, command):
         view, outcome = self.page.do(command), self.practice.run(COMMANDS[command])
-        assert view["said_html"] == list(filter(None, map(told, outcome.events)))
+        events = (each for each in outcome.events if not isinstance(each, NewFiles))  # New in git.
+        assert view["said_html"] == list(filter(None, map(told, events)))
         self.situation, verdict = self.practice.run(
             lambda session: (session.situation, session.run(session.work))
         )

@@ -25,10 +25,11 @@ def doing(statement):
     return f"import os, sys, itertools\n\ndef slug(title):\n    {statement}\n"
 
 
-@pytest.fixture(scope="module", params=["python", pytest.param("pyodide", marks=pytest.mark.slow)])
+@pytest.fixture(
+    scope="module", params=[in_python, pytest.param(in_pyodide, marks=pytest.mark.slow)]
+)
 def impatient(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("worker")
-    with in_pyodide(folder) if request.param == "pyodide" else in_python(folder, 2) as worker:
+    with request.param(tmp_path_factory.mktemp("worker"), seconds=3) as worker:
         yield worker
 
 
@@ -100,6 +101,7 @@ def test_a_check_that_ends_its_worker_commits_a_time_out(page):
     assert page.worker.starts == starts + 1
 
 
+@pytest.mark.slow
 def test_next_waits_for_green_after_a_hang_in_an_import(page):
     trail = page.view["trail"]
     view = page.write(CODE, "import itertools\nsum(itertools.repeat(0))\n").do("next")
@@ -134,6 +136,25 @@ def test_one_run_leaves_nothing_for_the_next(page):
     assert page.write(TESTS, SPOILING).do("run")["verdict"]["summary"] == "1 test passed"
     verdict = page.write(TESTS, UNSPOILT).do("run")["verdict"]
     assert (verdict["failures"], verdict["summary"]) == ([], "1 test passed")
+
+
+COUNTING = """\
+import gc
+
+def test_count():
+    gc.collect()
+    print(len(gc.get_objects()))
+"""
+
+
+def test_runs_do_not_pile_up(page):
+    page.write(TESTS, COUNTING)
+    counts = [int(page.do("run")["verdict"]["printed"]) for _ in range(15)]
+    assert counts[-1] - counts[4] < 50
+
+
+def test_a_green_run_has_printed_only_what_the_code_did(page):
+    assert page.do("run")["verdict"]["printed"] == ""
 
 
 def test_a_deleted_module_is_gone(page):
