@@ -9,6 +9,7 @@ then its likeliest killers, then all that could kill it. A kill counts only if t
 second time, and if the same tests, in the same order, pass without the mutant.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, takewhile
@@ -43,7 +44,7 @@ class Judge:
         self._target, self._baseline, self._known, self._runner = target, baseline, known, runner
         self._plan = cache(Planner(baseline, target.sources).plan)
         self._rounds = Rounds(target, baseline)
-        self._controls: dict[object, Run] = {}
+        self._controls: dict[object, list[tuple[Tests, Run]]] = defaultdict(list)
         self._at_a_time = 1 if baseline.clash else runner.size
         outside = (use for each in baseline.forward for use in each.used if use[0][:1] == "/")
         self._unknowable = UNKNOWABLE.intersection(baseline.forward[0].used)
@@ -140,14 +141,14 @@ class Judge:
         failed, kind = (*tried.red, tried.where)[0], _kind(options)._replace(swap=None)
         culprits = {failed, without_case(failed)}
         before = takewhile(lambda test: culprits.isdisjoint([test, file_of(test)]), options.only)
-        tests = options.only[: len(list(before)) + 1]
-        if (key := (kind.is_collected_first, kind.is_instrumented, *tests)) not in self._controls:
-            unmutated = _with_more_time(options)._replace(kind=kind, only=tests)
-            control = run(self._target.tree, unmutated)
-            self._controls[key] = control
-            if control.green:  # Tests that pass in a row show as much for the first few of them.
-                self._controls |= {key[:end]: control for end in range(3, len(key))}
-        return self._controls[key]
+        tests = tuple(options.only[: len(list(before)) + 1])
+        known = self._controls[kind.is_collected_first, kind.is_instrumented, tests[:1]]
+        for its, control in known:  # Tests that pass in a row show as much for the first few.
+            if its == tests or (control.green and its[: len(tests)] == tests):
+                return control
+        control = run(self._target.tree, _with_more_time(options)._replace(kind=kind, only=tests))
+        known.append((tests, control))
+        return control
 
     # What is known from earlier runs
 

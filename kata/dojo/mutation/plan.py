@@ -16,8 +16,8 @@ from kata.dojo.mutation.outline import setting, top_level_lines
 
 IMPORTS = ""  # In place of a test's name.
 READ = 0  # In place of a line: the file was read as data.
-WORTH_SPARING = 0.05  # Seconds, beyond pytest's own for each test. A quicker suite is run whole.
-PROTOCOL_SECONDS = 0.001
+WORTH_SPARING = 0.05  # Seconds. A quicker suite is run whole.
+PROTOCOL_SECONDS = 0.001  # Pytest's own time for a test, most of which a mutant's run is spared.
 
 Tests = tuple[str, ...]
 Reaching = dict[tuple[str, int], set[str]]
@@ -40,7 +40,7 @@ class Planner:
         self._forward, self._backward = _reaching(forward), _reaching(backward)
         self._order = {test.test: number for number, test in enumerate(tests)}
         self.everyone = tuple(self._order)
-        seconds = sum(test.seconds - PROTOCOL_SECONDS for test in tests)
+        seconds = sum(max(test.seconds - PROTOCOL_SECONDS, test.seconds / 4) for test in tests)
         self._may_spare = bool(backward) and seconds > WORTH_SPARING
         self._plan_at = cache(self._plan)
 

@@ -33,6 +33,8 @@ NAMES = {
     "filter_traceback": ("_pytest.python", "filter_traceback"),
     "parameter_fixture": ("_pytest.python", "get_direct_param_fixture_func"),
     "fixture_info": ("_pytest.python", "Function.__init__", "_fixtureinfo"),
+    "new_request": ("_pytest.python", "Function._initrequest", "funcargs"),
+    "set_up": ("_pytest.runner", "SetupState.setup", "stack"),
     "setup_state": ("_pytest.runner", "pytest_sessionstart", "_setupstate"),
     "tear_down": ("_pytest.runner", "SetupState.teardown_exact", "stack"),
     "catch_warnings": ("_pytest.warnings", "catch_warnings_for_item"),
@@ -102,6 +104,25 @@ def has_fixtures(item: Any) -> bool:
         return True
     definitions = map(item._fixtureinfo.name2fixturedefs.get, item.fixturenames)
     return not all(each and each[-1].func is _FOUND["parameter_fixture"] for each in definitions)
+
+
+def fixture_modules(item: Any) -> set[str]:
+    definitions = item._fixtureinfo.name2fixturedefs.values()
+    return {str(each.func.__module__) for overridden in definitions for each in overridden}
+
+
+def run_with_fixtures(item: Any, following: pytest.Item | None) -> None:
+    """Pytest's three phases, with no report of any. It raises what they raise."""
+    item._initrequest()
+    try:
+        item.session._setupstate.setup(item)
+        item.runtest()
+    except BaseException:
+        following = None
+        raise
+    finally:
+        tear_down(item.session, following)
+        item._request, item.funcargs = False, None
 
 
 def arguments_of(item: Any) -> Mapping[str, object]:

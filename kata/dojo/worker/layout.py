@@ -10,6 +10,9 @@ from .unpatched import lies_in, os
 
 ENVIRONMENTS = ("site-packages", "dist-packages")
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
+HYPOTHESIS = "hypothesis.strategies"
+# To import one of these has an effect. The last is how a run is seen to start a program.
+NOT_PRELOADED = {"antigravity", "idlelib", "readline", "rlcompleter", "this", "multiprocessing"}
 
 
 class Layout:
@@ -126,6 +129,15 @@ def is_installed(path: str) -> bool:
 
 def is_standard(path: str) -> bool:
     return lies_in(path, STANDARD_LIBRARY) and not is_installed(path)
+
+
+def can_be_preloaded(module: str) -> bool:
+    """
+    >>> [can_be_preloaded(name) for name in ("unittest.mock", "this", "django")]
+    [True, False, False]
+    """
+    top = module.partition(".")[0]
+    return module == HYPOTHESIS or (top in sys.stdlib_module_names and top not in NOT_PRELOADED)
 
 
 def _holds_modules(folder: str) -> bool:

@@ -24,7 +24,7 @@ from importlib import import_module
 from typing import Any
 
 from . import processes
-from .layout import Layout, Libraries
+from .layout import Layout, Libraries, can_be_preloaded
 from .orders import COLD, EXITED, PID, READY, Orders, Rules
 from .unpatched import event_log
 
@@ -168,14 +168,16 @@ class Worker:
         os._exit(TOOL_IS_GONE)
 
     def between_runs(self) -> None:
-        """Importing Hypothesis takes longer than a kata's tests, so the first run asks for it."""
-        if "hypothesis" not in sys.modules and os.path.exists(self.wants_hypothesis):
-            import_module("hypothesis.strategies")
+        """Import the libraries that the last run has asked for, so that no later one need."""
+        with suppress(Exception), open(self.wanted) as names:  # Mostly there is no such file.
+            os.unlink(self.wanted)
+            for name in filter(can_be_preloaded, names.read().split()):
+                import_module(name)
             self.libraries.record()
 
     @property
-    def wants_hypothesis(self) -> str:
-        return os.path.join(self.orders.scratch, "wanted", f"hypothesis-{self.orders.fork_point}")
+    def wanted(self) -> str:
+        return os.path.join(self.orders.scratch, "wanted", self.orders.fork_point)
 
     def run_in_a_fork(self) -> int | None:
         """None in the fork. In the worker, the fork's exit code, once it has ended."""

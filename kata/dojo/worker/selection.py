@@ -2,10 +2,12 @@
 
 Collecting costs more than running, and a run that stops at its first failure needs little of it.
 So only the selected tests are collected. And a *simple* test, which needs nothing of
-pytest's but its parameters, can be called directly: that is some hundred times quicker.
+pytest's but its parameters, can be called directly: that is some hundred times quicker. Most
+other tests need only their fixtures, and none of pytest's reports and hooks.
 """
 
 import inspect
+import logging
 import os
 import re
 import sys
@@ -13,6 +15,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import product, zip_longest
 from pathlib import Path
 from types import ModuleType
@@ -29,6 +32,9 @@ AROUND_A_TEST = (
     *(f"pytest_runtest_{each}" for each in ("protocol", "setup", "call", "teardown", "makereport")),
     *("pytest_pyfunc_call", "pytest_generate_tests"),
 )
+AFTER_A_TEST = ("pytest_runtest_logreport", "pytest_sessionfinish", "pytest_unconfigure")
+# The rest of pytest's own fixtures, such as caplog and tmp_path, work with its hooks.
+SELF_CONTAINED = {"_pytest.python", "_pytest.fixtures", "_pytest.monkeypatch"}
 # These plugins leave a test alone that has no mark and no fixture, and never fail a session.
 HARMLESS = {"_pytest", "_dojo", "_hypothesis_pytestplugin", "anyio", "pytest_cov", "xdist"}
 MOST_REPEATS, REPEAT_SECONDS = 4, 0.002
@@ -46,13 +52,36 @@ Test = pytest.Item | Call
 
 
 def is_simple(item: Any) -> bool:
+    return _needs_no_hook(item) and not internals.has_fixtures(item)
+
+
+def needs_only_its_fixtures(item: Any) -> bool:
+    if not _needs_no_hook(item) or _is_hooked_in(item.parent, AFTER_A_TEST):
+        return False
+    others = internals.fixture_modules(item) - SELF_CONTAINED
+    return not any(module.startswith("_pytest") for module in others)
+
+
+def _needs_no_hook(item: Any) -> bool:
     return (
         type(item) is pytest.Function
-        and all(mark.name == "parametrize" for mark in item.iter_markers())
-        and not internals.has_fixtures(item)
-        and not is_hooked(item.ihook, *AROUND_A_TEST)
+        and all(mark.name in ("parametrize", "usefixtures") for mark in item.iter_markers())
+        and not _is_hooked_in(item.parent, AROUND_A_TEST)
         and not inspect.iscoroutinefunction(item.obj)
+        and not _sets_a_log_level(item.config)
     )
+
+
+@cache
+def _is_hooked_in(collector: pytest.Collector, names: tuple[str, ...]) -> bool:
+    return is_hooked(collector.ihook, *names)
+
+
+@cache
+def _sets_a_log_level(config: pytest.Config) -> bool:
+    """Pytest sets it around each test."""
+    has_logging = config.pluginmanager.has_plugin("logging")
+    return has_logging and bool(config.getoption("log_level") or config.getini("log_level"))
 
 
 def is_hooked(hooks: Any, *names: str) -> bool:
@@ -222,6 +251,8 @@ class Caller:
     ) -> None:
         self.session, self.reporter, self.before_a_test = session, reporter, before_a_test
         self.is_patient = False  # The test may take as long as an import.
+        has_logging = session.config.pluginmanager.has_plugin("logging")
+        self.log_handler = _StrictHandler() if has_logging else logging.NullHandler()
         with internals.warning_settings(session.config):
             self.filters = list(warnings.filters)
 
@@ -250,9 +281,22 @@ class Caller:
         self.reporter.last_error = None
         if isinstance(test, Call):
             self.call(test, following)
-        else:
+        elif not (needs_only_its_fixtures(test) and self.call_with_fixtures(test, following)):
             test.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
         return self.reporter.last_error
+
+    def call_with_fixtures(self, item: pytest.Item, following: pytest.Item | None) -> bool:
+        """False if it marks itself as an expected failure as it runs: then pytest must decide."""
+
+        def run() -> None:
+            try:
+                internals.run_with_fixtures(item, following)
+            finally:
+                if item.get_closest_marker("xfail"):
+                    pytest.xfail()
+
+        self.call(Call(self.reporter.layout.name(item.nodeid), run, {}), following)
+        return not item.get_closest_marker("xfail")
 
     def call(self, call: Call, following: pytest.Item | None) -> None:
         self.reporter.note("started", call.test)
@@ -274,6 +318,7 @@ class Caller:
         lost: list[Any] = []
         hooks = sys.unraisablehook, threading.excepthook
         sys.unraisablehook = threading.excepthook = lost.append
+        logging.root.addHandler(self.log_handler)
         try:
             with warnings.catch_warnings(record=True):
                 warnings.filters[:] = self.filters  # type: ignore[index]
@@ -283,3 +328,11 @@ class Caller:
                     warnings.warn(warning, stacklevel=1)
         finally:
             sys.unraisablehook, threading.excepthook = hooks
+            logging.root.removeHandler(self.log_handler)
+
+
+class _StrictHandler(logging.Handler):
+    """Under pytest, a log message that cannot be formatted fails the test."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.format(record)

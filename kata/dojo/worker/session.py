@@ -27,6 +27,7 @@ import pytest
 from . import internals, processes
 from .compiling import Compiler
 from .coverage import Profiler, Tracer, Uses
+from .layout import HYPOTHESIS, can_be_preloaded, is_standard, loaded_modules
 from .orders import COLD, COLLECTED, CONFIGURED, LOADED
 from .reporter import Reporter
 from .seeding import Seeding
@@ -111,13 +112,23 @@ class Session:
         """End the process at once: Python's own tidying takes longer than a kata's tests."""
         for module in self.layout.outsiders(self.preloaded):
             self.note("outsider", module)
-        if "hypothesis" in sys.modules and self.fork_point == CONFIGURED:
-            Path(self.worker.wants_hypothesis).touch()
+        if self.fork_point == CONFIGURED:
+            self.ask_for_libraries()
         atexit._run_exitfuncs()
         for stream in (sys.stdout, sys.stderr):
             with suppress(Exception):
                 stream.flush()
         os._exit(code)
+
+    def ask_for_libraries(self) -> None:
+        """Hypothesis takes longer to import than a kata's tests, and so may the standard library.
+
+        Only a mutant can do without the latter: a learner's code must import what it uses.
+        """
+        new = dict(loaded_modules(but=self.preloaded))
+        standard = [name for name in new if is_standard(new[name]) and "Mutating" in self.request]
+        if wanted := [*new.keys() & {HYPOTHESIS}, *filter(can_be_preloaded, standard)]:
+            Path(self.worker.wanted).write_text("\n".join(wanted))
 
     def give_way(self) -> NoReturn:
         self.note("too late", self.fork_point)

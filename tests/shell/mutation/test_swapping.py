@@ -97,6 +97,51 @@ TRAPS = [
         "crash",
     ),
     trap(
+        "a log message that cannot be formatted",
+        suite(
+            "import logging\n"
+            "def test_it(): logging.getLogger('a').error('%d', 4 if double(2) == 4 else 'odd')"
+        ),
+        "crash",
+        quick=True,
+    ),
+    trap(
+        "a log level in the settings",
+        suite(
+            "import logging\n"
+            "def test_it(): logging.getLogger('a').info('%d', 4 if double(2) == 4 else 'odd')",
+            settings='[tool.pytest.ini_options]\nlog_level = "INFO"',
+        ),
+        "crash",
+    ),
+    trap(
+        "a fixture that fails as it is torn down",
+        suite(
+            "@pytest.fixture\ndef it():\n    yield\n    assert double(2) == 4\n"
+            "def test_a(it): pass\ndef test_b(it): pass"
+        ),
+        quick=True,
+    ),
+    trap(
+        "a fixture of pytest's that works with its hooks",
+        suite(
+            "import logging\ndef test_it(caplog):\n    double(2) == 4 or logging.error('odd')\n"
+            "    assert not caplog.records"
+        ),
+    ),
+    *(
+        trap(
+            f"a fixture that marks its test as an expected failure, strict={strict}",
+            suite(
+                "@pytest.fixture\ndef it(request):\n"
+                f"    request.applymarker(pytest.mark.xfail(strict={strict}))\n"
+                f"def test_a(): pass\ndef test_it(it): assert double(2) == {expected}"
+            ),
+            status,
+        )
+        for strict, expected, status in [(False, 4, "survived"), (True, 6, "assertion")]
+    ),
+    trap(
         "a test that instrumentation upsets",
         suite("def test_it(): assert not double.__code__.co_names and double(2) == 4"),
         quick=True,
