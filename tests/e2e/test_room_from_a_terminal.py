@@ -291,3 +291,18 @@ def test_moves_made_in_watch_arrive_after_its_terminal_has_closed(folder, data):
         room.start()
         assert all_is_sent(folder)
     assert subjects(arrived(data)) == log(folder) == ["start: fizz/01-one", "red: two is two"]
+
+
+def test_a_copied_folder_that_goes_another_way_gets_a_row_of_its_own(folder, data, tmp_path):
+    with served(data) as room:
+        kata("start", "fizz", folder, "--at", "one", "--room", room.pairs)
+        assert all_is_sent(folder)
+        copy = shutil.copytree(folder, tmp_path / "copy")
+        for each, comment in (folder, "# Ours.\n"), (copy, "# Theirs.\n"):
+            write_tree(each, {CODE: FAKE + comment})
+            kata("check", cwd=each)
+            assert all_is_sent(each)
+    assert [[move.record.files[CODE] for move in arrived(data, pair)] for pair in (1, 2)] == [
+        [FAKE, FAKE + "# Ours.\n"],
+        [FAKE, FAKE + "# Theirs.\n"],
+    ]

@@ -64,7 +64,8 @@ def test_a_pair_writes_only_its_own_row_even_under_the_same_names(room):
 
 def test_a_move_that_is_kept_cannot_be_changed(room):
     send(room, 0, move("a"))
-    send(room, 0, move("other"))
+    with pytest.raises(Refusal, match="A copy of this practice"):
+        send(room, 0, move("other"))
     assert headings(room) == ["a"]
 
 

@@ -132,6 +132,7 @@ class Room:
             raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, why)
         number = self.number_of(report.key)
         known = self.pairs[number] if number else self._newcomer(report.key)
+        self._require_the_same_history(known, report)
         new = report.moves[known.moves - report.first :] if report.first <= known.moves else []
         error = clock_error(report.now, now, known.clock_error if number else None)
         pair = known._replace(
@@ -159,6 +160,14 @@ class Room:
             why = f"The room is full: it takes {self._limits.pairs:,} pairs."
             raise Refusal(HTTPStatus.FORBIDDEN, why)
         return Pair(len(self.pairs) + 1, _hash(key))
+
+    def _require_the_same_history(self, pair: Pair, report: Report) -> None:
+        """A copy of a practice has its key too. Once they part, each needs a row of its own."""
+        has = self.moves(pair.number, report.first) if report.first < pair.moves else ()
+        for sent, kept in zip(map(cut_down, report.moves), has, strict=False):
+            files = kept.record.files or sent.record.files  # It may have been kept without them.
+            if (sent.record.message, sent.record.files) != (kept.record.message, files):
+                raise Refusal(HTTPStatus.CONFLICT, "A copy of this practice has made other moves.")
 
     def _fitted(self, sent: Move, pair: Pair) -> tuple[Move, str]:
         """The move as the room keeps it, and what to tell the pair if that is less."""

@@ -48,6 +48,10 @@ class NoAnswer(Exception):
     """A later try may get one."""
 
 
+class KeyIsTaken(Exception):
+    """A copy of the practice has gone another way, under the same key."""
+
+
 def room_address(text: str) -> str:
     """From the pairs' address, or from that of the practice page which it opens.
 
@@ -83,6 +87,8 @@ def _ask(address: str, route: str, seconds: float, body: Json | None = None) -> 
         raise NoAnswer from None
     if response.status == HTTPStatus.TOO_MANY_REQUESTS or response.status >= 500:
         raise NoAnswer
+    if response.status == HTTPStatus.CONFLICT and body:
+        raise KeyIsTaken
     with suppress(ValueError, TypeError, KeyError):
         answer = dict(json.loads(text))
         if response.status == HTTPStatus.OK and answer.keys() >= ANSWERS[route]:
@@ -111,12 +117,13 @@ class Queue(NamedTuple):
 
 
 class Outbox:
-    """Commands write the queue. The sender writes the receipt, and any news for the user."""
+    """Commands write the queue. The sender writes the receipt, any new key and any news."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._queue, self._receipt = folder / "queue.json", folder / "receipt.json"
         self._news, self._lock = folder / "news.txt", folder / "lock"
+        self._new_key = folder / "key.txt"
 
     @classmethod
     def of(cls, rooms: Path, start: Entry) -> "Outbox":
@@ -133,6 +140,8 @@ class Outbox:
     def read(self) -> Queue:
         table = json.loads(self._queue.read_bytes())
         key, _, _, moves, standing = read_report(table)
+        if self._new_key.exists():
+            key = self._new_key.read_text(encoding="utf-8")
         return Queue(table["address"], key, moves, standing)
 
     def write(self, queue: Queue) -> None:
@@ -176,6 +185,10 @@ class Outbox:
                 news, pause = self._send_some(), 0
             except NoAnswer:
                 news, pause = AWAY, PAUSE
+            except KeyIsTaken:
+                self._receipt.unlink(missing_ok=True)
+                write_whole(self._new_key, secrets.token_hex(16))
+                news, pause = "", PAUSE
             except UsageError as refusal:
                 news, pause = f"Your moves wait here, since {refusal}", 3 * PAUSE
             if news != told and self.exists():
