@@ -23,6 +23,12 @@ def loaded_by(page):
     return set(re.findall(r"\.\./play/([\w.-]+)", page.read_text()))
 
 
+def size_as_sent(file):
+    """A static host compresses all but a zip."""
+    data = file.read_bytes()
+    return len(data if file.suffix == ".zip" else gzip.compress(data, 6))
+
+
 def test_without_npm_it_says_so_before_anything_runs(steps, tmp_path):
     bare = {"PATH": tmp_path / "nothing", "XDG_CACHE_HOME": tmp_path / "cache"}
     done = kata("site", tmp_path / "site", "--play", env=bare, code=2)
@@ -68,7 +74,7 @@ def test_a_first_verdict_needs_at_most_ten_megabytes():
     files = [file for file in (site / "play").rglob("*") if file.is_file()]
     needed = [file for file in files if not file.name.startswith("hypothesis")]
     needed += [site / "slug/play.html", site / "site.css"]
-    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in needed) <= 10_000_000
+    assert sum(map(size_as_sent, needed)) <= 10_000_000
 
 
 @slow

@@ -30,14 +30,13 @@ WEB = INSTALLED if INSTALLED.is_dir() else PACKAGE.parent / "web"
 NOT_SOURCES = {"__pycache__", "node_modules", "dist", "_web", "_steps"}
 NOT_IN_THE_PAGE = ("shell/", "server/", "authoring/")
 NPM_FILES = ("package.json", "package-lock.json", ".npmrc")
-PYODIDE = (
-    "pyodide.mjs",
-    "pyodide.asm.mjs",
-    "pyodide.asm.wasm",
-    "pyodide-lock.json",
-    "python_stdlib.zip",
-)
-LEXERS = ("__init__.py", "_mapping.py", "diff.py", "python.py", "special.py")  # Of some 250.
+PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
+STDLIB = "python_stdlib.zip"
+PYGMENTS = {  # The modules that are used, in its packages that have dozens.
+    "lexers": ("diff.py", "python.py", "special.py"),
+    "formatters": ("terminal.py",),
+    "styles": ("default.py",),
+}
 # The same on every system. MarkupSafe has no pure wheel, but works without its compiled part.
 WHEELS = ("--only-binary=:all:", "--platform=manylinux2014_x86_64", "--python-version=3.14")
 KEPT_FOR = 7 * 24 * 60 * 60  # Seconds since the last use.
@@ -53,7 +52,7 @@ def runtime(tell: Tell, web: Path = WEB) -> Runtime:
     zips = read_sources(_zips(sources, packages, tell))
     pyodide = packages / "node_modules" / "pyodide"
     return Runtime(
-        pyodide={name: _read(pyodide / name) for name in PYODIDE},
+        pyodide={name: _read(pyodide / name) for name in PYODIDE} | {STDLIB: zips[STDLIB]},
         bundle=bundle,
         python=zips["python.zip"],
         hypothesis=zips["hypothesis.zip"],
@@ -123,6 +122,7 @@ def _zips(sources: Tree, packages: Path, tell: Tell) -> Path:
             _run("Pyodide", [_find("node"), "python/precompile.js", unpacked], scratch)
             for each in trees:
                 (folder / f"{each}.zip").write_bytes(_zipped(unpacked / each))
+            (unpacked / STDLIB).rename(folder / STDLIB)
 
     return cached("zips", [scripts, ours, packages.name, _read(Path(__file__))], pack)
 
@@ -136,8 +136,8 @@ def is_wanted(path: str) -> bool:
     [True, False]
     """
     match path.split("/"):
-        case ["pygments", "lexers", name]:
-            return name in LEXERS
+        case ["pygments", package, name] if package in PYGMENTS:
+            return name in ("__init__.py", "_mapping.py", *PYGMENTS[package])
         case [top, *_] if top.endswith(".dist-info"):
             return "license" in path.lower()
         case ["bin", *_] | [_, "tests", *_]:
@@ -151,7 +151,7 @@ def _zipped(folder: Path) -> bytes:
     with ZipFile(buffer, "w") as archive:
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
             entry = ZipInfo(file.relative_to(folder).as_posix())
-            archive.writestr(entry, file.read_bytes(), ZIP_DEFLATED)
+            archive.writestr(entry, file.read_bytes(), ZIP_DEFLATED, compresslevel=9)
     return buffer.getvalue()
 
 
