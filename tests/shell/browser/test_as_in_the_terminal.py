@@ -86,9 +86,11 @@ def test_every_other_kata(worker, runner, practice, name, role):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", LIBRARY.names())
-def test_every_kata_in_pyodide(tmp_path, runner, practice, name):
+@pytest.mark.parametrize(
+    ("name", "role"), [*((name, Role.DRIVER) for name in LIBRARY.names()), ("slug", Role.SOLO)]
+)
+def test_every_kata_in_pyodide(tmp_path, runner, practice, name, role):
     with in_pyodide(tmp_path / "pyodide") as worker:
-        twins = Twins(Page(worker, data_of(name, runner)), practice, name, Role.SOLO)
+        twins = Twins(Page(worker, data_of(name, runner)), practice, name, role)
         assert has_ended(twins.play())
         assert worker.starts == 1
