@@ -53,6 +53,7 @@ export function drawLog(log: string[]): void {
   list.append(...entries);
   drawnLog = log;
   box("talk").scrollTop = log.length > 1 ? (entries.at(-1)?.offsetTop ?? 0) : 0;
+  if (goesOn) box("talk").scrollIntoView({ block: "nearest" }); // On a phone, the page scrolls too.
 }
 
 // The verdict

@@ -13,6 +13,8 @@ export class Workbench {
   readonly editor: Editor;
   /** What the marks in the editor were made from. */
   private marked = "";
+  /** The path that was open when the tabs were last drawn. */
+  private drawn = "";
 
   constructor(
     private readonly session: Session,
@@ -46,6 +48,9 @@ export class Workbench {
     const { saved, view } = this.session;
     box("files").hidden = this.open === "";
     fill(box("tabs"), ...this.paths.map((path) => this.tab(path, marksIn(path, view)[0])));
+    fill(box("path"), this.open);
+    if (this.open !== this.drawn) this.scrollToOpenTab();
+    this.drawn = this.open;
     this.editor.show(saved.id, this.open, this.text);
     const marks = marksIn(this.open, view);
     const marked = JSON.stringify([saved.id, this.open, marks]);
@@ -67,7 +72,7 @@ export class Workbench {
     const tab = element(
       "button",
       { type: "button", role: "tab", title: path, tabIndex: isOpen ? 0 : -1 },
-      isOpen || isShared ? element("span", { className: "folder" }, folder) : spoken(folder),
+      isShared ? folder : spoken(folder),
       name,
       mark ? element("i", { className: `bead ${mark.colour}` }, spoken(", has a mark")) : null,
     );
@@ -85,7 +90,12 @@ export class Workbench {
     event.preventDefault();
     const { paths } = this;
     this.session.show(paths.at((paths.indexOf(this.open) + step) % paths.length) ?? this.open);
-    box("tabs").querySelector<HTMLElement>("[aria-selected=true]")?.focus();
+    openTab()?.focus();
+  }
+
+  private scrollToOpenTab(): void {
+    const [tabs, tab] = [box("tabs"), openTab()];
+    if (tab) tabs.scrollLeft = tab.offsetLeft - (tabs.clientWidth - tab.offsetWidth) / 2;
   }
 
   private async create(): Promise<void> {
@@ -118,6 +128,8 @@ export class Workbench {
     });
   }
 }
+
+const openTab = () => box("tabs").querySelector<HTMLElement>("[aria-selected=true]");
 
 const without = (files: Files, path: string): Files =>
   Object.fromEntries(Object.entries(files).filter(([each]) => each !== path));

@@ -116,6 +116,7 @@ class Page implements Listener {
     if ("download" in reply) return offer(reply.download);
     withdraw("failed");
     withdraw("refused");
+    if (order === "check" || order === "next") withdraw("kept");
     if (reply.ok) return;
     const download = button("Download", () => this.session.order("download"));
     const begin = button("Begin another", () => void this.beginAnother());
