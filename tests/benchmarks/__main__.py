@@ -17,6 +17,7 @@ BENCHMARKS = (
     "growth",
     "data",
     "room",
+    "browser",
     "live_room",
 )
 
