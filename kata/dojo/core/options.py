@@ -76,6 +76,7 @@ class Confirming(NamedTuple):
 
     is_elsewhere: bool = False  # As if at other times, and on another machine.
     imports_as_usual: bool = False  # Even so, an import finds this machine's variables and names.
+    is_once: bool = False  # Only at the first of those times, which is a year from now.
 
 
 class Options(NamedTuple):

@@ -230,13 +230,14 @@ def _confirmed(problem: Problem, claim: Claim) -> Example | None:
 
 
 def _holds_elsewhere(problem: Problem, example: Example) -> bool:
-    """A project may refuse to be imported with other settings. That is no fault of this test."""
-    evaluator = problem.evaluator
-    run = partial(run_of_examples, evaluator.run, problem.oracles[0], [example], evaluator.options)
-    outcome = run(Confirming(is_elsewhere=True))
-    if not outcome.is_complete:
-        outcome = run(Confirming(is_elsewhere=True, imports_as_usual=True))
-    return outcome.green
+    """It must always pass on the oracle. With a date as an input, it may also cease to kill."""
+    evaluator, kind = problem.evaluator, Confirming(is_elsewhere=True)
+    run = partial(run_of_examples, evaluator.run, examples=[example], like=evaluator.options)
+    outcome = run(problem.oracles[0], kind=kind)
+    if not outcome.is_complete:  # A project may refuse to be imported with other settings.
+        kind = kind._replace(imports_as_usual=True)
+        outcome = run(problem.oracles[0], kind=kind)
+    return outcome.green and not run(problem.suspect, kind=kind._replace(is_once=True)).green
 
 
 def run_of_examples(

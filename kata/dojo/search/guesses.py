@@ -11,7 +11,8 @@ from toolz import groupby, interleave, take, unique
 from kata.dojo.core.checks import statements
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
-from kata.dojo.search.candidates import HOLE, Candidate
+from kata.dojo.search.candidates import HOLE, Candidate, Evaluated, Result
+from kata.dojo.search.corpus import with_item
 from kata.dojo.search.seeds import Capture, Observation, literal
 from kata.dojo.search.source import Function, expression, path_setup
 
@@ -76,6 +77,8 @@ def _guessed_methods(
             for chosen in take(MOST_FOR_A_METHOD, _arguments(method, samples)):
                 imports = "\n".join([origin.preamble, *(each.imports for each in chosen)])
                 call = _call(f"{receiver}.{method.name}", [each.text for each in chosen])
+                if any(_name_of(each).endswith("property") for each in method.decorator_list):
+                    call = Observation([], expression(f"{receiver}.{method.name}"))
                 yield Capture(origin._replace(preamble=imports, is_inner=True), call)
 
 
@@ -152,10 +155,10 @@ def _module(path: str, project: Project) -> str:
     return path[len(folder) : -3].removesuffix("/__init__").replace("/", ".")
 
 
-# Options that no test gives
+# Options that a call does not give
 
 
-MOST_CALLS_OF_A_FUNCTION = 4
+MOST_CALLS_OF_A_FUNCTION, MOST_BORROWED = 4, 3
 PLAIN_OPTIONS = ("a", -1, 1, True, False, 0.5, b"a")
 
 
@@ -177,6 +180,32 @@ def with_options(seeds: Sequence[Candidate], functions: Iterable[Function]) -> I
             values = [value for _, value in given.get(name, ())[:2]] + _others(parameter, default)
             if f"{name}=" not in seed.template.code.rpartition("\n")[2]:
                 yield from (_with_option(seed, name, each) for each in unique(values, key=repr))
+
+
+def with_borrowed_options(lenders: Evaluated, others: Evaluated) -> Iterator[Candidate]:
+    """Each option that only the lenders give, in the shortest other call of each behaviour.
+
+    One test may turn a check off, and another may fail that check. No test does both.
+    """
+    usual = {repr(option) for seed, _ in others for option in _given_options(seed)}
+    lent = unique((option for seed, _ in lenders for option in _given_options(seed)), key=repr)
+    shortest = sorted(others, key=lambda each: (each[0].template.is_inner, len(each[0].text)))
+    for callee, name, value in take(MOST_BORROWED, (e for e in lent if repr(e) not in usual)):
+        calls = (each for each in shortest if _last_called(each[0]) == callee)
+        yield from (_with_option(seed, name, value) for seed, _ in unique(calls, key=_behaviour))
+
+
+def _behaviour(evaluated: tuple[Candidate, Result]) -> object:
+    """The lines that it ran, and what it raised."""
+    _, result = evaluated
+    return result.reached, result.text if result.is_raised else None
+
+
+def _given_options(seed: Candidate) -> Iterator[tuple[str, str, object]]:
+    """Each argument that it gives by name: the function, that name, and the value."""
+    for (callee, place), value in zip(seed.template.slots, seed.inputs, strict=True):
+        if str(place).isidentifier():
+            yield callee, str(place), value
 
 
 def _last_called(seed: Candidate) -> str:
@@ -203,7 +232,11 @@ def _others(parameter: ast.arg, default: ast.expr) -> list[object]:
 
 
 def _with_option(seed: Candidate, name: str, value: object) -> Candidate:
+    """The seed with this argument in its last call, in place of any that has that name."""
+    slot, slots = (_last_called(seed), name), seed.template.slots
+    earlier = seed.template.code.rpartition("\n")[0].count(HOLE)
+    if slot in slots[earlier:]:
+        return seed._replace(inputs=with_item(seed.inputs, slots.index(slot, earlier), value))
     opened = seed.template.code.removesuffix(")")
     code = f"{opened}{'' if opened.endswith('(') else ', '}{name}={HOLE})"
-    slots = (*seed.template.slots, (_last_called(seed), name))
-    return Candidate(seed.template._replace(code=code, slots=slots), [*seed.inputs, value])
+    return Candidate(seed.template._replace(code=code, slots=(*slots, slot)), [*seed.inputs, value])

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from toolz import groupby, interleave, take, unique
 
+from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.tree import Tree
@@ -31,7 +32,7 @@ from kata.dojo.search.candidates import (
 from kata.dojo.search.corpus import Corpus, corpora_of, is_a_number, is_atom, pieces, with_item
 from kata.dojo.search.engine import Problem, Strategy, search, with_fewer_statements
 from kata.dojo.search.generate import EDGE_VALUES, boundary_values, bounds_at, varied, with_constant
-from kata.dojo.search.guesses import guessed_calls, with_options
+from kata.dojo.search.guesses import guessed_calls, with_borrowed_options, with_options
 from kata.dojo.search.replays import replayed_lines, replays
 from kata.dojo.search.seeds import (
     captures,
@@ -45,7 +46,7 @@ from kata.dojo.search.writing import behaviour_of, claim_of, thorough_claim_of
 
 ROUNDS = (0, 200, 350, 500)  # The first tries the tests' own inputs, with stricter checks.
 MOST_SEEDS = 120
-MOST_BOUNDARY_VALUES, MOST_SYSTEMATIC, MOST_COMPARED = 80, 250, 12
+MOST_BOUNDARY_VALUES, MOST_SYSTEMATIC, MOST_COMPARED, MOST_BORROWING = 80, 250, 12, 40
 COMPARISONS = ("len({{{0}, {0}}})", "{0} == {0}", "{0} < {0}", "hash({0}) == hash({0})")
 OF_EACH_TYPE = (0, "a", None)
 HASHING = re.compile(r"\b(hash|__hash__|id)\(")  # Its number depends on the machine.
@@ -156,9 +157,10 @@ def _search(
     )
     pairs = list(_comparisons(collected.seeds, mutant))
     compared = evaluator.evaluate(collected.tree, pairs)
-    nearest = [*compared, *_nearest(collected.seeds, mutant, span)]
+    nearest = [*compared, *_nearest(collected, mutant, span)]
     first_candidates = [
         *_on_the_boundary(nearest, mutant, own),
+        *_with_options_that_lead_there(collected.seeds, mutant, span),
         *_with_nearby_constants(nearest, [*own, *around]),
         *_with_less_or_other(nearest, mutant),
     ]
@@ -190,20 +192,29 @@ def _function_around(mutant: Mutant, tree: Tree) -> Function | None:
     return next((each for each in functions if _span_of(each, mutant.path).contains(place)), None)
 
 
-def _span_of(function: Function, path: str) -> Span:
-    first = min(each.lineno for each in (function, *function.decorator_list))
-    return Span(path, first, function.end_lineno or 0)
+def _class_around(mutant: Mutant, tree: Tree) -> Span | None:
+    classes = (each for each in statements(tree[mutant.path]) if isinstance(each, ast.ClassDef))
+    spans = (_span_of(each, mutant.path) for each in classes)
+    return next((each for each in spans if each.contains(Place(mutant.path, mutant.line))), None)
 
 
-def _nearest(seeds: Evaluated, mutant: Mutant, span: Span) -> Evaluated:
-    """The seeds that run the mutant's line, and then those that run its function."""
+def _span_of(definition: Function | ast.ClassDef, path: str) -> Span:
+    first = min(each.lineno for each in (definition, *definition.decorator_list))
+    return Span(path, first, definition.end_lineno or 0)
+
+
+def _nearest(collected: ProjectSeeds, mutant: Mutant, span: Span) -> Evaluated:
+    """The seeds that run its surroundings: first those that run its line, and then its class."""
     seen = [
         (seed, result._replace(reached=tuple(filter(span.contains, result.reached))))
-        for seed, result in seeds
+        for seed, result in collected.seeds
     ]
     near = [each for each in seen if each[1].reached] or seen
     on_it = [each for each in near if (mutant.path, mutant.line) in each[1].reached]
-    return list(take(MOST_SEEDS, unique(chain(_in_turn(on_it), _in_turn(near)), key=id)))
+    owner = _class_around(mutant, collected.tree) or span
+    in_its_class = [each for each in near if any(map(owner.contains, each[1].reached))]
+    in_order = chain(_in_turn(on_it), _in_turn(in_its_class), _in_turn(near))
+    return list(take(MOST_SEEDS, unique(in_order, key=id)))
 
 
 def _in_turn(evaluated: Evaluated) -> Iterator[tuple[Candidate, Result]]:
@@ -248,6 +259,16 @@ def _on_the_boundary(seeds: Evaluated, mutant: Mutant, own: Sequence[Any]) -> It
         held = [*seed.inputs, *(literal(each.text) for each in results[seed.key].details)]
         near = unique(each + step for each in filter(is_a_number, held) for step in (0, -1, 1))
         yield from take(MOST_BOUNDARY_VALUES // 4, _with_constants(list(near), [seed]))
+
+
+def _with_options_that_lead_there(
+    seeds: Evaluated, mutant: Mutant, span: Span
+) -> Iterator[Candidate]:
+    """The seeds that run the mutant's function and miss its line, with options of those that do."""
+    near = (each for each in seeds if any(map(span.contains, each[1].reached)))
+    runs_it = groupby(lambda each: (mutant.path, mutant.line) in each[1].reached, near)
+    lenders, others = runs_it.get(True, ()), runs_it.get(False, ())
+    return take(MOST_BORROWING, with_borrowed_options(lenders, others))
 
 
 def _with_nearby_constants(seeds: Evaluated, constants: Sequence[Any]) -> Iterator[Candidate]:

@@ -168,7 +168,9 @@ class Session:
         if (confirming := self.request.get("Confirming")) and confirming["is_elsewhere"]:
             from .probes.elsewhere import Elsewhere
 
-            self.elsewhere = Elsewhere(self.layout, confirming["imports_as_usual"])
+            self.elsewhere = Elsewhere(
+                self.layout, confirming["imports_as_usual"], confirming["is_once"]
+            )
         self.selection.tests = self.request["only"]
         self.selection.hidden = set(self.request["hidden"] or ())
         if self.tracked:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -11,7 +12,7 @@ from kata.dojo.core.options import USUAL, Confirming
 from kata.dojo.core.project import KATA
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.search.engine import run_of_examples
-from kata.dojo.search.mutants import collect_seeds, killing_test
+from kata.dojo.search.mutants import MOST_SEEDS, collect_seeds, killing_test
 from kata.dojo.search.suggestions import killing_tests, one_file
 from kata.dojo.shell.disk import write_tree
 
@@ -57,6 +58,10 @@ class Order:
 
     def label(self, width):
         return str(self.cents).rjust(width + 2)
+
+    @property
+    def euros(self):
+        return self.cents / 50
 
 async def price(count):
     return count * 90 if count >= 10 else count * 100
@@ -184,8 +189,8 @@ def test_calling(function):
 TREE = {"src/bank.py": CODE, "tests/conftest.py": CONFTEST, "tests/test_bank.py": TESTS}
 
 
-def mutant(old, new):
-    before = CODE[: CODE.index(old)]
+def mutant(old, new, code=CODE):
+    before = code[: code.index(old)]
     line, column = before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1
     return Mutant("src/bank.py", "bank", "", line, column, len(before), old, new)
 
@@ -200,6 +205,7 @@ KILLED = {
     "an option that no test gives": (mutant("title or ", ""), "account.statement(title="),
     "a dataclass with a timestamp": (mutant(">= 12", "> 12"), ".total(12) == 1193"),
     "a method that no test calls": (mutant("width + 2", "width"), ").label("),
+    "a property that no test reads": (mutant("@property", ""), ").euros == "),
     "an exception that the test does not import": (
         mutant("raise Closed", "raise Refused"),
         "with pytest.raises(Closed):",
@@ -282,6 +288,84 @@ def test_a_project_that_checks_its_settings_on_import_gets_only_steady_tests(run
     collected = collect_seeds(runner.run, tree, USUAL, [steady, unsteady])
     assert killing_test(runner.run, collected, steady).example
     assert "the clock" in killing_test(runner.run, collected, unsteady).obstacle
+
+
+def suggested(runner, code, tests, old, new):
+    tree = {"src/bank.py": code, "tests/test_bank.py": f"from bank import *\n{tests}"}
+    survivor = mutant(old, new, code)
+    return killing_test(runner.run, collect_seeds(runner.run, tree, USUAL, [survivor]), survivor)
+
+
+def test_a_constant_of_a_class_is_tried_with_the_tests_of_that_class_first(runner):
+    code = """
+def fee(**kinds):
+    return len(kinds)
+
+class Pin:
+    WEAK = "too short"
+
+    def __init__(self, least):
+        self.least = least
+
+    def check(self, digits):
+        return self.WEAK if len(digits) < self.least else ""
+"""
+    others = "".join(f"    assert fee(kind{number}=1) == 1\n" for number in range(MOST_SEEDS))
+    tests = f"def test_fees():\n{others}def test_pin():\n    assert Pin(4).check('1') != ''"
+    assert '"too short"' in suggested(runner, code, tests, "too short", "XX").example.test
+
+
+def test_an_option_that_leads_to_the_line_is_given_to_the_calls_of_other_tests(runner):
+    code = """
+def send(cents, **options):
+    is_checked = True
+    if options.get("mode") == "force":
+        is_checked = False
+    return "refused" if is_checked and "abroad" in options else "sent"
+"""
+    tests = """
+def test_sending():
+    assert send(1, mode="force") == "sent"
+    assert send(1, abroad=True) == "refused"
+"""
+    found = suggested(runner, code, tests, "False", "True")
+    assert 'mode="force") == "sent"' in found.example.test
+
+
+def test_a_method_is_repeated_on_its_own_object_and_not_on_the_modules(runner):
+    code = """
+class Rates:
+    def __init__(self):
+        self.known = {"EUR": 2}
+
+    def forget(self, name):
+        del self.known[name]
+
+rates = Rates()
+forget = rates.forget
+
+def convert(cents):
+    return cents * rates.known["EUR"]
+"""
+    tests = "def test_it():\n    Rates().forget('EUR')\n    convert(3)"
+    tree = {"src/bank.py": code, "tests/test_bank.py": f"from bank import *\n{tests}"}
+    seeds = collect_seeds(runner.run, tree, USUAL, [mutant("*", "+", code)]).seeds
+    assert {result.text for seed, result in seeds if seed.text == "convert(3)"} == {"6"}
+
+
+def test_a_test_that_kills_its_mutant_only_until_tomorrow_is_not_kept(runner):
+    code = f"""
+import time
+
+IS_FORCED = True
+
+def is_open():
+    return IS_FORCED or time.time() > {time.time() + 24 * 3600}
+"""
+    tests = "def test_it():\n    is_open()"
+    found = suggested(runner, code, tests, "IS_FORCED or ", "")
+    assert found.example is None
+    assert "the clock" in found.obstacle
 
 
 HEAD = "import datetime, getpass, logging, os, pathlib, platform, random, socket, sys, time\n"

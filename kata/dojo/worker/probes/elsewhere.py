@@ -39,7 +39,8 @@ BYSTANDERS = {"asyncio", "gettext", "importlib", "logging", "tempfile", "unittes
 class Elsewhere:
     """A pytest plugin. It must be made before any of the project's code is imported."""
 
-    def __init__(self, layout: Layout, imports_as_usual: bool) -> None:
+    def __init__(self, layout: Layout, imports_as_usual: bool, is_once: bool) -> None:
+        self.times = TIMES[:1] if is_once else TIMES
         self.imports_as_usual = imports_as_usual
         self.layout, self.seconds_past_the_hour = layout, time.time() % 3600
         self.offset = self.offset_to(*TIMES[0])
@@ -128,7 +129,7 @@ class Elsewhere:
         if self.is_in_a_test:
             return None
         self.is_in_a_test = True
-        for steps, minute in TIMES:
+        for steps, minute in self.times:
             self.offset, self.asked = self.offset_to(steps, minute), ""
             item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
             if item.session.testsfailed:

@@ -110,7 +110,9 @@ def _first_argument(frame: FrameType) -> Any:
 def _callee(frame: FrameType, writer: ImportingWriter) -> tuple[Any, str, int]:
     """The function, how a test would call it, and how many of its arguments that supplies."""
     name, first = frame.f_code.co_name, _first_argument(frame)
-    if function := _unwrapped(frame.f_globals.get(name), frame.f_code):
+    in_its_module = frame.f_globals.get(name)
+    is_of_another_object = inspect.ismethod(in_its_module) and in_its_module.__self__ is not first
+    if not is_of_another_object and (function := _unwrapped(in_its_module, frame.f_code)):
         writer.imports.add(f"from {frame.f_globals['__name__']} import {name}")
         return function, name, 0
     kind = first if isinstance(first, type) else type(first)
