@@ -25,10 +25,37 @@ from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.planted import BUGS, learners, reviewed
 
-LIBRARIES = {  # One module of each.
-    "semver==3.2.2": "src/semver/version.py",
-    "itsdangerous==2.2.0": "src/itsdangerous/timed.py",
-    "markupsafe==3.0.4": "src/markupsafe/__init__.py",
+LIBRARIES = {
+    "semver==3.2.2": ["src/semver/version.py"],
+    "markupsafe==3.0.4": ["src/markupsafe/__init__.py"],
+    "itsdangerous==2.2.0": [f"src/itsdangerous/{m}.py" for m in ("signer", "timed", "serializer")],
+    "marshmallow==4.0.1": ["src/marshmallow/validate.py"],
+    "pyjwt==2.10.1": ["jwt/api_jwt.py"],
+}
+TEST_PACKAGES = ("pytest", "freezegun", "simplejson", "tzdata")
+# Reached survivors that no test can kill, model-labelled. `kata mutate --patch ID` shows one.
+EQUIVALENT = {
+    "itsdangerous==2.2.0": {
+        "a codec's name in capitals": "74bfbacc7ede cd3cf6ee628f",
+        "a first value that the loop always replaces": "e8aa3936473f 9bcfa36f5ee6",
+    },
+    "marshmallow==4.0.1": {
+        "a codec's name in capitals": "0c8336b7913d e90caf05915c",
+        "the case of letters, under IGNORECASE": "9191556b8894 cc1a1b0dffa3 872bac6f7768 "
+        "50a5462c3c2a dd781c1151bb b70f04ae4915 e1cea67302a7 dfa6533e5d34 46d569c1d352 "
+        "2efb9ca9da33",
+        "a first value that is only compared with 'file'": "0cc038945103",
+        "other letters in a URL's scheme or path, where any will match": "b288b5cde30b "
+        "3a90c6848736 2d20bdbb12ff ad4d76983776",
+    },
+    "pyjwt==2.10.1": {
+        "a codec's name in capitals": "fa9a9597515d",
+        "None for False, where only its truth is used": "d2de3df38772 564261b6a12d 53b6d48902b4 "
+        "f32011b0cb22 7ccce627bdee 90614377efc4 da6b518227c7 b2c69f7d2f23 df354b8fb9a6 "
+        "d4126206d7a8 1006f9eb205c f5d678b733fd fcdaeaf65f7e 89ac2700dc9e 546fe1bb6236 "
+        "0cff2cc0f58f",
+        "a timestamp is the same in any time zone": "39abfc37b16e",
+    },
 }
 REMOVED = 0.6
 
@@ -103,7 +130,7 @@ def thinned(target):
     return target._replace(tree={**target.tree, **texts})
 
 
-def suggested(target, only_reached=False, **bound):
+def suggested(target, only_reached=False, equivalent=frozenset(), **bound):
     with Pool() as pool:
         report, started = run_mutation(target, pool), time.perf_counter()
         if only_reached:
@@ -122,11 +149,11 @@ def suggested(target, only_reached=False, **bound):
 
     with ThreadPoolExecutor(system.cores()) as threads:
         false = sum(threads.map(is_false, found))
-    what, detail = (
-        f"--suggest on {target.name.partition('/')[0]}",
-        f"{len(found)} of {len(survivors)}",
-    )
-    share = 100 * len(found) / len(survivors)
+    missed = {each.mutant.id for each in survivors if each not in found}
+    assert equivalent <= missed, f"not equivalent, or not survivors: {equivalent - missed}"
+    what = f"--suggest on {target.name.partition('/')[0]}"
+    detail = f"{len(found)} of {len(survivors)}, of which {len(equivalent)} are labelled equivalent"
+    share = 100 * len(found) / (len(survivors) - len(equivalent))
     yield Figure(f"{what}, survivors with a test", share, "%", detail=detail, **bound)
     yield Figure(f"{what}, tests that a cold pytest belies", false, "", at_most=0)
     yield Figure(f"{what}, cold runs for each survivor", seconds / suite, "x", at_most=3)
@@ -139,16 +166,23 @@ def python_with(folder, *packages):
     return python
 
 
+def library(requirement):
+    """Half is a bound only where the equivalent mutants are known."""
+    equivalent = {each for ids in EQUIVALENT.get(requirement, {}).values() for each in ids.split()}
+    bound = {"at_least": 50} if equivalent else {"aim": 50}
+    with TemporaryDirectory() as scratch:
+        root = fetched(requirement, scratch).resolve()
+        for settings in root.glob(".pytest.ini"):  # It asks for coverage, which we lack.
+            settings.write_text(re.sub(r".*--(no-)?cov.*\n", "", settings.read_text()))
+        python = python_with(Path(scratch, "environment"), *TEST_PACKAGES)
+        target = targets.folder_target(Library(), root, python, Focus(LIBRARIES[requirement]), [])
+        yield from suggested(target, only_reached=True, equivalent=equivalent, **bound)
+
+
 def figures():
     yield from speed()
     yield from planted()
     for name in Library().names():
         yield from suggested(thinned(targets.step_targets(Library(), name)[-1]), at_least=80)
-    for requirement, module in LIBRARIES.items():
-        with TemporaryDirectory() as scratch:
-            root = fetched(requirement, scratch).resolve()
-            for settings in root.glob(".pytest.ini"):  # It asks for coverage, which we lack.
-                settings.write_text(re.sub(r".*--(no-)?cov.*\n", "", settings.read_text()))
-            python = python_with(Path(scratch, "environment"), "pytest", "freezegun")
-            target = targets.folder_target(Library(), root, python, Focus(paths=[module]), [])
-            yield from suggested(target, only_reached=True, aim=50)
+    for requirement in LIBRARIES:
+        yield from library(requirement)
