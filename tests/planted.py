@@ -113,8 +113,8 @@ def learners(name, changes=(), at=-1):
     return tree
 
 
-def reviewed(runner, name, tree, at=-1):
+def reviewed(run, name, tree, at=-1):
     kata = Library().kata(name)
     recorded = for_learners(kata.steps[at].tree)
     finished = within_domain(for_learners(kata.tree), kata.about.code, kata.domain)
-    return counter_example(runner.run, tree, recorded, [finished])
+    return counter_example(run, tree, recorded, [finished])

@@ -84,9 +84,9 @@ def planted():
     bugs = [(name, bug) for name in BUGS for bug in BUGS[name]]
     trees = [learners(name, BUGS[name][bug]) for name, bug in bugs]
 
-    def is_found(runner, at):
-        assert runner.run(trees[at]).green, bugs[at]
-        example = reviewed(runner, bugs[at][0], trees[at]).example
+    def is_found(run, at):
+        assert run(trees[at]).green, bugs[at]
+        example = reviewed(run, bugs[at][0], trees[at]).example
         right = for_learners(Library().kata(bugs[at][0]).tree)
         return bool(example) and is_true(example, right, trees[at])
 

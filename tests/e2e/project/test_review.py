@@ -21,7 +21,7 @@ def test_a_finished_kata_has_no_impurity_but_the_real_mailer(runner, name):
     ("name", "at"), [("poker", 4), ("poker", -1), ("bowling", -1), ("camel", -1), ("till", -1)]
 )
 def test_a_right_solution_in_another_design_gets_no_counter_example(runner, name, at):
-    finding = reviewed(runner, name, learners(name, at=at), at)
+    finding = reviewed(runner.run, name, learners(name, at=at), at)
     assert finding.example is None
     assert finding.tried > 1000
     assert not finding.failure
@@ -41,6 +41,6 @@ def test_a_right_solution_in_another_design_gets_no_counter_example(runner, name
 def test_a_planted_bug_gets_a_true_counter_example(runner, name, bug):
     mine = learners(name, BUGS[name][bug])
     assert runner.run(mine).green
-    path, test = reviewed(runner, name, mine).example
+    path, test = reviewed(runner.run, name, mine).example
     assert runner.run({**mine, path: test}).failed == (f"{path}::test_found_by_review",)
     assert runner.run({**for_learners(Library().kata(name).tree), path: test}).green
