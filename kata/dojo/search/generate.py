@@ -236,7 +236,7 @@ def orderings(seeds: Sequence[Candidate]) -> Iterator[Candidate]:
 # Boundary values, from the constants in the code
 
 
-EDGE_VALUES: Sequence[Any] = (0, 1, -1, 2, 10, 100, 0.5, -1.5, "", *" aAX0\n", None, True, [], [0])
+EDGE_VALUES: Sequence[Any] = (0, 1, -1, 2, 10, 100, 0.5, -1.5, "", *" aAX0é\n", None, True, [], [0])
 REGEX = {  # Each sign of a regular expression, and a text that it matches.
     r"\[\^.+?\]|\\[wS]": "q",
     r"\\d": "1",

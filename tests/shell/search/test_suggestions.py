@@ -332,6 +332,12 @@ def test_sending():
     assert 'mode="force") == "sent"' in found.example.test
 
 
+def test_a_letter_outside_ascii_is_tried_though_no_test_has_one(runner):
+    code = "def size(name):\n    return len(name.encode())"
+    found = suggested(runner, code, "def test_it():\n    size('ab')", ".encode()", "")
+    assert 'size("é") == 2' in found.example.test
+
+
 def test_a_method_is_repeated_on_its_own_object_and_not_on_the_modules(runner):
     code = """
 class Rates:
