@@ -1,4 +1,4 @@
-"""Make the README's two pictures from real runs: python -m tests.pictures"""
+"""Make the README's pictures from real runs: python -m tests.pictures"""
 
 import os
 import shutil
@@ -15,11 +15,15 @@ from kata.dojo.shell.library import Library
 from kata.dojo.steps.model import kata_name, select
 from tests.browser import chromium, find_chromium, watched
 from tests.commands import KATA, ROOT, kata
+from tests.playing import Learner, hosted, profile
+from tests.sites import play_site
 
 PICTURES = ROOT / "docs" / "pictures"
 STEP = "poker/pair"
 BUG = "hand.ranking is Ranking.HIGH_CARD and", "hand.ranking is not Ranking.PAIR and"
+SLUG, HYPHENS = "kata/slug/__init__.py", (".lower()", '.lower().replace(" ", "-")')
 WINDOW = {"width": 1200, "height": 800}
+LAPTOP = {"width": 1400, "height": 860}
 
 COLUMNS, ROWS = 80, 60
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 19, 22
@@ -95,10 +99,21 @@ def photographed(step):
             return page.screenshot(full_page=True, clip=top)
 
 
+def practised():
+    """The practice page, when the partner has just brought a test that fails."""
+    with hosted(play_site("slug")) as site, chromium() as browser, profile(browser, LAPTOP) as tab:
+        learner = Learner(tab, f"{site}/slug/play.html?role=driver&at=1").wait()
+        learner.write(SLUG, learner.read(SLUG).replace(*HYPHENS)).do("check").do("next")
+        learner.editor.press("ControlOrMeta+End")
+        learner.page.mouse.move(0, 0)
+        return learner.page.screenshot()
+
+
 if __name__ == "__main__":
     if not find_chromium():
-        sys.exit("The picture of the site needs Chromium or Chrome on PATH.")
+        sys.exit("The pictures of the site need Chromium or Chrome on PATH.")
     PICTURES.mkdir(exist_ok=True)
     (PICTURES / "review.svg").write_text(drawn(reviewed()), encoding="utf-8")
     (PICTURES / "site.png").write_bytes(photographed(STEP))
-    print(f"Wrote review.svg and site.png in {PICTURES.relative_to(ROOT)}")
+    (PICTURES / "play.png").write_bytes(practised())
+    print(f"Wrote review.svg, site.png and play.png in {PICTURES.relative_to(ROOT)}")

@@ -7,6 +7,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import urlsplit
 
+import pytest
+
 from tests.browser import DESKTOP, HOST
 
 SUB_PATH = "/someone/their-dojo"
@@ -22,6 +24,9 @@ COPY = """(editor) => {
   return text;
 }"""
 TRAIL = "rows => rows.map(row => [row.querySelector('div').textContent, row.dataset.colour])"
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=PATIENCE)
 
 
 class UnderASubPath(SimpleHTTPRequestHandler):

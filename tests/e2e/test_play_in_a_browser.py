@@ -7,16 +7,14 @@ from contextlib import contextmanager
 from threading import Event
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.browser import browser, emulates, scrolls_sideways  # noqa: F401
 from tests.commands import git, kata
-from tests.playing import PATIENCE, Learner, UnderASubPath, hosted, profile
+from tests.playing import Learner, UnderASubPath, expect, hosted, profile
 from tests.sites import play_site
 
 # ruff: noqa: F811
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=PATIENCE)
 
 CODE = "kata/slug/__init__.py"
 TESTS = "tests/slug/test_slug.py"

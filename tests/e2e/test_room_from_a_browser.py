@@ -1,16 +1,14 @@
 """The practice page's side of a room, against the real server."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.browser import browser  # noqa: F401
-from tests.playing import PATIENCE, Learner, profile
+from tests.playing import Learner, expect, profile
 from tests.serving import fetch, kept, served
 from tests.sites import play_site
 
 # ruff: noqa: F811
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=PATIENCE)
 
 CODE, RIGHT = "kata/slug/__init__.py", "def slug(title):\n    return title.lower()\n"
 
