@@ -13,7 +13,7 @@ from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Example, Finding
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Maps, Options, Runs
-from kata.dojo.core.tree import Tree, as_source, as_sources, changed, graft, new_lines
+from kata.dojo.core.tree import Tree, as_source, as_sources, changed, graft, new_lines, under
 from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.practice import recording, turns
@@ -94,7 +94,10 @@ def _finished_kata(situation: Situation) -> Tree:
 def _with_the_code_at(at: int, situation: Situation) -> Tree:
     kata = situation.kata
     tree = graft(situation.work, recording.tree_at(kata, at), "kata/")
-    return graft(tree, recording.tests_at(kata, situation.position), "tests/")
+    package = under(
+        tree, "tests/__init__.py"
+    )  # Without it, an installed `tests` would be imported.
+    return graft(tree, {**package, **recording.tests_at(kata, situation.position)}, "tests/")
 
 
 def has_code_of_its_own(situation: Situation) -> bool:

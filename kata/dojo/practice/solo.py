@@ -105,7 +105,7 @@ def names_at(kata: Kata, at: int) -> list[Name]:
     used = _reached(set(written), [each for text in tests.values() for each in statements(text)])
     imported = [name.rpartition(".") for name in imported_names(tests)]
     code = recording.code_of(kata, recording.tree_at(kata, recording.answer_to(kata, at)))
-    defined = [each for text in code.values() for each in statements(text)]
+    defined = [each for path in sorted(code) for each in statements(code[path])]
     names = [Name(n, module, _usage(n, defined)) for module, _, n in imported if n in used]
     return [*names, *(each for each in _members(defined) if each.name.split(".")[1] in used)]
 

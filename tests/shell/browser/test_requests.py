@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from kata.dojo.browser.data import read_recording
+from kata.dojo.practice import solo
 from kata.dojo.practice.reports import read_report
 from kata.dojo.shell.library import Library
 from tests.page import Page, data_of, in_pyodide, recording_of
@@ -34,6 +35,12 @@ def suggested(view):
 @pytest.mark.parametrize("name", ["poker", "till"])
 def test_a_kata_comes_back_whole_from_its_data(runner, name):
     assert read_recording(data_of(name, runner)) == recording_of(name)
+
+
+def test_the_names_to_use_do_not_depend_on_the_order_of_a_trees_files(runner):
+    ours, theirs = read_recording(data_of("camel", runner)).kata, Library().kata("camel")
+    turns = [at for at, move in enumerate(ours.moves) if solo.is_a_turn(ours, move)]
+    assert [solo.names_at(ours, at) for at in turns] == [solo.names_at(theirs, at) for at in turns]
 
 
 def test_the_preview_is_what_a_start_shows(page):
