@@ -93,12 +93,12 @@ def test_a_pause_in_typing_runs_the_tests_and_marks_the_failing_line(typist):
 @pytest.mark.parametrize(
     ("body", "verdict"),
     [
-        ("while True: pass", "amber .*time"),
-        ("import itertools; return sum(itertools.repeat(1))", "amber .*time"),
+        ("while True: pass", "red .*time"),
+        ("import itertools; return sum(itertools.repeat(1))", "red .*time"),
         ("return slug(title)", "red 1 failed"),
-        ("import sys; sys.setrecursionlimit(10**8); return list(map(slug, [title]))", "red|amber"),
-        ("while True: print('flood' * 100)", "amber .*output"),
-        ("import os; os._exit(0)", "amber"),
+        ("import sys; sys.setrecursionlimit(10**8); return list(map(slug, [title]))", "red"),
+        ("while True: print('flood' * 100)", "red .*output"),
+        ("import os; os._exit(0)", "red"),
     ],
 )
 def test_code_that_never_returns_is_stopped_and_the_page_goes_on(typist, body, verdict):
@@ -216,7 +216,7 @@ def test_a_tab_that_is_closed_while_it_hangs_loses_nothing(context, address, lea
     learner.page.keyboard.press("Control+s")
     learner.page.close()
     again = Learner(context, address).wait()
-    assert (again.read(CODE), again.colour) == (STUCK, "amber")
+    assert (again.read(CODE), again.colour) == (STUCK, "red")
 
 
 def test_a_reply_never_overwrites_what_was_typed_since(learner):
@@ -235,7 +235,7 @@ def test_a_reply_never_overwrites_what_was_typed_since(learner):
 def test_all_works_with_no_network_after_loading_even_a_new_worker(context, learner, tmp_path):
     context.set_offline(True)
     for more in ("", "# The spare worker hangs too.\n"):
-        assert learner.write(CODE, STUCK + more).colour == "amber"
+        assert learner.write(CODE, STUCK + more).colour == "red"
     assert learner.write(CODE, RIGHT).do("check").do("next").colour == "red"
     assert learner.download(tmp_path).stat().st_size
 
@@ -348,3 +348,21 @@ def test_the_task_can_be_read_and_typed_at_while_python_loads(context, built):
         released.set()
         assert learner.wait().colour == "green"
         assert learner.do("check").trail[-1][0].startswith("green ")
+
+
+@emulates
+def test_hypothesis_comes_after_the_first_verdict_and_is_there_with_no_network(context):
+    asked = []
+    context.on("request", lambda request: asked.append(request.url))
+    with hosted(play_site("bowling")) as site:
+        with context.expect_event("requestfinished", lambda request: "hypothesis" in request.url):
+            learner = Learner(context, f"{site}/bowling/play.html?role=driver")
+            learner.page.evaluate(HOLD_A_REQUEST)
+            learner.page.wait_for_function("() => window.release")
+            assert not any("hypothesis" in each for each in asked)
+            learner.page.evaluate("release()")
+        learner.wait()
+        context.set_offline(True)
+        given = "import hypothesis.strategies\n\n\ndef test_it():\n    assert False\n"
+        [tests] = [path for path in learner.paths if path.startswith("tests/")]
+        assert learner.write(tests, given).verdict.startswith("red 1 failed")

@@ -6,7 +6,7 @@ import { box, button, element, fill, fromPython, messageOf, notify, part, withdr
 import { drawLog, drawTurn, drawView } from "./draw";
 import { Workbench } from "./files";
 import type { Download, KataData, Reply, Settings } from "./protocol";
-import { Python, fetchSupplies, fetched } from "./python";
+import { Python, fetchSupplies, LatePackage, fetched } from "./python";
 import type { Build } from "./python";
 import { Reporter, askToJoin } from "./room";
 import { Session } from "./session";
@@ -190,16 +190,14 @@ function offer({ name, base64, html }: Download["download"]): void {
 
 async function loadPython(kata: KataData, text: string): Promise<Python> {
   const bar = part("loaded", HTMLProgressElement);
-  const needsHypothesis = kata.needs.includes("hypothesis");
-  const supplies = await fetchSupplies(
-    build,
-    text,
-    needsHypothesis,
-    (share) => (bar.value = share),
-  );
+  const hypothesis = new LatePackage("hypothesis", build.addresses.hypothesis);
+  const supplies = await fetchSupplies(build, text, (share) => (bar.value = share));
   bar.removeAttribute("value");
   fill(box("loading-text"), "Starting Python…");
-  const python = await Python.start(supplies);
+  const python = await Python.start(
+    supplies,
+    kata.needs.includes("hypothesis") ? hypothesis : null,
+  );
   box("loading").hidden = true;
   return python;
 }

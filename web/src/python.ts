@@ -13,7 +13,7 @@ export interface Build {
 export interface Supplies {
   script: Blob;
   pyodide: Record<"loader" | "module" | "wasm" | "library" | "lock", Blob>;
-  packages: Blob[];
+  packages: Blob;
   kata: string;
 }
 
@@ -37,7 +37,6 @@ export async function fetched(address: string): Promise<Response> {
 export async function fetchSupplies(
   { addresses, sizes }: Build,
   kata: string,
-  needsHypothesis: boolean,
   onProgress: (fraction: number) => void,
 ): Promise<Supplies> {
   let [received, expected] = [0, 0];
@@ -56,17 +55,38 @@ export async function fetchSupplies(
     return new Blob([await new Response(body).arrayBuffer()], { type });
   }
 
-  const zips = needsHypothesis ? [addresses.python, addresses.hypothesis] : [addresses.python];
-  const [script, loader, module, wasm, library, lock, ...packages] = await Promise.all([
+  const [script, loader, module, wasm, library, lock, packages] = await Promise.all([
     load(`${addresses.bundle}worker.js`, "text/javascript"),
     load(`${addresses.pyodide}pyodide.mjs`, "text/javascript"),
     load(`${addresses.pyodide}pyodide.asm.mjs`, "text/javascript"),
     load(`${addresses.pyodide}pyodide.asm.wasm`, "application/wasm"),
     load(`${addresses.pyodide}python_stdlib.zip`),
     load(`${addresses.pyodide}pyodide-lock.json`),
-    ...zips.map((address) => load(address)),
+    load(addresses.python),
   ]);
   return { script, pyodide: { loader, module, wasm, library, lock }, packages, kata };
+}
+
+/** A large package that few steps import. The first verdict waits for it only if it may be one. */
+export class LatePackage {
+  private zip: Promise<ArrayBuffer | null> | null = null;
+
+  constructor(
+    private readonly name: string,
+    private readonly address: string,
+  ) {}
+
+  mayBeImported(request: Request): boolean {
+    const isMidway = request.command === "start" && Boolean(request.settings.at);
+    return isMidway || Object.values(request.files ?? {}).some((text) => text.includes(this.name));
+  }
+
+  /** Null if it cannot be fetched now. A test that imports it says so, and the next call tries again. */
+  fetch(): Promise<ArrayBuffer | null> {
+    return (this.zip ??= fetched(this.address)
+      .then((response) => response.arrayBuffer())
+      .catch(() => (this.zip = null)));
+  }
 }
 
 /** One worker. It speaks through a port of its own, which the learner's code cannot name. */
@@ -74,6 +94,7 @@ class Interpreter {
   readonly started: Promise<Ending>;
   /** The last beat's. It is empty while our own code runs. */
   mark = "";
+  private hasLatePackage = false;
   private readonly worker: Worker;
   private readonly port: MessagePort;
 
@@ -83,6 +104,12 @@ class Interpreter {
     this.worker = new Worker(URL.createObjectURL(supplies.script), { type: "module" });
     this.worker.postMessage(supplies, [port2]);
     this.started = this.listen(SECONDS_TO_START);
+  }
+
+  install(zip: ArrayBuffer | null): void {
+    if (!zip || this.hasLatePackage) return;
+    this.port.postMessage(zip);
+    this.hasLatePackage = true;
   }
 
   ask(request: object): Promise<Ending> {
@@ -121,13 +148,17 @@ export class Python {
   private last: Promise<unknown> = Promise.resolve();
   /** The runs that ended a worker, which are not tried again while the files stay the same. */
   private fatal = { files: "", marks: { hung: [] as string[], crashed: [] as string[] } };
+  private wantsLatePackage = false;
 
-  private constructor(private readonly supplies: Supplies) {
+  private constructor(
+    private readonly supplies: Supplies,
+    private readonly late: LatePackage | null,
+  ) {
     this.current = new Interpreter(supplies);
   }
 
-  static async start(supplies: Supplies): Promise<Python> {
-    const python = new Python(supplies);
+  static async start(supplies: Supplies, late: LatePackage | null): Promise<Python> {
+    const python = new Python(supplies, late);
     await python.ready();
     return python;
   }
@@ -135,6 +166,7 @@ export class Python {
   ask(request: Request): Promise<Reply> {
     const files = JSON.stringify(request.files ?? {});
     if (files !== this.fatal.files) this.fatal = { files, marks: { hung: [], crashed: [] } };
+    if (this.late?.mayBeImported(request)) this.wantsLatePackage = true;
     return this.inTurn(request) as Promise<Reply>;
   }
 
@@ -153,9 +185,12 @@ export class Python {
     const { marks } = this.fatal;
     for (;;) {
       await this.ready();
+      if (this.late && this.wantsLatePackage) this.current.install(await this.late.fetch());
       const ending = await this.current.ask({ ...request, ...marks });
       if (ending.kind === "reply") {
         this.spare ??= new Interpreter(this.supplies); // Only now, or the first verdict would wait.
+        this.wantsLatePackage = true;
+        void this.late?.fetch(); // While there is a network.
         return JSON.parse(ending.json);
       }
       const { mark } = this.current;

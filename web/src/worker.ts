@@ -26,14 +26,10 @@ async function loadPyodide(files: Supplies["pyodide"]): Promise<Pyodide.PyodideA
   });
 }
 
-async function loadAnswer(supplies: Supplies): Promise<Answer> {
-  const pyodide = await loadPyodide(supplies.pyodide);
+function install(pyodide: Pyodide.PyodideAPI, zip: ArrayBuffer): void {
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]") as string;
-  for (const zip of supplies.packages) {
-    pyodide.unpackArchive(await zip.arrayBuffer(), "zip", { extractDir });
-  }
-  pyodide.setInterruptBuffer(ticker());
-  return (pyodide.pyimport("kata.dojo.browser.entry") as { answer: Answer }).answer;
+  pyodide.unpackArchive(zip, "zip", { extractDir });
+  pyodide.runPython("import importlib; importlib.invalidate_caches()");
 }
 
 async function serve(supplies: Supplies, port: MessagePort): Promise<void> {
@@ -41,10 +37,14 @@ async function serve(supplies: Supplies, port: MessagePort): Promise<void> {
   const beat = (mark: string, seconds: number) => send({ kind: "beat", mark, seconds });
   const crash = (error: unknown) => send({ kind: "crashed", error: String(error) });
   try {
-    const answer = await loadAnswer(supplies);
-    port.onmessage = ({ data }: MessageEvent<string>) => {
+    const pyodide = await loadPyodide(supplies.pyodide);
+    install(pyodide, await supplies.packages.arrayBuffer());
+    pyodide.setInterruptBuffer(ticker());
+    const { answer } = pyodide.pyimport("kata.dojo.browser.entry") as { answer: Answer };
+    port.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
       try {
-        send({ kind: "reply", json: answer(supplies.kata, data, beat) });
+        if (typeof data !== "string") install(pyodide, data);
+        else send({ kind: "reply", json: answer(supplies.kata, data, beat) });
       } catch (error) {
         crash(error);
       }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kata.dojo.browser.markup import phrase, prose, told
 from kata.dojo.core.text import harmless
 from kata.dojo.core.tree import changed
-from kata.dojo.core.verdict import Failure, Run
+from kata.dojo.core.verdict import Failure, Run, Trouble, Verdict
 from kata.dojo.practice import progress, recording, solo, turns
 from kata.dojo.practice.commands import Key
 from kata.dojo.practice.events import Event, Judged
@@ -22,6 +22,11 @@ from kata.dojo.words.messages import who_drives
 from kata.dojo.words.runs import SUSPICIONS, cautions, clipped, complaint, printed
 
 MOST_FAILURES = 10
+RUNAWAYS = (
+    Trouble.TIME,
+    Trouble.FLOOD,
+    Trouble.DIED,
+)  # To a learner, a test that never ends fails.
 # What a practice needs in a terminal, and a learner need not see.
 SCAFFOLD = {FILE, HISTORY, "README.md", "pyproject.toml", ".gitattributes", ".gitignore"}
 HELP = {
@@ -87,7 +92,7 @@ def view(moment: Moment, offered: Mapping[str, Key]) -> Json:
 def _verdict(run: Run) -> Json:
     suspicion = [SUSPICIONS[run.trouble]] if run.trouble in SUSPICIONS else []
     return {
-        "colour": run.verdict,
+        "colour": Verdict.RED if run.trouble in RUNAWAYS else run.verdict,
         "summary": harmless(run.summary),
         "failures": list(map(_failure, run.failures[:MOST_FAILURES])),
         "printed": harmless(printed(run)),

@@ -66,7 +66,9 @@ def tree_of(page):
 def test_the_verdict_is_the_terminals(page, runner, code):
     verdict = page.write(CODE, code).do("run")["verdict"]
     theirs = runner.run(tree_of(page))
-    assert (verdict["colour"], verdict["summary"]) == (theirs.verdict, theirs.summary)
+    is_a_runaway = theirs.trouble in (Trouble.DIED, Trouble.FLOOD)
+    assert verdict["colour"] == ("red" if is_a_runaway else theirs.verdict)
+    assert verdict["summary"] == theirs.summary
     assert [(each["place"]["path"], each["message"][:20]) for each in verdict["failures"]] == [
         (each.place.path, complaint(each)[:20]) for each in theirs.failures
     ]
