@@ -1,4 +1,9 @@
-"""A learner with the recorded answers plays a kata in a page and in a git folder, side by side."""
+"""A learner with the recorded answers plays a kata in a page and in a git folder, side by side.
+
+With EVERY_KATA=1, each kata is played.
+"""
+
+import os
 
 import pytest
 
@@ -13,6 +18,7 @@ from kata.dojo.steps.model import for_learners
 from tests.page import Page, data_of, in_pyodide
 
 LIBRARY = Library()
+EVERY_KATA = LIBRARY.names() if os.environ.get("EVERY_KATA") else []
 COMMANDS = {key.name: key.command for key in KEYS.values()}
 
 
@@ -80,14 +86,14 @@ def test_slug(page, practice, role):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("role", [Role.DRIVER, Role.SOLO])
-@pytest.mark.parametrize("name", sorted({*LIBRARY.names()} - {"slug"}))
+@pytest.mark.parametrize("name", sorted({"camel", *EVERY_KATA} - {"slug"}))
 def test_every_other_kata(worker, runner, practice, name, role):
     assert has_ended(Twins(Page(worker, data_of(name, runner)), practice, name, role).play())
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "role"), [*((name, Role.DRIVER) for name in LIBRARY.names()), ("slug", Role.SOLO)]
+    ("name", "role"), [*((name, Role.DRIVER) for name in EVERY_KATA), ("slug", Role.SOLO)]
 )
 def test_every_kata_in_pyodide(tmp_path, runner, practice, name, role):
     with in_pyodide(tmp_path / "pyodide") as worker:
