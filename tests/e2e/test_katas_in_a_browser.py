@@ -10,10 +10,11 @@ import pytest
 
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import changed, under
-from kata.dojo.practice.recording import position, tidies_the_code
+from kata.dojo.practice.recording import answer_to, must_wait, position, tidies_the_code
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
+from kata.dojo.steps.model import for_learners
 from tests.browser import browser  # noqa: F401
 from tests.commands import KATA, git, kata, run
 from tests.playing import Learner, hosted, profile
@@ -81,13 +82,18 @@ def test_each_verdict_and_each_moves_name_is_the_terminals(browser, tmp_path, na
     with hosted(play_site(*STEPS)) as site, profile(browser) as context:
         learner = Learner(context, f"{site}/{name}/play.html?role=driver").wait()
         twins = Twins(learner, tmp_path / name, recording)
-        run(*KATA, "next", cwd=twins.folder)  # The page begins with the first task.
+        if not recording.given:  # The page begins with the first task, or else with code to read.
+            run(*KATA, "next", cwd=twins.folder)
         for at, move in enumerate(moves):
             if move.kind is Kind.GREEN or tidies_the_code(recording, move):
                 twins.write(*(under(tree, move.code) for tree in (move.before, move.tree)))
                 twins.do("check")
-            else:
-                twins.go_on_to(at)
+            elif must_wait(recording, at - 1):
+                trees = (under(tree, recording.about.tests) for tree in (move.before, move.tree))
+                twins.write(*map(for_learners, trees))
+                twins.do("check")
+            elif learner.colour == "green" or answer_to(recording, twins.position()) < at:
+                twins.go_on_to(at)  # Else a red is still open, and we need not park it.
         assert learner.colour == "green"
         twins.go_on_to(len(moves) - 1)
         if STEPS[name] == ALL:
