@@ -350,6 +350,18 @@ def test_the_task_can_be_read_and_typed_at_while_python_loads(context, built):
         assert learner.do("check").trail[-1][0].startswith("green ")
 
 
+def test_so_can_that_of_a_later_step(context, built):
+    with slow_host(built) as (site, released):
+        learner = Learner(context, f"{site}/slug/play.html?at=2")
+        learner.page.get_by_title(CODE, exact=True).wait_for()
+        typed = learner.read(CODE) + "# Mine.\n"
+        learner.type(CODE, typed)
+        task = learner.text("#task")
+        released.set()
+        assert (learner.wait().text("#task"), learner.read(CODE)) == (task, typed)
+        assert "replace" in typed
+
+
 @emulates
 def test_hypothesis_comes_after_the_first_verdict_and_is_there_with_no_network(context):
     asked = []

@@ -72,7 +72,8 @@ def test_the_site_for_serving_is_built_again_only_when_a_step_changes(steps):
 def test_a_first_verdict_needs_at_most_ten_megabytes():
     site = play_site("slug")
     files = [file for file in (site / "play").rglob("*") if file.is_file()]
-    needed = [file for file in files if not file.name.startswith("hypothesis")]
+    later = ("hypothesis", "previews")
+    needed = [file for file in files if not str(file.relative_to(site / "play")).startswith(later)]
     needed += [site / "slug/play.html", site / "site.css"]
     assert sum(map(size_as_sent, needed)) <= 10_000_000
 

@@ -5,7 +5,7 @@ import { answered, askForSettings, choosePractice, confirmed } from "./dialogs";
 import { box, button, element, fill, fromPython, messageOf, notify, part, withdraw } from "./dom";
 import { drawLog, drawTurn, drawView } from "./draw";
 import { Workbench } from "./files";
-import type { Download, KataData, Reply, Settings } from "./protocol";
+import type { Download, KataData, Reply, Settings, View } from "./protocol";
 import { Python, fetchSupplies, LatePackage, fetched } from "./python";
 import type { Build } from "./python";
 import { Reporter, askToJoin } from "./room";
@@ -53,31 +53,26 @@ class Page implements Listener {
     const latest = saved.find(({ room }) => !this.secret || room?.secret === this.secret);
     if (storage.countUnreadable() > 0) notify("unreadable", UNREADABLE);
     if (reloaded) this.session.open(reloaded);
-    else if (!this.secret && (settings.at ?? settings.role)) this.begin(settings);
+    else if (!this.secret && (settings.at ?? settings.role)) await this.begin(settings);
     else if (latest) this.session.open(latest);
     else if (this.secret) await this.beginAnother();
-    else this.begin({});
+    else await this.begin({});
   }
 
-  private begin(settings: Settings, room: Membership | null = null): void {
-    const saved = storage.newPractice(settings, room);
-    const { files, ...view } = this.kata.preview;
-    const isPreviewed =
-      !settings.at && (settings.role || view.progress.role) === view.progress.role;
-    const log = [view.said_html.join("\n")];
-    const preview: Partial<Saved> = { files, open: view.open, log, last: { build: BUILD, view } };
+  private async begin(settings: Settings, room: Membership | null = null): Promise<void> {
+    const preview = await previewOf(settings, this.kata);
     if (storage.all().length > 0) notify("kept", "Your earlier practice is kept, under Practices.");
-    this.session.open(isPreviewed ? { ...saved, ...preview } : saved);
+    this.session.open({ ...storage.newPractice(settings, room), ...(preview && shown(preview)) });
   }
 
   private async beginAnother(secret = this.secret): Promise<void> {
     if (!(await this.mayLeave())) return;
     if (secret) {
       const joined = await askToJoin(secret, this.kata.name);
-      if (joined) this.begin(joined.settings, joined.room);
+      if (joined) await this.begin(joined.settings, joined.room);
     } else {
       const settings = await askForSettings(this.kata);
-      if (settings) this.begin(settings);
+      if (settings) await this.begin(settings);
     }
     if (this.session.isBlank) {
       const begin = button("Begin", () => void this.beginAnother());
@@ -179,6 +174,23 @@ const FORKED =
 const UNREADABLE =
   "A practice in this browser is damaged, or was saved by a newer version of this page. " +
   "It is left as it is.";
+
+/** The build has made one for each step, in the kata's own role. */
+async function previewOf({ at, role }: Settings, kata: KataData): Promise<View | null> {
+  if (role && role !== kata.preview.progress.role) return null;
+  if (!at) return kata.preview;
+  const step = kata.choices.steps.find(
+    ({ value, label }) => value === at || label.startsWith(`${at}. `),
+  );
+  if (!step) return null;
+  return fetched(`${build.addresses.previews}${step.value}.json`)
+    .then((response) => response.json() as Promise<View | null>)
+    .catch(() => null); // Python will show the same.
+}
+
+function shown({ files, ...view }: View): Partial<Saved> {
+  return { files, open: view.open, log: [view.said_html.join("\n")], last: { build: BUILD, view } };
+}
 
 function offer({ name, base64, html }: Download["download"]): void {
   const bytes = Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));

@@ -5,7 +5,7 @@ import type { Moves, MovesRequest, Refused, Reply, Request } from "./protocol";
 
 /** Where the build put each thing, and each file's size in bytes. */
 export interface Build {
-  addresses: Record<"bundle" | "pyodide" | "python" | "hypothesis" | "kata", string>;
+  addresses: Record<"bundle" | "pyodide" | "python" | "hypothesis" | "kata" | "previews", string>;
   sizes: Record<string, number>;
 }
 

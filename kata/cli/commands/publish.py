@@ -10,7 +10,7 @@ import click
 from kata.cli import completion
 from kata.cli.output import say, warn
 from kata.cli.views.screen import progress
-from kata.dojo.browser.data import kata_data
+from kata.dojo.browser.data import kata_data, step_previews
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.options import Runs
 from kata.dojo.core.project import Project
@@ -194,7 +194,10 @@ def _with_data(chapters: Sequence[Chapter], pool: Pool) -> Iterator[Chapter]:
     def with_data(run: Runs, chapter: Chapter) -> Chapter:
         kata, cards = chapter.kata, [card.name for card in chapter.cards]
         recording = Recording(kata, cards, following.get(kata.about.name, ""))
-        return chapter._replace(data=kata_data(recording, run)) if kata.steps else chapter
+        if not kata.steps:
+            return chapter
+        previews = step_previews(recording, run)
+        return chapter._replace(data=kata_data(recording, run), previews=previews)
 
     return pool.map(with_data, chapters)
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from kata.dojo.browser.playing import reply
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.options import Runs
+from kata.dojo.core.tree import Tree
 from kata.dojo.practice.rules import RULES
 from kata.dojo.practice.saved import Json, applied, changes
 from kata.dojo.practice.session import Recording
@@ -22,10 +23,21 @@ LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)  # So that the same kata always give
 def kata_data(recording: Recording, run: Runs) -> str:
     """`run` is for the preview, which is a real start."""
     kata, cards, next_kata = recording
-    first = reply(recording, {"command": "start", "settings": {}}, run, LONG_AGO)
     about = {"name": kata.about.name, "title": kata.about.title, "needs": kata.about.needs}
-    shown = {"preview": first["view"], "choices": _choices(kata)}
+    shown = {"preview": _started(recording, {}, run)["view"], "choices": _choices(kata)}
     return json.dumps(about | shown | {"recording": [_kata_json(kata), cards, next_kata]})
+
+
+def step_previews(recording: Recording, run: Runs) -> Tree:
+    """A file for each step: what a practice shows that begins with that step done."""
+    return {
+        f"{step.tag}.json": json.dumps(_started(recording, {"at": step.tag}, run).get("view"))
+        for step in recording.kata.steps
+    }
+
+
+def _started(recording: Recording, settings: Json, run: Runs) -> Json:
+    return reply(recording, {"command": "start", "settings": settings}, run, LONG_AGO)
 
 
 def _choices(kata: Kata) -> Json:

@@ -31,6 +31,7 @@ class Chapter(NamedTuple):
     report: Report | None = None
     no_report: str = ""  # Why the kata could not be mutated.
     data: str = ""  # What its practice page loads, as JSON.
+    previews: Tree = {}  # What that page shows of each step while Python loads.
 
 
 class Runtime(NamedTuple):
@@ -153,7 +154,8 @@ def _practice_files(
     files = {LICENCES: runtime.licences}
     for chapter in (each for each in chapters if each.kata.steps):
         kata = chapter.kata
-        downloads = {**common, "kata": _file(kata.about.name, ".json", chapter.data)}
+        data = _file(kata.about.name, ".json", chapter.data)
+        downloads = {**common, "kata": data, "previews": _folder("previews", chapter.previews)}
         loaded = {path: text for each in downloads.values() for path, text in each.files.items()}
         page = render(
             "play.html",
