@@ -9,7 +9,7 @@ from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
 from kata.dojo.practice.recording import placed
-from kata.dojo.practice.retro import Changeset, PracticeLog
+from kata.dojo.practice.retro import Changeset
 from kata.dojo.practice.saved import records
 from kata.dojo.practice.session import Recording, Session
 from kata.dojo.practice.situation import Outcome
@@ -85,7 +85,7 @@ class Practice:
 
     def log_for_retro(self):
         sent = self.run(lambda session: list(records(session.store)))
-        return PracticeLog("pair", [Changeset(each.entry, each.files) for each in sent])
+        return "pair", [Changeset(each.entry, each.files) for each in sent]
 
     def subjects(self):
         return [entry.subject for entry in self.history()]

@@ -2,9 +2,10 @@
 
 import random
 from itertools import cycle
+from typing import NamedTuple
 
 from kata.dojo.practice.history import Entry, message
-from kata.dojo.practice.retro import Changeset, PracticeLog
+from kata.dojo.practice.retro import Changeset, read_log
 from kata.dojo.practice.state import FILE, State, person, render_state
 from tests.commands import git
 
@@ -35,6 +36,15 @@ def sums(moves, people=("Ada", "Bo"), seed=0):
         yield Entry(kind, f"move {number}", "", facts, author, now), {CODE: code, TESTS: tests}
 
 
+class Told(NamedTuple):
+    name: str
+    commits: list
+
+
+def logs(*histories):
+    return [read_log(*each) for each in histories]
+
+
 def told(*commits, **settings):
     """A history whose answers are known. A commit is its second, kind, facts, author and files."""
     state = render_state(State("sums", people=(person("Ada"), person("Bo")))._replace(**settings))
@@ -43,7 +53,7 @@ def told(*commits, **settings):
         Changeset(Entry(kind, f"at {second}", "", facts, author, BEGAN + second), files)
         for second, kind, facts, author, files in commits
     )
-    return PracticeLog("pair", [start, *rest])
+    return Told("pair", [start, *rest])
 
 
 def write_practice(root, commits, branch="main"):

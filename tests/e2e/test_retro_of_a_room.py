@@ -54,7 +54,9 @@ def test_a_log_has_each_commits_changed_files(tmp_path):
     git("rm", "--quiet", "empty", cwd=root)
     git("-c", "user.name=Cy", "-c", "user.email=a@b", "commit", "--quiet", "-m", "gone", cwd=root)
     [log], _ = read_room([str(root)])
-    assert [commit.files for commit in log.commits] == [commits[0][1], {}, odd, {"empty": None}]
+    changed = [[(patch.path, patch.note) for patch in each.patches] for each in log.details]
+    assert changed == [[], [(path, "new file") for path in odd], [("empty", "removed")]]
+    assert log.account.tree == {**commits[0][1], "a b/:é.py": "1\n"}
 
 
 def test_each_dojo_branch_of_a_shared_remote_is_a_row(tmp_path):
@@ -121,5 +123,5 @@ def test_a_remote_that_does_not_answer_is_passed_over_in_the_stated_time(tmp_pat
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/bo.git"
         found, unread = read_room([url, str(ada)], timeout=0.3)
-    assert [past.name for past in found] == ["ada"]
+    assert [log.account.name for log in found] == ["ada"]
     assert unread == [f"{url}: it did not answer within 0.3 seconds."]

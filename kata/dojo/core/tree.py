@@ -4,6 +4,7 @@ Contents are text. Bytes that are not UTF-8 ride along as surrogate escapes, so 
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.util import decode_source
 from itertools import count, takewhile
@@ -221,12 +222,25 @@ def patches(before: Tree, after: Tree, paths: Iterable[str]) -> list[Patch]:
 def _patch_between(path: str, before: str | None, after: str | None) -> Patch:
     if any(isinstance(text, Opaque) or "\0" in text for text in (before, after) if text):
         return Patch(path, "not text", [])
-    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (before, after))
+    same = _same_start(before or "", after or "")
+    old, new = (_lines_of((text or "")[len(same) :]) for text in (before, after))
     note = "new file" if before is None else "removed" if after is None else ""
-    return Patch(path, note, list(_hunks(old, new)) if old != new else [])
+    return Patch(path, note, list(_hunks(old, new, same.count("\n"))) if old != new else [])
 
 
-def _hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[list[PatchLine]]:
+def _lines_of(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def _same_start(before: str, after: str) -> str:
+    """The lines that both begin with, short of those that a patch shows around its change."""
+    end = bisect(range(len(before)), False, key=lambda at: not after.startswith(before[: at + 1]))
+    for _ in range(CONTEXT + 2):
+        end = max(before.rfind("\n", 0, end), 0)
+    return before[: end + 1] if end else ""
+
+
+def _hunks(old: Sequence[str], new: Sequence[str], above: int) -> Iterator[list[PatchLine]]:
     """The ends that are the same are set aside first, so the cost follows the change."""
     from difflib import SequenceMatcher
 
@@ -234,6 +248,7 @@ def _hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[list[PatchLine]]:
     tail = _common(old[head:][::-1], new[head:][::-1])
     start, spare = max(head - CONTEXT, 0), max(tail - CONTEXT, 0)
     old, new = old[start : len(old) - spare], new[start : len(new) - spare]
+    start += above
     if min(len(old), len(new)) > MOST_MATCHED:
         yield [*_numbered("removed", old, 0), *_numbered("added", new, start)]
         return

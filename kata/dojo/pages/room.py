@@ -24,7 +24,7 @@ from kata.dojo.pages.render import (
     listing,
     render_in_pieces,
 )
-from kata.dojo.practice.retro import PAUSE, Account, Detail, Move, PracticeLog, accounts, details
+from kata.dojo.practice.retro import PAUSE, Account, Detail, Move, PracticeLog, accounts
 from kata.dojo.practice.status import Tick
 
 MOST_TICKS = 6
@@ -48,11 +48,7 @@ class Row(NamedTuple):
 def room_page(logs: Sequence[PracticeLog], now: int, unread: Sequence[str] = ()) -> str:
     """`unread` says why each practice that is missing is."""
     rows = [Row(n, each, each.state.step) for n, each in enumerate(accounts(logs, now), 1)]
-    sheets = (
-        (row, detail)
-        for row, log in zip(rows, logs, strict=True)
-        for detail in details(row.account.moves, log.commits)
-    )
+    sheets = ((row, detail) for row, log in zip(rows, logs, strict=True) for detail in log.details)
     return "".join(saved_page(rows, sheets, unread))
 
 

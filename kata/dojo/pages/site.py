@@ -10,6 +10,7 @@ from kata.dojo.core.tree import Tree, changed, to_bytes, under
 from kata.dojo.mutation.report import Report
 from kata.dojo.pages.mutation import mutation_page
 from kata.dojo.pages.render import asset, changes, listing, render
+from kata.dojo.practice.situation import NOTHING
 from kata.dojo.steps.formats import Card
 from kata.dojo.steps.markdown import blocks, prose
 from kata.dojo.steps.model import About, Kata, Move, Step, written
@@ -31,7 +32,7 @@ class Chapter(NamedTuple):
     report: Report | None = None
     no_report: str = ""  # Why the kata could not be mutated.
     data: str = ""  # What its practice page loads, as JSON.
-    previews: Tree = {}  # What that page shows of each step while Python loads.
+    previews: Tree = NOTHING  # What that page shows of each step while Python loads.
 
 
 class Runtime(NamedTuple):

@@ -323,22 +323,35 @@ def details(moves: Sequence[Move], commits: Iterable[Changeset]) -> Iterator[Det
     tree: Tree = {}
     for number, commit in zip(range(max(wanted, default=0) + 1), commits, strict=False):
         before, tree = commit.applied_to(tree)
-        for move in wanted.get(number, ()):
-            words = commit.entry.body if move.has_own_words else ""
-            yield Detail(move, words, patches(before, tree, move.paths))
+        yield from (_detail(move, commit, before, tree) for move in wanted.get(number, ()))
+
+
+def _detail(move: Move, commit: Changeset, before: Tree, after: Tree) -> Detail:
+    words = commit.entry.body if move.has_own_words else ""
+    return Detail(move, words, patches(before, after, move.paths))
 
 
 # Practices that are read whole
 
 
 class PracticeLog(NamedTuple):
-    name: str
-    commits: Sequence[Changeset]
+    account: Account
+    details: Sequence[Detail]
+
+
+def read_log(name: str, commits: Iterable[Changeset]) -> PracticeLog:
+    """No commit is kept, since each holds whole files."""
+    account, found = Account(name), list[Detail]()
+    for commit in commits:
+        before, after = commit.applied_to(account.tree)
+        account.add(commit)
+        found += [_detail(move, commit, before, after) for move in account.moves[len(found) :]]
+    return PracticeLog(account, found)
 
 
 def accounts(logs: Sequence[PracticeLog], now: int) -> list[Account]:
     """A red that is open lasts until now, or, on a later day, until the room's last commit."""
-    found = [Account(*log) for log in logs]
+    found = [log.account for log in logs]
     closing = max(account.began + account.last for account in found)
     for account in found:
         if account.open_red:

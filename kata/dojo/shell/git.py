@@ -50,6 +50,7 @@ NO_QUESTIONS = {
 }
 MODES: Mapping[str, type[str]] = {"100644": str, "100755": Script, "120000": Link}
 CHANGE = re.compile(r":\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0")  # A file's new mode, blob and path.
+COMMITS_AT_A_TIME = 50  # Their files are held in memory together.
 CHANGES = re.compile(r"\w+\0((?::[^\0]+\0[^\0]+\0)*)")  # A commit's hash, and those.
 
 
@@ -204,12 +205,16 @@ class Git(NamedTuple):
             for mode, _, blob, _, path in rows
         }
 
-    def changes(self, commits: Sequence[str], folder: str) -> list[dict[str, str | None]]:
+    def changes(self, commits: Sequence[str], folder: str) -> Iterator[dict[str, str | None]]:
         """For each commit but the first: the files that differ from the one before, or are gone."""
         steps = "".join(f"{commit} {parent}\n" for parent, commit in pairwise(commits))
         options = ("--stdin", "--always", "-r", "-z", "--no-renames", f"--relative={folder}")
         listed = CHANGES.findall(self("diff-tree", *options, stdin=steps))
-        changes = [CHANGE.findall(each) for each in listed]
+        for at in range(0, len(listed), COMMITS_AT_A_TIME):
+            yield from self._read([CHANGE.findall(c) for c in listed[at : at + COMMITS_AT_A_TIME]])
+
+    def _read(self, changes: Sequence[list[tuple[str, str, str]]]) -> list[dict[str, str | None]]:
+        """Each change is a mode, a blob and a path."""
         asked = "".join({f"{blob}\n" for change in changes for _, blob, _ in change})
         sizes = self("cat-file", "--batch-check", stdin=asked)
         found = re.findall(r"(\w+) blob (\d+)", sizes)

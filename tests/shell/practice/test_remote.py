@@ -153,7 +153,8 @@ def test_practices_that_first_hand_over_at_once_get_a_branch_each(steps, hub, tm
     assert [each.stderr for each in done] == ["", "", ""]
     assert sorted(tips(hub).values()) == sorted(each.git("rev-parse", "HEAD") for each in everyone)
     logs, faults = read_room([str(hub)])
-    assert (sorted(log.history[0].author for log in logs), faults) == (["Ada", "Bo", "Cy"], [])
+    first_names = sorted(log.account.state.people[0].name for log in logs)
+    assert (first_names, faults) == (["Ada", "Bo", "Cy"], [])
 
 
 def test_a_remote_with_other_things_on_main_gets_the_practice_beside_them(practice, steps, hub):

@@ -1,6 +1,6 @@
 from kata.cli.commands.retro import look_back
 from kata.dojo.practice.retro import accounts
-from tests.rooms import BEGAN, CODE, GREEN, RED, told
+from tests.rooms import BEGAN, CODE, GREEN, RED, logs, told
 
 CYCLE = [
     (10, "red", RED, "Ada", {}),
@@ -10,7 +10,7 @@ CYCLE = [
 
 
 def shown(*commits, now=0, **settings):
-    [account] = accounts([told(*commits, **settings)], BEGAN + now)
+    [account] = accounts(logs(told(*commits, **settings)), BEGAN + now)
     return list(look_back(account, unreported_hints=1))
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from kata.dojo.practice.retro import OVER, Account, accounts, alert, details, short_names
 from kata.dojo.practice.state import FILE, PARTNER, State, person, render_state
-from tests.rooms import BEGAN, CODE, GREEN, RED, TESTS, told
+from tests.rooms import BEGAN, CODE, GREEN, RED, TESTS, logs, told
 
 AMBER, BROKEN = {"Verdict": "amber"}, {"Verdict": "red"}
 
@@ -80,7 +80,7 @@ STUCK = told((60, "red", RED, "Ada", {}), (100, "wip", BROKEN, "Bo", {}))
     [([], 700, 640), ([HISTORY], 700, 640), ([HISTORY], 2 * OVER, 170), ([], 2 * OVER, 40)],
 )
 def test_an_open_red_lasts_until_now_or_until_the_room_closed(others, now, seconds):
-    stuck, *_ = accounts([STUCK, *others], BEGAN + now)
+    stuck, *_ = accounts(logs(STUCK, *others), BEGAN + now)
     assert (stuck.reds.values, stuck.longest_red.outcome) == ([seconds], "still open")
 
 

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -14,7 +15,7 @@ from toolz import groupby
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Patch, escape, read_patches
-from kata.dojo.practice.retro import Changeset, PracticeLog, short_names, without_password
+from kata.dojo.practice.retro import Changeset, PracticeLog, read_log, short_names, without_password
 from kata.dojo.practice.state import FILE
 from kata.dojo.shell.git import Git, GitFailed, NoGit
 from kata.dojo.shell.store.repository import folder_of, since_the_start, start_of
@@ -238,9 +239,9 @@ def _on_branches(git: Git, name: str) -> list[PracticeLog]:
     logs = {branch: log for branch, log in found if log}
     if not logs:
         raise UsageError("it holds no practice, on main or on a dojo/ branch.")
-    if len(logs) == 1:
-        return list(logs.values())
-    return [log._replace(name=f"{name} {branch}") for branch, log in logs.items()]
+    for branch, log in logs.items():
+        log.account.name = f"{name} {branch}" if len(logs) > 1 else name
+    return list(logs.values())
 
 
 def log_of(git: Git, revision: str, name: str) -> PracticeLog | None:
@@ -250,4 +251,4 @@ def log_of(git: Git, revision: str, name: str) -> PracticeLog | None:
     folder = folder_of(git, revision)
     first = git.tree(f"{history[0].hash}:{folder}")
     changes = git.changes([entry.hash for entry in history], folder)
-    return PracticeLog(name, list(map(Changeset, history, [first, *changes])))
+    return read_log(name, map(Changeset, history, chain([first], changes)))
