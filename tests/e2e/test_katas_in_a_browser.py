@@ -64,8 +64,8 @@ class Twins:
                 (self.folder / path).unlink()
 
     def go_on_to(self, at):
-        """`next` may stop on the way, to offer a refactoring or to ask for a test."""
-        for _ in range(3):
+        """`next` stops on the way, to offer each refactoring or to ask for a test."""
+        for _ in self.recording.steps:
             if self.position() < at:
                 self.do("next")
         assert self.position() >= at
