@@ -140,6 +140,17 @@ def test_nothing_scrolls_sideways(typist, width):
     assert not scrolls_sideways(typist.page)
 
 
+def test_on_a_phone_the_verdict_stays_in_sight_and_the_first_press_of_a_button_counts(typist):
+    typist.page.set_viewport_size({"width": 390, "height": 800})
+    typist.write(CODE, WRONG + "\n" * 60)
+    typist.page.locator(".cm-line").nth(30).click()
+    expect(typist.page.locator("#verdict")).to_be_in_viewport(ratio=1)
+    said = typist.text("#talk")
+    box = typist.page.locator("#commands [data-command=compare]").bounding_box()
+    typist.page.mouse.click(box["x"] + 10, box["y"] + 10, delay=100)
+    assert typist.wait().text("#talk") != said
+
+
 # Commands
 
 

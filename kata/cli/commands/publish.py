@@ -154,6 +154,7 @@ def cached_site(library: Library, names: Collection[str] = ()) -> Path:
     """
 
     def build(folder: Path) -> None:
+        warn("Building the site. That takes a minute or two, and later starts need not wait.")
         chapters = _outlines(library, list(map(library.kata, chosen)))
         runtime = bundling.runtime(warn)
         with Pool() as pool:

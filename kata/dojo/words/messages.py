@@ -267,7 +267,10 @@ def _of_the_partner(event: Event) -> str:
                 "Make it pass, or change the test if it is out of date."
             )
         case told.StillParked(test):
-            return f"`{test}` is parked. Bring it back, and make it pass."
+            return (
+                f"`{test}` is parked: it is skipped, or gone from its file. Bring it back, and "
+                "make it pass. Or take the recorded test and code with `kata skip`."
+            )
         case told.Leap(lines, smaller):
             tests = "\n".join(f"- {move.heading}" for move in smaller[:5])
             return (
