@@ -154,9 +154,9 @@ def cached_site(library: Library, names: Collection[str] = ()) -> Path:
     """
 
     def build(folder: Path) -> None:
-        warn("Building the site. That takes a minute or two, and later starts need not wait.")
         chapters = _outlines(library, list(map(library.kata, chosen)))
         runtime = bundling.runtime(warn)
+        warn("Building the site. That takes a minute or so, and later starts need not wait.")
         with Pool() as pool:
             chapters = list(_with_data([_played(each, pool, warn) for each in chapters], pool))
         write_tree(folder, site(chapters, _command(library), runtime=runtime))
