@@ -52,7 +52,8 @@ def test_a_rebuild_renames_what_changed_and_without_play_all_of_it_goes(steps, t
     step.write_text(step.read_text().replace(".upper()", ".lower()"))
     assert "is shown as red" in kata("site", site, "--play", "--no-mutation", env=CACHE).stderr
     after = {file.name for file in (site / "play").iterdir()}
-    assert [name.partition("-")[0] for name in before ^ after] == ["loud", "loud"]
+    renamed = sorted(name.partition("-")[0] for name in before ^ after)
+    assert renamed == ["loud", "loud", "previews", "previews"]
 
     kata("site", site, "--no-mutation")
     assert not list(site.rglob("play*"))
