@@ -192,9 +192,8 @@ export interface Task {
   kind: "test" | "code" | "refactor" | "next" | "done";
   /** One or two sentences. */
   html: string;
-  /** The names to use. This and the dialogue may be empty. */
+  /** The names to use. It may be empty. */
   names_html: string;
-  dialogue_html: string;
 }
 
 export interface Aim {

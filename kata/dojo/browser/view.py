@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kata.dojo.browser.markup import phrase, prose, told
+from kata.dojo.browser.markup import phrase, told
 from kata.dojo.core.text import harmless
 from kata.dojo.core.tree import changed
 from kata.dojo.core.verdict import Failure, Run, Trouble, Verdict
@@ -77,7 +77,6 @@ def view(moment: Moment, offered: Mapping[str, Key]) -> Json:
             "kind": report.task.kind,
             "html": phrase(report.task.text),
             "names_html": phrase(names_to_use(report.task.names)),
-            "dialogue_html": prose(report.task.dialogue),
         },
         "aims": list(map(_aim, report.aims)),
         "wants_status": any(aim.met is None for aim in report.aims),
