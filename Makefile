@@ -36,8 +36,10 @@ site: .venv/has-tool
 serve: .venv/has-tool
 	@$(BIN)/kata serve
 
+# Pytest compiles each plugin's package anew, so only the one that is needed is loaded.
 test-unit: .venv/has-test
-	$(BIN)/pytest --quiet tests/unit kata
+	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest --quiet -p xdist --numprocesses=auto --maxprocesses=4 \
+		tests/unit kata
 
 test: .venv/has-test
 	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal

@@ -1,5 +1,6 @@
 """Every test runs apart from the user's own cache, git settings and steps folder."""
 
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,12 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start from it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+gc.set_threshold(100_000)  # With the next hook, this saves a fifth of the unit tests' time.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # All that is imported lives to the end, so the garbage collector may skip it.
 
 
 @pytest.fixture(scope="session", autouse=True)

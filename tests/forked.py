@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 from threading import current_thread, main_thread
 
 from kata.cli.main import MENU, main
-from kata.dojo.core.options import Options
 from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.runner import Options
 from kata.dojo.shell.runner import PytestRunner
 
 READ_AT_THE_START = ("PYTHON", "LC_", "LANG", "TZ", "TMP")

@@ -17,7 +17,7 @@ from threading import Thread
 
 import pytest
 
-from kata.dojo.browser.data import kata_data
+from kata.dojo.browser.kata_json import kata_data
 from kata.dojo.practice.session import Recording
 from kata.dojo.shell import bundling
 from kata.dojo.shell.disk import write_tree

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kata.dojo.core.moves import Remark
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.check import Words, check
-from kata.dojo.practice.recording import placed
+from kata.dojo.practice.positions import placed
 from kata.dojo.practice.retro import Changeset
 from kata.dojo.practice.saved import records
 from kata.dojo.practice.session import Recording, Session
@@ -20,7 +20,7 @@ from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.session import opened, runners_for
 from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.recording import record
+from kata.dojo.shell.record import record
 from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.model import find, for_learners
 from kata.dojo.words.messages import message

@@ -13,7 +13,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from kata.dojo.practice.reports import Settings
+from kata.dojo.practice.room_reports import Settings
 from kata.dojo.server.room import Room
 from tests.commands import KATA
 

@@ -1,7 +1,7 @@
 """Runs as plain values, for the tests of decisions."""
 
-from kata.dojo.core.checks import written_tests
 from kata.dojo.core.verdict import Failure, Run, Trouble
+from kata.dojo.core.written_tests import written_tests
 
 
 def ran(tree, *failing, skipped=(), error="AssertionError"):

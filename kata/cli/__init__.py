@@ -1,1 +1,1 @@
-"""The commands: all reading of input and all printing."""
+"""The commands: flags in, words out."""

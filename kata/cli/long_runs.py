@@ -65,7 +65,7 @@ class Stopping:
             raise KeyboardInterrupt
 
 
-class Progress:
+class ProgressLog:
     """A bar in a terminal. In a log, a line now and then on standard error, if the work is slow."""
 
     def __init__(self, heading: Sequence[str]) -> None:

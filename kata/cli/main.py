@@ -97,7 +97,7 @@ MENU: Menu = {
         "new": (".author", "Start a kata, empty or from given code."),
         "edit": (".author", "Open a recorded move for a change."),
         "record": (".author", "Write a practice folder's work as step files."),
-        "verify": (".publish", "Check that every move is red or green as recorded."),
+        "verify": (".verify", "Check that every move is red or green as recorded."),
         "journal": (".author", "Write JOURNAL.md from the step files."),
     },
 }

@@ -74,10 +74,14 @@ def timed(*command, cwd=None, env=None, codes=(0,), gauge=False):
 
 
 def family_megabytes(pid):
+    """A child that has yet to start its program borrows its parent's memory, and is not counted."""
     total = 0
     with suppress(psutil.Error):
-        for member in (psutil.Process(pid), *psutil.Process(pid).children(recursive=True)):
+        head = psutil.Process(pid)
+        for member in (head, *head.children(recursive=True)):
             with suppress(psutil.Error):
+                if member != head and member.cmdline() == head.cmdline():
+                    continue
                 memory = member.memory_full_info()
                 total += getattr(memory, "pss", memory.rss)
     return total / 2**20

@@ -58,6 +58,12 @@ EQUIVALENT = {
     },
 }
 REMOVED = 0.6
+# A mutant may build an endless list. Its test should fail before the machine does.
+PYTEST_IN_2_GB = """
+import resource, runpy
+resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+runpy.run_module("pytest", run_name="__main__")
+"""
 
 
 def cold(tree, *arguments, python=sys.executable):
@@ -68,7 +74,7 @@ def cold(tree, *arguments, python=sys.executable):
 
 
 def pytest_in(folder, *arguments, python=sys.executable):
-    command = python, "-m", "pytest", "-q", "--tb=no", *arguments
+    command = python, "-c", PYTEST_IN_2_GB, "-q", "--tb=no", *arguments
     return timed(*command, cwd=folder, env={"PYTHONPATH": "src", **NO_PLUGINS}, codes=range(6))
 
 

@@ -8,6 +8,7 @@ from kata.dojo.practice.download import download
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import next_move
 from kata.dojo.practice.saved import records
+from kata.dojo.practice.store import SAVE
 from tests.commands import git, kata, read_folder
 from tests.practice import ADA, BO, MemoryPractice, Practice
 from tests.sample import CODE, FAKE, TIDY
@@ -22,7 +23,7 @@ def played(steps, runner):
     practice.write(CODE, FAKE).check()
     practice.do(next_move)
     practice.do(hint)
-    practice.write(CODE, "a save").store.keep_save("amber")
+    practice.write(CODE, "a save").store.keep_point(SAVE, "amber", practice.store.files)
     return practice.write(CODE, UNFINISHED)
 
 
@@ -47,7 +48,7 @@ def test_a_download_keeps_every_commit_point_note_and_file(played, file, tmp_pat
 
 def test_it_plays_on_in_the_terminal(file, tmp_path):
     root = tmp_path / "mine"
-    assert "kata watch" in kata("join", file, root, "--as", "Cy").stdout
+    assert "kata watch" in " ".join(kata("join", file, root, "--as", "Cy").stdout.split())
     assert "Hint 2 of 2" in kata("hint", cwd=root).stdout
     (root / CODE).write_text(TIDY)
     assert "green: two is two" in kata("check", cwd=root).stdout
@@ -63,6 +64,14 @@ def test_a_download_that_the_browser_has_unzipped_is_taken_too(played, file, tmp
     ZipFile(file).extractall(tmp_path)
     assert "kata join" in kata("check", cwd=tmp_path / "fizz", code=2).stderr
     kata("join", "fizz", "mine", cwd=tmp_path)
+    assert read_folder(tmp_path / "mine") == played.store.files
+
+
+def test_a_repository_around_an_unzipped_download_hides_none_of_it(played, file, tmp_path):
+    git("init", "--quiet", "around", cwd=tmp_path)
+    (tmp_path / "around/.gitignore").write_text("tests/\n")
+    ZipFile(file).extractall(tmp_path / "around")
+    kata("join", "around/fizz", "mine", cwd=tmp_path)
     assert read_folder(tmp_path / "mine") == played.store.files
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import changed, under
-from kata.dojo.practice.recording import answer_to, must_wait, position, tidies_the_code
+from kata.dojo.practice.positions import answer_to, must_wait, position, tidies_the_code
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.library import Library

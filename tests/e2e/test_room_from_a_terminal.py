@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from kata.dojo.practice.reports import TOO_LARGE, Report
+from kata.dojo.practice.room_reports import TOO_LARGE, Report
 from kata.dojo.practice.state import read_state
 from kata.dojo.shell.disk import write_tree
-from kata.dojo.shell.store.outbox import Outbox
+from kata.dojo.shell.practising.outbox import Outbox
 from tests.commands import eventually, git, kata, posix_only
 from tests.sample import CODE, FAKE
 from tests.serving import LOOPBACK, kept, served
@@ -83,7 +83,7 @@ def test_a_pair_joins_with_the_coachs_settings_and_is_told_what_is_sent(folder, 
     assert (state.turn_minutes, bool(state.turn_began)) == (5, True)
     with kept(data) as room:
         [pair] = room.pairs.values()
-        assert (pair.name, pair.driver(pair.heard)) == ("Ada & Bo", "Ada")
+        assert (pair.name, pair.driver(pair.moved)) == ("Ada & Bo", "Ada")
         status = json.loads(kata("status", "--json", cwd=folder).stdout)
         assert pair.standing[1:4] == (status["step"], *status["steps"].values())
     assert arrived(data)[0].record.files[CODE] == FAKE

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from kata.dojo.practice.reports import LARGEST_REPORT
-from kata.dojo.server.listening import own_address
+from kata.dojo.practice.room_reports import LARGEST_REPORT
+from kata.dojo.server.addresses import own_address
 from tests.commands import kata, posix_only
 from tests.serving import LOOPBACK, Server, SimulatedPair, fetch, kept, served
 

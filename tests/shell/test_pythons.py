@@ -7,9 +7,10 @@ import sys
 import pytest
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Script
 from kata.dojo.shell.disk import files_in, write_tree
-from kata.dojo.shell.pythons import OWN, install_command, python_for
+from kata.dojo.shell.pythons import OWN, install_command, installed, python_for
 from tests.commands import git, posix_only
 from tests.projects import environment
 
@@ -109,3 +110,8 @@ def test_an_environment_is_no_part_of_the_project(root, mark):
     assert files_in(root) == ["fares.py"]
     git("init", cwd=root)
     assert files_in(root) == ["fares.py"]
+
+
+def test_a_script_named_main_is_not_installed():
+    tree = {"app/__main__.py": "", "toolz/__init__.py": ""}
+    assert installed(Project(), tree, tree) == ["."]

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from kata.dojo.practice.reports import TOO_LARGE, Move, Report, Settings, Standing
+from kata.dojo.practice.room_reports import TOO_LARGE, Report, SentMove, Settings, Standing
 from kata.dojo.practice.saved import Record
 from kata.dojo.practice.state import Person
 from kata.dojo.server.room import Limits, Refusal, Room
@@ -14,7 +14,9 @@ NOW, HOUR = 1_800_000_000, 3600
 
 
 def move(heading, time=NOW, **files):
-    return Move(Record(f"green: {heading}\n\nKata-Move: green\n", Person("A", "a@b"), time, files))
+    return SentMove(
+        Record(f"green: {heading}\n\nKata-Move: green\n", Person("A", "a@b"), time, files)
+    )
 
 
 def send(room, first, *moves, key=ADA, clock=NOW, now=NOW):
@@ -76,7 +78,7 @@ def test_it_opens_again_as_it_was(tmp_path):
         before = room.settings, room.pairs_secret, room.coach_secret, list(room.moves(1))
     with closing(Room(tmp_path)) as room:
         assert (room.settings, room.pairs_secret, room.coach_secret, list(room.moves(1))) == before
-        assert (room.number_of(ADA), room.pairs[1].name, room.pairs[1].heard) == (1, "Ada", NOW)
+        assert (room.number_of(ADA), room.pairs[1].name) == (1, "Ada")
 
 
 @pytest.mark.parametrize("error", [0, -30, HOUR, -9 * 365 * 24 * HOUR])

@@ -23,7 +23,7 @@ from kata.cli.views.screen import (
 from kata.dojo.authoring.inherited import inherited, unfit
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
-from kata.dojo.practice.recording import placed
+from kata.dojo.practice.positions import placed
 from kata.dojo.practice.state import Role, State
 from kata.dojo.shell.authoring import (
     JOURNAL,
@@ -38,7 +38,7 @@ from kata.dojo.shell.authoring import (
 from kata.dojo.shell.disk import read_as_found, write_whole
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.starting import start
-from kata.dojo.shell.recording import Rebase, give_up, record
+from kata.dojo.shell.record import Rebase, give_up, record
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.repository import Repository
 from kata.dojo.steps.model import About, Given, kata_name, select

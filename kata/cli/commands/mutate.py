@@ -12,17 +12,16 @@ from typing import Any, NamedTuple
 
 import click
 
-from kata.cli.long_runs import Progress, Stopping
+from kata.cli.long_runs import ProgressLog, Stopping
 from kata.cli.output import say, say_json, warn
 from kata.cli.views.mutation import choices, summary
 from kata.cli.views.screen import Screen
 from kata.dojo.core.errors import AnswerIsNo, UsageError, unknown
 from kata.dojo.core.text import counted
 from kata.dojo.core.tree import to_bytes, to_text
-from kata.dojo.mutation.gaps import MARKDOWN_MARK, annotations, markdown
+from kata.dojo.mutation.exports import MARKDOWN_MARK, annotations, markdown, stryker
 from kata.dojo.mutation.mutant import patch, with_id
 from kata.dojo.mutation.report import Report
-from kata.dojo.mutation.stryker import stryker
 from kata.dojo.mutation.target import PRACTICE, Focus, Target, mutmut_table, unheeded
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import require_free_for_a_page, write_whole
@@ -157,7 +156,7 @@ def mutate_command(context: click.Context, /, **given: Any) -> None:
             require_a_new_test_file(flags.write, targets[-1])
         notes = [choices(targets[-1], targets[-1].why_python)] if targets[-1].project.folder else []
         try:
-            with Progress(notes) as progress:
+            with ProgressLog(notes) as progress:
                 report = _report(targets, flags, pool, progress.watch)
         except Interrupted as interrupted:
             report = interrupted.report
@@ -267,9 +266,7 @@ def _notes_of_a_practice(root: Path) -> Mapping[str, Any]:
     if (root / PRACTICE).exists():
         from kata.dojo.shell.store.repository import Repository
 
-        with suppress(
-            UsageError
-        ):  # A copy of a practice, without its history, can still be mutated.
+        with suppress(UsageError):  # A copy of a practice, with no history, can still be mutated.
             return Repository.around(root).recall()
     return {}
 

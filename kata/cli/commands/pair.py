@@ -10,10 +10,10 @@ import click
 from kata.cli.commands.practice import answer, decide, practice
 from kata.cli.views.screen import Screen, is_interactive, plain, prose
 from kata.dojo.core.errors import UsageError
+from kata.dojo.practice.branches import SharedPractice, listed, meant, only
 from kata.dojo.practice.check import waiting_mutant
 from kata.dojo.practice.events import Event, Tested
-from kata.dojo.practice.pairing import introduce, regroup
-from kata.dojo.practice.sharing import Shared, listed, meant, only
+from kata.dojo.practice.people import introduce, regroup
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import person
 from kata.dojo.shell.library import Library
@@ -96,7 +96,9 @@ def join_command(
     answer(partial(_arrive, name=name, news=news), root)
 
 
-def _choose(practices: Sequence[Shared], branch: str | None, name: str | None) -> Shared:
+def _choose(
+    practices: Sequence[SharedPractice], branch: str | None, name: str | None
+) -> SharedPractice:
     practices = meant(practices, branch, name)
     if len(practices) == 1 or not is_interactive():
         return only(practices)

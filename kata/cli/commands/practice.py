@@ -20,24 +20,24 @@ from kata.dojo.core.project import Project
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import turns
 from kata.dojo.practice.check import Words, check
+from kata.dojo.practice.constraints import Breach
 from kata.dojo.practice.events import (
     Committed,
     Examples,
     Judged,
     LeftOut,
-    Mistake,
     MutantWaits,
     News,
     NotOverwritten,
+    Searched,
     Untracked,
 )
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import compare, next_move, skip
-from kata.dojo.practice.rules import Breach
-from kata.dojo.practice.session import describe, undo
 from kata.dojo.practice.situation import Decision, Outcome
 from kata.dojo.practice.state import State
 from kata.dojo.practice.status import Status, findings, status
+from kata.dojo.practice.undo import describe, undo
 from kata.dojo.search.purity import Impurities
 from kata.dojo.shell.practising.review import challenge, review
 from kata.dojo.shell.practising.session import Command, GitSession, opened, runners_for
@@ -239,7 +239,7 @@ def _review_as_json(outcome: Outcome) -> dict[str, object]:
         match event:
             case Run():
                 table |= event.figures()
-            case Mistake(example, tried, failure):
+            case Searched(example, tried, failure):
                 failures.append(failure)
                 table |= {"counterexample": example and example._asdict(), "tried": tried}
             case Impurities(found, failure):

@@ -28,10 +28,11 @@ from kata.cli.views.screen import (
     run_in_full,
 )
 from kata.dojo.core.errors import UsageError, unknown
-from kata.dojo.core.options import USUAL, OldCommit, Options
+from kata.dojo.core.patches import LINE_CHANGES, Patch
 from kata.dojo.core.project import project_of
+from kata.dojo.core.runner import USUAL, OldCommit, Options
 from kata.dojo.core.text import counted
-from kata.dojo.core.tree import LINE_CHANGES, Patch, Tree
+from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.state import FILE, read_state

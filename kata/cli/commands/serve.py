@@ -12,17 +12,17 @@ from kata.cli.commands.publish import cached_site
 from kata.cli.output import say, warn
 from kata.dojo.core.errors import UsageError
 from kata.dojo.server import coach, pairs
-from kata.dojo.server.app import application
-from kata.dojo.server.listening import (
+from kata.dojo.server.addresses import (
     THIS_MACHINE,
     USUAL_PORT,
-    Place,
+    Address,
+    address_of_a_room,
     given_out,
     listen,
     own_address,
-    place_of_a_room,
     serve,
 )
+from kata.dojo.server.app import application
 from kata.dojo.server.room import Room
 from kata.dojo.shell.library import Library
 
@@ -76,9 +76,9 @@ def serve_command(
 
 
 def _serve_the_site(library: Library, port: int | None) -> None:
-    with listen(Place(THIS_MACHINE, port)) as listener:
+    with listen(Address(THIS_MACHINE, port)) as listener:
         app = application(cached_site(library))
-        say(f"The site is at {Place(*listener.getsockname()).url}/")
+        say(f"The site is at {Address(*listener.getsockname()).url}/")
         sys.stdout.flush()
         warn("Ctrl-C ends it.")
         serve(app, listener)
@@ -87,11 +87,11 @@ def _serve_the_site(library: Library, port: int | None) -> None:
 def _serve_a_room(library: Library, host: str | None, port: int | None, data: Path) -> None:
     with closing(Room(data)) as room:
         last_time = room.database.get("place")
-        place = place_of_a_room(host, port, last_time and Place(*last_time))
+        place = address_of_a_room(host, port, last_time and Address(*last_time))
         with listen(place) as listener:
             bound_to, bound_port, *_ = listener.getsockname()
-            room.database.set("place", Place(place.host, bound_port))
-            url = Place(given_out(place.host, bound_to, own_address), bound_port).url
+            room.database.set("place", Address(place.host, bound_port))
+            url = Address(given_out(place.host, bound_to, own_address), bound_port).url
             for_pairs = f"{url}/room/{room.pairs_secret}"
             site = _site_if_possible(library)
             routes = [*pairs.routes(room, bool(site)), *coach.routes(room, library, for_pairs)]

@@ -23,12 +23,11 @@ from kata.cli.views.screen import (
     verdict_line,
 )
 from kata.dojo.core.errors import UsageError
+from kata.dojo.practice.constraints import RULES
 from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.navigator import names_to_use
-from kata.dojo.practice.recording import position
-from kata.dojo.practice.reports import Settings
-from kata.dojo.practice.rules import RULES
-from kata.dojo.practice.sending import for_kata, with_coachs_settings
+from kata.dojo.practice.positions import position
+from kata.dojo.practice.room_reports import Settings, for_kata, with_coachs_settings
 from kata.dojo.practice.situation import CARD_FILE, Outcome
 from kata.dojo.practice.starting import opening, with_people
 from kata.dojo.practice.state import (
@@ -42,12 +41,11 @@ from kata.dojo.practice.state import (
     person,
 )
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.practising.reporting import join_room
+from kata.dojo.shell.practising.outbox import coachs_settings, join_room, room_address
 from kata.dojo.shell.practising.runners import Runners
 from kata.dojo.shell.practising.starting import done, init, start
 from kata.dojo.shell.pythons import python_for
 from kata.dojo.shell.runner import PytestRunner
-from kata.dojo.shell.store.outbox import coachs_settings, room_address
 from kata.dojo.shell.store.remote import address
 from kata.dojo.shell.store.repository import Repository, git_user
 from kata.dojo.steps.model import ROLES

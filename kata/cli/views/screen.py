@@ -13,6 +13,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from kata.dojo.core.testid import file_of, name_in_file
 from kata.dojo.core.text import harmless
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Failure, Run, Trouble
@@ -170,7 +171,7 @@ def run_details(run: Run) -> RenderableType:
 
 
 def failure_lines(failure: Failure) -> Iterator[Text]:
-    file, _, test = failure.test.partition("::")
+    file, test = file_of(failure.test), name_in_file(failure.test)
     yield Text.assemble(
         plain(f"{test}  " if test else "", "bold"), plain(str(failure.place or file), "dim")
     )

@@ -35,10 +35,10 @@ from kata.dojo.practice.events import Event
 from kata.dojo.practice.state import FILE, State, read_state
 from kata.dojo.practice.status import Findings, latest_findings, status
 from kata.dojo.shell.keyboard import Keyboard
-from kata.dojo.shell.practising.lookout import Lookout
 from kata.dojo.shell.practising.session import GitSession, opened, runners_for
 from kata.dojo.shell.practising.watching import (
     FolderWatcher,
+    RemoteWatcher,
     WatchRunner,
     keep_save,
     with_saved_code,
@@ -143,14 +143,14 @@ class Loop:
         self.files, self.is_a_rerun = self.watcher.look(), False
         self.model = Model(session.state, datetime.now(UTC), bool(Remote.of(self.repository)))
         self.situation = session.situation
-        self.lookout = self.runners.enter_context(Lookout(self.repository, session.state))
+        self.remote = self.runners.enter_context(RemoteWatcher(self.repository, session.state))
         self.findings: Findings | None = None  # The last command's, until the files change.
         self.began = self.looked = time.monotonic()
 
     def run(self) -> None:
         while self.model.queue or not self.model.is_over:
             self.began = self.looked = time.monotonic()
-            self.update(datetime.now(UTC), Looked(self.lookout.is_behind))
+            self.update(datetime.now(UTC), Looked(self.remote.is_behind))
             if self.model.queue:
                 self.run_command(self.model.queue[0])
             elif self.model.is_stale:
@@ -251,8 +251,8 @@ class Loop:
         except (UsageError, Cancelled) as why:
             reply = str(why)
         has_written = bool(self.look())
-        self.lookout.recheck()
-        self.update(Answered(reply, self.state(), has_written), Looked(self.lookout.is_behind))
+        self.remote.recheck()
+        self.update(Answered(reply, self.state(), has_written), Looked(self.remote.is_behind))
         self.findings = latest_findings(self.model.events, None if has_written else self.findings)
         self.show_status()
 

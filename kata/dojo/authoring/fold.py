@@ -16,8 +16,8 @@ from kata.dojo.core.moves import (
     checkpoint_after,
     name_move,
 )
-from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.practice.history import Entry
 from kata.dojo.steps.model import Move

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from tempfile import mkdtemp
 
-from kata.dojo.browser.data import read_recording
+from kata.dojo.browser.kata_json import read_recording
 from kata.dojo.browser.playing import reply
 from kata.dojo.browser.runner import InProcessRunner, Page
 

@@ -9,9 +9,10 @@ from datetime import datetime
 from itertools import islice
 
 from kata.dojo.browser import markup
-from kata.dojo.browser.view import Moment, is_shown, view
+from kata.dojo.browser.view import SCAFFOLD, Moment, is_shown, view
 from kata.dojo.core.errors import UsageError, unknown
-from kata.dojo.core.options import USUAL, Options, Runs
+from kata.dojo.core.excluded import is_secret
+from kata.dojo.core.runner import USUAL, Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import saved
@@ -20,7 +21,7 @@ from kata.dojo.practice.download import download, paths_fault
 from kata.dojo.practice.events import Event
 from kata.dojo.practice.navigator import names_to_use
 from kata.dojo.practice.partner import next_move
-from kata.dojo.practice.reports import Move, batch, move_json
+from kata.dojo.practice.room_reports import SentMove, batch, move_json
 from kata.dojo.practice.saved import Json
 from kata.dojo.practice.session import Recording, Session
 from kata.dojo.practice.starting import opening, start_in_memory, with_people
@@ -92,8 +93,10 @@ class Play:
         kept = {path: text for path, text in self.store.files.items() if not is_shown(path, text)}
         if fault := paths_fault({*kept, *files}):
             raise UsageError(f"{fault}. Rename the file.")
-        if taken := [path for path, text in files.items() if not is_shown(path, text or "\n")]:
+        if taken := sorted(files.keys() & SCAFFOLD):
             raise UsageError(f"the practice itself needs the name `{taken[0]}`. Rename the file.")
+        if secrets := list(filter(is_secret, files)):
+            raise UsageError(f"`{secrets[0]}` is a name for secrets. Rename the file.")
         self.store.files = {**kept, **files}
 
     def do(self, name: str) -> Sequence[Event]:
@@ -138,7 +141,7 @@ def _start(recording: Recording, request: Json, run: Runs, now: datetime) -> Jso
 def _moves(store: MemoryStore, first: int, most: int) -> list[Json]:
     """For a report to a room."""
     waiting = islice(saved.records(store, first), most)
-    return [move_json(each) for each in batch(map(Move, waiting))]
+    return [move_json(each) for each in batch(map(SentMove, waiting))]
 
 
 def _download(play: Play) -> Json:

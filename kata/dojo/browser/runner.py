@@ -24,10 +24,10 @@ import pytest
 
 from kata.dojo.browser import timers
 from kata.dojo.browser.isolation import isolated
-from kata.dojo.core.options import USUAL, Mutating, Options, Probe
 from kata.dojo.core.project import KATA
+from kata.dojo.core.runner import USUAL, Mutating, Options, Probe
 from kata.dojo.core.tree import Tree
-from kata.dojo.core.verdict import Event, Run, Trouble, run_of
+from kata.dojo.core.verdict import Run, Trouble, WorkerEvent, run_of
 from kata.dojo.practice.state import FILE
 from kata.dojo.worker import internals
 from kata.dojo.worker.compiling import Compiler
@@ -72,9 +72,8 @@ class InProcessRunner:
     def run(self, tree: Tree, options: Options = USUAL, page: Page = Page()) -> Run:  # noqa: B008
         started, guard = monotonic(), Guard(_name(tree, options), options, page)
         self._write(tree)
-        code = Context().run(
-            self._test, tree, options, guard
-        )  # `decimal` keeps its settings there.
+        fresh = Context()  # `decimal` keeps its settings there.
+        code = fresh.run(self._test, tree, options, guard)
         page.beat("", SECONDS_BETWEEN_RUNS)
         output = read_bytes(str(self._output), most=OUTPUT_SHOWN).decode(errors="replace")
         return run_of(guard.events, guard.trouble, code)._replace(
@@ -170,7 +169,7 @@ class Guard:
     """A pytest plugin that keeps one run's events, and holds the run to its limits."""
 
     def __init__(self, name: str, options: Options, page: Page) -> None:
-        self.events: list[Event] = []
+        self.events: list[WorkerEvent] = []
         self.trouble: Trouble | None = None
         self._page, self._seconds = page, options.limits.cpu * SLOWER or SECONDS
         self._tests, self._last_beat = 0, 0.0

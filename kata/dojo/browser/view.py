@@ -4,43 +4,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kata.dojo.browser.markup import phrase, told
+from kata.dojo.core.testid import name_in_file
 from kata.dojo.core.text import harmless
 from kata.dojo.core.tree import changed
 from kata.dojo.core.verdict import Failure, Run, Trouble, Verdict
-from kata.dojo.practice import progress, recording, solo, turns
+from kata.dojo.practice import positions, progress, solo, turns
 from kata.dojo.practice.commands import Key
+from kata.dojo.practice.constraints import Breach
 from kata.dojo.practice.events import Event, Judged
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.reports import standing_json, standing_of
-from kata.dojo.practice.rules import Breach
+from kata.dojo.practice.room_reports import standing_json, standing_of
 from kata.dojo.practice.saved import HISTORY, Json
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import FILE, Role
-from kata.dojo.practice.status import Doing, Findings, Status, Tick, status
+from kata.dojo.practice.status import AimStatus, Findings, Status, TaskKind, status
 from kata.dojo.words.lessons import names_to_use, place_in_the_kata
 from kata.dojo.words.messages import who_drives
 from kata.dojo.words.runs import SUSPICIONS, cautions, clipped, complaint, printed
 
 MOST_FAILURES = 10
-RUNAWAYS = (
-    Trouble.TIME,
-    Trouble.FLOOD,
-    Trouble.DIED,
-)  # To a learner, a test that never ends fails.
+# To a learner, a test that never ends fails.
+RUNAWAYS = (Trouble.TIME, Trouble.FLOOD, Trouble.DIED)
 # What a practice needs in a terminal, and a learner need not see.
 SCAFFOLD = {FILE, HISTORY, "README.md", "pyproject.toml", ".gitattributes", ".gitignore"}
-HELP = {
-    "check": "Run the tests, name the move and keep it.",
-    "next": "Let the recorded partner make the next move.",
-    "hint": "Give one more hint.",
-    "compare": "Show your code against the recorded code that passes the same tests.",
-    "skip": "Take the recorded answer.",
-    "undo": "Take back the last command. You can undo an undo.",
-    "review": "Look for an input on which your code is wrong, and for impure lines.",
-    "land": "Add the counter-example as a failing test.",
-    "mutant": "Find a mistake in your code that your tests would miss.",
-    "pass": "Give the turn to the next person.",
-}
 
 
 class Moment(NamedTuple):
@@ -101,7 +87,7 @@ def _verdict(run: Run) -> Json:
 
 def _failure(failure: Failure) -> Json:
     return {
-        "test": harmless(failure.test.partition("::")[2] or failure.test),
+        "test": harmless(name_in_file(failure.test) or failure.test),
         "place": failure.place and failure.place._asdict(),
         "source": harmless(clipped(failure.source)),
         "message": harmless(complaint(failure)),
@@ -114,7 +100,7 @@ def _remarks(moment: Moment) -> Iterator[Breach | Judged]:
         yield moment.found
 
 
-def _aim(aim: Tick) -> Json:
+def _aim(aim: AimStatus) -> Json:
     return {"html": phrase(aim.text), "met": aim.met, "places": [p._asdict() for p in aim.places]}
 
 
@@ -123,7 +109,7 @@ def _offer(letter: str, key: Key, suggested: str) -> Json:
         "command": key.name,
         "label": key.name.title(),
         "key": letter,
-        "help": HELP[key.name],
+        "help": key.help,
         "question": key.question,
         "is_suggested": key.name == suggested,
     }
@@ -135,21 +121,21 @@ def _suggested(moment: Moment, report: Status) -> str:
     is_met = bool(report.aims) and all(aim.met for aim in report.aims)
     if situation.state.asked:
         return "next" if is_met else ""
-    if not situation.is_checked and (moment.verdict.is_passing or kind is Doing.NEXT):
+    if not situation.is_checked and (moment.verdict.is_passing or kind is TaskKind.NEXT):
         return "check"
-    is_free = kind is Doing.REFACTOR and not report.aims
-    return "next" if is_met or is_free or kind is Doing.NEXT else ""
+    is_free = kind is TaskKind.REFACTOR and not report.aims
+    return "next" if is_met or is_free or kind is TaskKind.NEXT else ""
 
 
 def _files_to_open(moment: Moment, report: Status) -> Iterator[str]:
     """The likeliest first."""
     situation, kata = moment.situation, moment.situation.kata
-    if report.task.kind is Doing.TEST:
+    if report.task.kind is TaskKind.TEST:
         if not (situation.state.asked or situation.state.role is Role.NAVIGATOR):
             yield from (each.place.path for each in moment.verdict.failures if each.place)
         yield solo.own_file(kata)
     at_fault = (place.path for aim in report.aims for place in aim.places)
-    answer = recording.answer_to(kata, situation.position)
+    answer = positions.answer_to(kata, situation.position)
     moves = progress.stop_of(situation) or kata.moves[max(answer, 0) : answer + 1]
     recorded = (path for move in moves for path in changed(move.before, move.tree))
     for path in (*at_fault, *recorded):

@@ -40,7 +40,7 @@ def _any_of(patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(map(translate, patterns.split())), re.IGNORECASE)
 
 
-_SECRET, _SAMPLE, _LITTER, _HEAP = map(_any_of, (SECRETS, SAMPLES, LITTER, LITTER_FOLDERS))
+_SECRET, _SAMPLE, _LITTER, _LITTER_FOLDER = map(_any_of, (SECRETS, SAMPLES, LITTER, LITTER_FOLDERS))
 _LOCAL, _SETTING = map(_any_of, (LOCAL, SETTINGS))
 
 
@@ -61,7 +61,7 @@ def is_litter(path: str) -> bool:
     [True, True, False]
     """
     *folders, name = path.split("/")
-    return bool(_LITTER.match(name)) or any(map(_HEAP.match, folders))
+    return bool(_LITTER.match(name)) or any(map(_LITTER_FOLDER.match, folders))
 
 
 def is_private(path: str) -> bool:

@@ -2,21 +2,33 @@
 
 A name follows from what changed and from real runs, never from what anyone says the move was.
 `check`, `record`, `verify` and the site all ask `name_move`.
-To add a kind of move, add it to `Kind`, and give it a rule in `name_move`. It also needs an entry
-in `steps/verification.py`, and a colour in `cli/views/screen.py` and in `pages/templates/`.
+
+To add a kind of move, add it to `Kind`, and give it a rule in `name_move`. Then give it:
+
+- a row of `CLAIMS` in `steps/verification.py`, where `fault` wants every kind but red to pass;
+- a row in docs/glossary.md and in docs/formats.md, and a word in the help of `kata check`;
+- a colour, in `cli/views/screen.py` and in `pages/templates/listings.css`;
+- a place in the keys of `index.html` and `room.html` there, and in the `.bead` rule of `play.css`.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from posixpath import basename
 from typing import NamedTuple
 
-from kata.dojo.core.checks import Check, Flaw, checks, is_touched, new_tests, written_tests
-from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.testid import TestId, file_of, function_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree, as_sources, changed
 from kata.dojo.core.verdict import Failure, Run
+from kata.dojo.core.written_tests import (
+    Flaw,
+    WrittenFunction,
+    is_touched,
+    new_tests,
+    written_functions,
+    written_tests,
+)
 
 
 class Kind(StrEnum):
@@ -27,6 +39,7 @@ class Kind(StrEnum):
     PARK = "park"  # The red test is set aside, unanswered.
 
 
+ADDS_A_TEST = (Kind.RED, Kind.PIN)
 WIP = "wip"  # Neither a failing test nor a passing suite: work in progress.
 NOTE = "note"  # No move: what the code does and what the tests check are as they were.
 
@@ -36,9 +49,9 @@ class Concern(StrEnum):
 
     UNASKED = "code was added with no failing test"
     UNTESTED = "code was changed with no test to hold it"
-    UNSEEN = "the test and its code came together"
-    RETUNED = "code was changed together with what its tests expect"
-    BENT = "a test was changed to get green"
+    TEST_WITH_CODE = "the test and its code came together"
+    EXPECTATION_CHANGED = "code was changed together with what its tests expect"
+    TEST_CHANGED = "a test was changed to get green"
     BROKE = "fails, which it did not add or change"
     PARKED = "is parked"
     UNRUN = "is never run"
@@ -148,7 +161,9 @@ class Change(NamedTuple):
 
     def checks_more(self) -> bool:
         """More tests that ran and could have failed, or more such assertions in them."""
-        before, after = (checks(tree, self.project) for tree in (self.checkpoint.tree, self.tree))
+        before, after = (
+            written_functions(tree, self.project) for tree in (self.checkpoint.tree, self.tree)
+        )
         useless = {id for id, check in after.items() if not check.can_fail}
         newly_useless = useless - {id for id, check in before.items() if not check.can_fail}
         idle = useless | {test.id for test in _missing_from(self.run.passed, after.values())}
@@ -174,7 +189,7 @@ class Change(NamedTuple):
             *(Remark(self._why_unrun(test), test.id) for test in unrun if test.id not in before),
         ]
 
-    def _why_unrun(self, test: Check) -> Concern:
+    def _why_unrun(self, test: WrittenFunction) -> Concern:
         names = test.id, file_of(test.id)
         return (
             Concern.SKIPPED
@@ -183,14 +198,16 @@ class Change(NamedTuple):
         )
 
 
-def _missing_from(ran: Iterable[str], written: Iterable[Check]) -> Iterator[Check]:
+def _missing_from(
+    ran: Iterable[str], written: Iterable[WrittenFunction]
+) -> Iterator[WrittenFunction]:
     """A method of a base class runs under the name of a class that inherits it."""
     ids = set(map(without_case, ran))
     names = {function_of(id) for id in ids}
     return (
         test
         for test in written
-        if test.is_test and test.id not in ids and not (test.is_lent and test.name in names)
+        if test.is_test and test.id not in ids and not (test.is_inherited and test.name in names)
     )
 
 
@@ -244,8 +261,12 @@ def _answering(change: Change, answered: list[str]) -> Naming:
     before, after = (as_sources(tree) for tree in (change.checkpoint.tree, change.tree))
     lost = ({*_lines(before.get(p, ""))} - {*_lines(after.get(p, ""))} for p in change.tests)
     is_edited = any(lost) or is_touched(answered[0], before, after, change.project)
-    is_bent = change.checkpoint.red and change.tests and (is_edited or not change.code)
-    return Naming(Kind.GREEN, sentence(answered[0]), (Remark(Concern.BENT),) if is_bent else ())
+    has_changed_a_test = change.checkpoint.red and change.tests and (is_edited or not change.code)
+    return Naming(
+        Kind.GREEN,
+        sentence(answered[0]),
+        (Remark(Concern.TEST_CHANGED),) if has_changed_a_test else (),
+    )
 
 
 def _from_green(change: Change, runs: Runs) -> Naming:
@@ -253,10 +274,12 @@ def _from_green(change: Change, runs: Runs) -> Naming:
     if change.run.green and change.tests and change.checks_more():
         heading = sentence([*_new(change), "one more check"][0])
         if change.code and not runs(project.with_code(change.tree, before)).green:
-            return Naming(Kind.GREEN, heading, (Remark(Concern.UNSEEN),))
+            return Naming(Kind.GREEN, heading, (Remark(Concern.TEST_WITH_CODE),))
         return Naming(Kind.PIN, heading)
     if change.code and change.tests and _changes_behaviour(change, runs):
-        return Naming(Kind.GREEN, f"new behaviour{_in(change.code)}", (Remark(Concern.RETUNED),))
+        return Naming(
+            Kind.GREEN, f"new behaviour{_in(change.code)}", (Remark(Concern.EXPECTATION_CHANGED),)
+        )
     if not change.code and any(change.tests_that_cannot_fail()):
         return Naming(NOTE, "a test that cannot fail")
     if not (change.code or change.tests):
@@ -276,7 +299,7 @@ def _changes_behaviour(change: Change, runs: Runs) -> bool:
     old = runs(project.with_tests(change.tree, before))
     if any(failure.error not in RENAMINGS for failure in old.failures):
         return True
-    was, now = (checks(tree, project) for tree in (before, change.tree))
+    was, now = (written_functions(tree, project) for tree in (before, change.tree))
     pairs = ((was[id].expected, now[id].expected) for id in was.keys() & now.keys())
     return bool(old.failures) and any(one - other and other - one for one, other in pairs)
 
@@ -294,7 +317,7 @@ def sentence(test: TestId) -> str:
     >>> sentence("tests/test_hand.py::test_a_pair_beats_ace_high[2c 2d]")
     'a pair beats ace high'
     """
-    name = re.split("::|/", without_case(test))[-1].removesuffix(".py")
+    name = basename(function_of(test)).removesuffix(".py")
     return name.removeprefix("test").replace("_", " ").strip() or "a test"
 
 

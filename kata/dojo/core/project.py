@@ -157,6 +157,8 @@ def _pytest_settings(tree: Tree) -> Mapping[str, Any]:
         # Pytest will object to a file that cannot be read.
         with suppress(KeyError, TypeError, ValueError, RecursionError, configparser.Error):
             return (_table if file.endswith(".toml") else _section)(tree[file], section)
+        if file in tree and "pytest" in file:  # A file of its own counts even if it is empty.
+            break
     return {}
 
 

@@ -20,6 +20,24 @@ def name_in_file(test: TestId) -> str:
     return test.partition("::")[2]
 
 
+def names_in(test: TestId) -> list[str]:
+    """Its classes, and then its function.
+
+    >>> names_in("tests/test_it.py::TestHand::test_pair[a::b]")
+    ['TestHand', 'test_pair']
+    """
+    return without_case(test).split("::")[1:]
+
+
+def case_of(test: TestId) -> str:
+    """Its function, with its parameters.
+
+    >>> case_of("tests/test_it.py::TestHand::test_pair[a::b]")
+    'test_pair[a::b]'
+    """
+    return function_of(test) + test.removeprefix(without_case(test))
+
+
 def function_of(test: TestId) -> str:
     """
     >>> function_of("tests/test_it.py::TestHand::test_pair[a::b]")

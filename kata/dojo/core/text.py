@@ -65,3 +65,12 @@ def minutes(seconds: float) -> str:
     """
     whole, rest = divmod(round(seconds), 60)
     return f"{whole}:{rest:02}" if whole < 60 else f"{whole // 60}:{whole % 60:02}:{rest:02}"
+
+
+def without_password(address: str) -> str:
+    """Nor a user's name, which may be a token. Only ssh needs the name.
+
+    >>> without_password("https://ada:secret@example.org/dojo.git")
+    'https://example.org/dojo.git'
+    """
+    return re.sub(r"(?<!ssh)://[^/\s]*@|://[^/\s]*:[^/\s]*@", "://", address)

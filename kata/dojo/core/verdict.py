@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from kata.dojo.core.text import counted
 
-Event = Mapping[str, Any]
-Function = tuple[str, str]  # A path, and a name that is defined there.
+WorkerEvent = Mapping[str, Any]
+FunctionId = tuple[str, str]  # A path, and a name that is defined there.
 
 # Something that a run has used. It is one of:
 #   (path, name)     a function of the project's; `<module>` is the rest of its file
@@ -64,8 +64,8 @@ class Attempt(NamedTuple):
         >>> print(Attempt("connect", "127.0.0.1 port 5432"))
         connect to 127.0.0.1 port 5432
         """
-        deed = "start a program with" if self.kind == "start" else f"{self.kind} to"
-        return f"{deed} {self.what}"
+        action = "start a program with" if self.kind == "start" else f"{self.kind} to"
+        return f"{action} {self.what}"
 
 
 class Failure(NamedTuple):
@@ -100,7 +100,7 @@ class PytestWarning(NamedTuple):
 class Calls(NamedTuple):
     """What one test called, and how long it took."""
 
-    functions: frozenset[Function]
+    functions: frozenset[FunctionId]
     seconds: float
 
 
@@ -215,7 +215,9 @@ class Run(NamedTuple):
         return {"verdict": self.verdict} | {name: len(each) for name, each in tests.items()}
 
 
-def run_of(events: Sequence[Event], stopped: Trouble | None = None, exit_code: int = 0) -> Run:
+def run_of(
+    events: Sequence[WorkerEvent], stopped: Trouble | None = None, exit_code: int = 0
+) -> Run:
     """Read what the worker's reporter wrote. `stopped` is why we cut the run short, if we did."""
     if starts := [at for at, event in enumerate(events) if "mutant" in event]:
         spans = pairwise([*starts, len(events)])
@@ -256,7 +258,7 @@ def coverage_of(fields: Sequence[Any]) -> Coverage:
     return Coverage(*fields)._replace(used=list(map(tuple, fields[2])))
 
 
-def advanced(progress: Progress, events: Sequence[Event]) -> Progress:
+def advanced(progress: Progress, events: Sequence[WorkerEvent]) -> Progress:
     return Progress(
         progress.started + len(_all(events, "started")),
         progress.total + sum(_all(events, "collected")),
@@ -264,11 +266,11 @@ def advanced(progress: Progress, events: Sequence[Event]) -> Progress:
     )
 
 
-def _all(events: Sequence[Event], kind: str) -> list[Any]:
+def _all(events: Sequence[WorkerEvent], kind: str) -> list[Any]:
     return [event[kind] for event in events if kind in event]
 
 
-def _failures(events: Sequence[Event], kind: str) -> tuple[Failure, ...]:
+def _failures(events: Sequence[WorkerEvent], kind: str) -> tuple[Failure, ...]:
     failures, refused = [], None
     for event in events:
         if "started" in event:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from kata.dojo.core.options import Mutating, Options, Runs
+from kata.dojo.core.runner import Mutating, Options, Runs
 from kata.dojo.core.tree import Tree, graft, under
 from kata.dojo.core.verdict import Failure, Place, Run
 from kata.dojo.steps.aims import Aim, mistake

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from toolz import interleave, unique
 
-from kata.dojo.core.checks import statements
-from kata.dojo.core.tree import Tree, changed, new_lines
+from kata.dojo.core.parsing import statements
+from kata.dojo.core.patches import new_lines
+from kata.dojo.core.tree import Tree, changed
 
 MOST = 8
 NEAR_MISSES: dict[type[ast.AST], type[ast.cmpop]] = {
@@ -54,7 +55,12 @@ def _in_file(path: str, was: str, source: str, expected: Sequence[str]) -> Itera
     lines, old = new_lines(was, source), {ast.dump(node) for node in _nodes(was)}
     new = [node for node in _nodes(source) if _is_on(lines, node)]
     fresh = [node for node in new if ast.dump(node) not in old]
-    kinds = _fakes(fresh, expected), _slips(fresh), _omissions(fresh), _fakes(fresh, ["None"])
+    kinds = (
+        _fakes(fresh, expected),
+        _small_mistakes(fresh),
+        _omissions(fresh),
+        _fakes(fresh, ["None"]),
+    )
     for place, code in interleave(kinds):
         yield _cheat(path, source, place, code, gives=code if code in expected else "")
 
@@ -89,7 +95,7 @@ def _parts(result: ast.expr) -> Sequence[ast.expr]:
     return []
 
 
-def _slips(nodes: Sequence[ast.AST]) -> Iterator[Edit]:
+def _small_mistakes(nodes: Sequence[ast.AST]) -> Iterator[Edit]:
     """Off by one, or the wrong truth value."""
     for node in nodes:
         match node:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree, under
 from kata.dojo.core.verdict import Failure, Place, Run
 from kata.dojo.lessons import behaviour, idioms, smells

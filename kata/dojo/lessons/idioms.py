@@ -6,16 +6,16 @@ from functools import lru_cache
 
 from toolz import concat
 
+from kata.dojo.core.parsing import parameters
 from kata.dojo.lessons.reach import (
     Definition,
-    Function,
+    DefOrLambda,
     Reach,
     body_of,
     bound_in,
     free_names,
     in_scope,
     locals_of,
-    parameters,
 )
 
 # What the standard library, toolz and their like call these idioms.
@@ -60,7 +60,7 @@ def is_composition(code: Reach) -> bool:
     )
 
 
-def _has(code: Reach, borrowed: set[str], *by_hand: Callable[[Function], bool]) -> bool:
+def _has(code: Reach, borrowed: set[str], *by_hand: Callable[[DefOrLambda], bool]) -> bool:
     return any(
         _borrows(code, each, borrowed) or any(_writes(each, idiom) for idiom in by_hand)
         for each in code.uses
@@ -73,7 +73,7 @@ def _borrows(code: Reach, definition: Definition, names: set[str]) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _writes(definition: Definition, idiom: Callable[[Function], bool]) -> bool:
+def _writes(definition: Definition, idiom: Callable[[DefOrLambda], bool]) -> bool:
     return any(map(idiom, definition.functions))
 
 
@@ -110,23 +110,25 @@ def _with_delegates(code: Reach, definitions: Sequence[Definition]) -> list[Defi
 
 def _is_called(helper: Definition, definition: Definition) -> bool:
     """It is used by the body, and is no mere type in the signature."""
-    body = body_of(definition.node) if isinstance(definition.node, Function) else [definition.node]
+    body = (
+        body_of(definition.node) if isinstance(definition.node, DefOrLambda) else [definition.node]
+    )
     used = {part for node in body for name in free_names(node) for part in name}
     return not used.isdisjoint(bound_in([helper.node]))
 
 
 def _is_one_expression(definition: Definition) -> bool:
-    return not isinstance(definition.node, Function) or len(body_of(definition.node)) == 1
+    return not isinstance(definition.node, DefOrLambda) or len(body_of(definition.node)) == 1
 
 
-def _applies_a_stage(function: Function) -> bool:
+def _applies_a_stage(function: DefOrLambda) -> bool:
     """As `lambda value, stage: stage(value)` does."""
     names = parameters(function)
     calls = (call for call in _calls(function) if len(call.args) == 1)
     return any([_name(call.args[0]), _name(call.func)] == names for call in calls)
 
 
-def _calls_stages_in_turn(function: Function) -> bool:
+def _calls_stages_in_turn(function: DefOrLambda) -> bool:
     """As in `g(f(x))`, in a loop with `x = stage(x)`, or by recursion on the rest of the stages."""
     own = locals_of(function)
     for node in _nodes(function):
@@ -147,7 +149,7 @@ def _feeds(stage: str, node: ast.AST) -> bool:
     return False
 
 
-def _names_its_stages(function: Function) -> bool:
+def _names_its_stages(function: DefOrLambda) -> bool:
     """Three calls or more, a line each, and each is given only what the one before gave."""
     body, inputs = body_of(function), parameters(function)
     for node in body:
@@ -166,7 +168,7 @@ def _names_its_stages(function: Function) -> bool:
 # The other idioms
 
 
-def _recurs_with_an_accumulator(function: Function) -> bool:
+def _recurs_with_an_accumulator(function: DefOrLambda) -> bool:
     """It calls itself, and one argument is made of its own last value and another parameter."""
     names = parameters(function)
     for call in _calls(function):
@@ -181,7 +183,7 @@ def _recurs_with_an_accumulator(function: Function) -> bool:
     return False
 
 
-def _sources(value: ast.expr, function: Function) -> set[str]:
+def _sources(value: ast.expr, function: DefOrLambda) -> set[str]:
     """The names that a value is made of, also by way of the function's variables."""
     names = _read_in([value])
     for node in reversed(list(in_scope(body_of(function)))):
@@ -190,8 +192,8 @@ def _sources(value: ast.expr, function: Function) -> set[str]:
     return names
 
 
-def _returns_a_closure(function: Function) -> bool:
-    inner = [each for each in in_scope(body_of(function)) if isinstance(each, Function)]
+def _returns_a_closure(function: DefOrLambda) -> bool:
+    inner = [each for each in in_scope(body_of(function)) if isinstance(each, DefOrLambda)]
     closures = [each for each in inner if not _read_in([each]).isdisjoint(parameters(function))]
     return any(
         result is closure or _name(result) == getattr(closure, "name", None)
@@ -200,7 +202,7 @@ def _returns_a_closure(function: Function) -> bool:
     )
 
 
-def _fixes_an_argument(function: Function) -> bool:
+def _fixes_an_argument(function: DefOrLambda) -> bool:
     """As `lambda frame: cleared_in(1, frame)` does."""
     match function:
         case ast.Lambda(body=ast.Call(ast.Name(), given, keywords)):
@@ -209,17 +211,17 @@ def _fixes_an_argument(function: Function) -> bool:
     return False
 
 
-def _calls_a_parameter(function: Function) -> bool:
+def _calls_a_parameter(function: DefOrLambda) -> bool:
     names = set(parameters(function)) - {"cls"}
     return any(_name(call.func) in names for call in _calls(function))
 
 
-def _is_a_generator(function: Function) -> bool:
+def _is_a_generator(function: DefOrLambda) -> bool:
     yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in _nodes(function))
     return yields or any(isinstance(result, ast.GeneratorExp) for result in _results(function))
 
 
-def _remembers(function: Function) -> bool:
+def _remembers(function: DefOrLambda) -> bool:
     """It stores something in a table that outlives the call."""
     own = locals_of(function)
     for node in in_scope(body_of(function)):
@@ -231,15 +233,15 @@ def _remembers(function: Function) -> bool:
     return False
 
 
-def _nodes(function: Function) -> Iterable[ast.AST]:
+def _nodes(function: DefOrLambda) -> Iterable[ast.AST]:
     return concat(map(ast.walk, body_of(function)))
 
 
-def _calls(function: Function) -> Iterator[ast.Call]:
+def _calls(function: DefOrLambda) -> Iterator[ast.Call]:
     return (node for node in _nodes(function) if isinstance(node, ast.Call))
 
 
-def _results(function: Function) -> list[ast.expr]:
+def _results(function: DefOrLambda) -> list[ast.expr]:
     if isinstance(function, ast.Lambda):
         return [function.body]
     return [n.value for n in in_scope(function.body) if isinstance(n, ast.Return) and n.value]

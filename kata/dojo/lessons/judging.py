@@ -6,12 +6,13 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from kata.dojo.core.checks import imported_names, new_tests, statements, touched, written_tests
 from kata.dojo.core.moves import RENAMINGS, TEST_ERRORS, Kind
-from kata.dojo.core.options import Limits, Mutating, Options, Runs
+from kata.dojo.core.parsing import nodes
+from kata.dojo.core.runner import Limits, Mutating, Options, Runs
 from kata.dojo.core.testid import TestId, file_of, function_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree, graft, under
 from kata.dojo.core.verdict import Failure, Run
+from kata.dojo.core.written_tests import imported_names, new_tests, touched, written_tests
 from kata.dojo.lessons.cheats import Cheat, cheats, stubs
 from kata.dojo.steps.model import Move, for_learners
 
@@ -22,7 +23,7 @@ class Ruling(Enum):
     """The first thing that is wrong with a test, if anything is."""
 
     MISSING = auto()  # There is none that pytest runs.
-    SLIP = auto()  # It cannot run, as when a name is misspelt.
+    BROKEN = auto()  # It cannot run, as when a name is misspelt.
     FALSE = auto()  # The finished kata fails it.
     GREEN = auto()  # The learner's code passes it already.
     WEAK = auto()  # A cheat passes it, and does not pass the recorded test.
@@ -106,8 +107,8 @@ def _untrue(tests: Sequence[TestId], truth: Run) -> Judgement:
     if truth.is_passing:
         return Judgement(Ruling.MISSING)
     failure = next(iter(truth.failures), Failure(truth.where, truth.summary, ""))
-    is_slip = truth.trouble or failure.error in {*RENAMINGS, *TEST_ERRORS, "FixtureLookupError"}
-    return Judgement(Ruling.SLIP if is_slip else Ruling.FALSE, tests, failure)
+    is_broken = truth.trouble or failure.error in {*RENAMINGS, *TEST_ERRORS, "FixtureLookupError"}
+    return Judgement(Ruling.BROKEN if is_broken else Ruling.FALSE, tests, failure)
 
 
 def _passing_cheat(
@@ -152,8 +153,8 @@ def _passing_cheat(
 def _claims(tests: Sequence[TestId], tree: Tree) -> list[ast.expr]:
     """What these tests assert."""
     names, files = set(map(function_of, tests)), dict.fromkeys(map(file_of, tests))
-    nodes = (node for path in files for each in statements(tree[path]) for node in ast.walk(each))
-    functions = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in names)
+    found = (node for path in files for node in nodes(tree[path]))
+    functions = (node for node in found if isinstance(node, ast.FunctionDef) and node.name in names)
     return [n.test for each in functions for n in ast.walk(each) if isinstance(n, ast.Assert)]
 
 

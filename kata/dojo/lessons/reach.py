@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kata.dojo.core.checks import statements
+from kata.dojo.core.parsing import Def, parameters, statements
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+DefOrLambda = Def | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Dotted = tuple[str, ...]  # `toolz.curried.map`, in its parts.
 
@@ -23,7 +23,7 @@ class Definition:
         self.path, self.node = path, node
         self.is_broken = is_broken  # It stands for a file that is not Python.
         self.nodes = list(ast.walk(node))
-        self.functions = [each for each in self.nodes if isinstance(each, Function)]
+        self.functions = [each for each in self.nodes if isinstance(each, DefOrLambda)]
         self.names = list(dict.fromkeys(free_names(node)))
 
     @property
@@ -155,7 +155,7 @@ def in_scope(nodes: Sequence[ast.AST]) -> Iterator[ast.AST]:
     """These nodes and all below them, without the insides of functions and the like."""
     for node in nodes:
         yield node
-        if not isinstance(node, Function | Comprehension | ast.ClassDef):
+        if not isinstance(node, DefOrLambda | Comprehension | ast.ClassDef):
             yield from in_scope(list(ast.iter_child_nodes(node)))
 
 
@@ -168,20 +168,14 @@ def bound_in(nodes: Sequence[ast.AST]) -> Iterator[str]:
                 yield name
 
 
-def body_of(function: Function) -> Sequence[ast.stmt | ast.expr]:
+def body_of(function: DefOrLambda) -> Sequence[ast.stmt | ast.expr]:
     """Without its docstring."""
     if isinstance(function, ast.Lambda):
         return [function.body]
     return function.body[1:] if ast.get_docstring(function, clean=False) else function.body
 
 
-def parameters(function: Function) -> list[str]:
-    listed = function.args
-    every = [*listed.posonlyargs, *listed.args, listed.vararg, *listed.kwonlyargs, listed.kwarg]
-    return [each.arg for each in every if each]
-
-
-def locals_of(function: Function) -> set[str]:
+def locals_of(function: DefOrLambda) -> set[str]:
     body = body_of(function)
     outer = (each.names for each in in_scope(body) if isinstance(each, ast.Global | ast.Nonlocal))
     return {*parameters(function), *bound_in(body)}.difference(*outer)
@@ -199,7 +193,7 @@ def free_names(node: ast.AST, local: frozenset[str] = frozenset()) -> Iterator[D
         return
     inside: Sequence[ast.AST] = []
     within = local
-    if isinstance(node, Function):
+    if isinstance(node, DefOrLambda):
         inside, within = body_of(node), local | locals_of(node)
     elif isinstance(node, Comprehension):
         inside = list(ast.iter_child_nodes(node))

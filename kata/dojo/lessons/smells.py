@@ -8,15 +8,9 @@ from itertools import pairwise
 
 from toolz import concat
 
+from kata.dojo.core.parsing import parameters
 from kata.dojo.core.verdict import Place
-from kata.dojo.lessons.reach import (
-    Definition,
-    Reach,
-    body_of,
-    free_names,
-    in_scope,
-    parameters,
-)
+from kata.dojo.lessons.reach import Definition, Reach, body_of, free_names, in_scope
 
 Loop = ast.For | ast.AsyncFor | ast.While
 Nesting = Loop | ast.If | ast.Match | ast.Try | ast.TryStar | ast.With | ast.AsyncWith

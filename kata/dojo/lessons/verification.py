@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.testid import file_of, without_case
 from kata.dojo.core.verdict import Run
 from kata.dojo.lessons.checking import check_aims

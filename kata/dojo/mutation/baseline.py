@@ -9,12 +9,14 @@ from typing import NamedTuple
 from toolz import concat
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import Mutating, Options, Runner, Tracing
+from kata.dojo.core.runner import Mutating, Options, Runner, Tracing
 from kata.dojo.core.verdict import ANY_CODE, UNKNOWN, Attempt, Coverage, Run, Trouble, coverage_of
 from kata.dojo.mutation.cache import ResultCache, digest, is_function
 from kata.dojo.mutation.target import Target
 
 BROKEN = "raise ImportError('kata mutate checks that the tests meet this copy of the code')"
+
+RUNS_ALONE = 3  # To tell a suite that needs to run alone from one that is flaky.
 
 
 class Baseline(NamedTuple):
@@ -89,9 +91,10 @@ def _measured(target: Target, runner: Runner, forward: Run, backward: Run) -> Ba
         pair = list(_at_once(target, runner, tracing, tracing._replace(is_offline=is_offline)))
         if red := next((run for run in pair if not run.green), None):
             clash = clash or _fails_beside_another(red)
-        for _ in range(3 if red or clash else 0):
-            if not (forward := alone(tracing)).green:
-                raise flaky(forward)
+        if clash:
+            for _ in range(RUNS_ALONE):
+                if not (forward := alone(tracing)).green:
+                    raise flaky(forward)
     if not is_offline:
         offline = alone(tracing._replace(is_offline=True))
         is_offline = offline.green and {*offline.passed} == {*forward.passed}
@@ -125,8 +128,11 @@ def _require_the_copy_to_run(target: Target, coverage: Sequence[Coverage]) -> No
     """Refuse if the tests run a file's twin, and never the file."""
     used = set(concat(each.used for each in coverage))
     run, others = dict(filter(is_function, used)), dict(used).keys() - target.sources.keys()
-    for path, text in target.sources.items():
-        for other in others if text.strip() and path not in run else ():
+    unrun = {
+        path: text for path, text in target.sources.items() if text.strip() and path not in run
+    }
+    for path, text in unrun.items():
+        for other in others:
             is_alike = posixpath.basename(other) == posixpath.basename(path)
             is_original = other == f"{target.project.folder}/{path}"
             if is_original or (is_alike and target.tree.get(other) == text):

@@ -87,7 +87,8 @@ class ResultCache:
 
     def was_given(self, name: str, given: str) -> bool:
         """Whether or not the result still holds."""
-        return given in (self._storage.get(name) or [])[1:2]
+        _, was_given, _ = self._storage.get(name) or (None, None, None)
+        return was_given == given
 
     def last(self, name: str) -> Any:
         """The result, whether or not it still holds."""

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from kata.dojo.core.checks import statements
-from kata.dojo.core.options import Options, Runs, Tracing
+from kata.dojo.core.parsing import Def, lines_of, nodes, statements
+from kata.dojo.core.patches import new_lines
 from kata.dojo.core.project import Project
+from kata.dojo.core.runner import Options, Runs, Tracing
 from kata.dojo.core.testid import file_of
-from kata.dojo.core.tree import Tree, changed, new_lines
-from kata.dojo.mutation.outline import Def, lines_of
+from kata.dojo.core.tree import Tree, changed
 from kata.dojo.mutation.target import Target
 
 Lines = Mapping[str, set[int]]
@@ -133,21 +133,23 @@ def lines_reached_by(tests: Sequence[str], before: Tree, target: Target, run: Ru
     old_tests = {path: before[path] for path in {file_of(test) for test in tests}}
     ran = run({**target.tree, **old_tests}, Options(project, Tracing(list(target.sources)), tests))
     reached: dict[str, set[int]] = {path: set() for path in target.sources}
-    for coverage in ran.coverage:
-        for path, lines in coverage.lines.items() if coverage.test in ran.passed else ():
+    for coverage in (each for each in ran.coverage if each.test in ran.passed):
+        for path, lines in coverage.lines.items():
             reached[path].update(lines)
     return {
-        path: _whole_statements(target.sources[path], its) for path, its in reached.items() if its
+        path: whole_statements(target.sources[path], its) for path, its in reached.items() if its
     }
 
 
-def _whole_statements(source: str, first_lines: set[int]) -> set[int]:
+def whole_statements(source: str, first_lines: set[int]) -> set[int]:
     """Of a statement with a body, only the head."""
-    lines: set[int] = set()
-    for node in (node for top in statements(source) for node in ast.walk(top)):
-        if isinstance(node, ast.stmt) and node.lineno in first_lines:
-            body = getattr(node, "body", None)
-            lines.update(
-                {node.lineno}, range(node.lineno, body[0].lineno) if body else lines_of(node)
-            )
-    return lines
+    found = (node for node in nodes(source) if isinstance(node, ast.stmt))
+    reached = (each for each in found if each.lineno in first_lines)
+    return {line for each in reached for line in (each.lineno, *_head_of(each))}
+
+
+def _head_of(statement: ast.stmt) -> range:
+    if isinstance(statement, ast.Match):
+        return range(statement.lineno, statement.cases[0].pattern.lineno)
+    body = getattr(statement, "body", None)
+    return range(statement.lineno, body[0].lineno) if body else lines_of(statement)

@@ -1,6 +1,5 @@
 """A report's survivors as a reviewer reads them: by line, with the likeliest real gap first."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Hunk
 from kata.dojo.mutation.outline import setting
-from kata.dojo.mutation.report import Report, Result
+from kata.dojo.mutation.report import Report, Result, why_alive
 
 # How likely a survivor of each operator is to show a missing test. A lower number comes first.
 LOGIC, UNREACHED, VALUES, TEXT = range(4)
@@ -23,8 +22,6 @@ RANKS = {
     "string": TEXT,
 }
 MOST_SHOWN = 4  # Of the mutants on one line.
-MOST_MARKDOWN = 60_000  # Characters. A comment on GitHub holds 65,536.
-MARKDOWN_MARK = "<!-- kata mutate -->"
 
 
 class Gap(NamedTuple):
@@ -44,9 +41,7 @@ class Gap(NamedTuple):
     def why(self) -> str:
         if self.is_whole_function:
             return f"No test reaches any of its {counted(len(self.survivors), 'mutant')}."
-        if tests := max(len(each.covered_by) for each in self.survivors):
-            return f"Reached by {counted(tests, 'test')}, and not noticed."
-        return "No test reaches it."
+        return why_alive(max(self.survivors, key=lambda each: len(each.covered_by)))
 
     @property
     def shown(self) -> Sequence[Result]:
@@ -124,47 +119,3 @@ def left_alone(report: Report) -> str:
     kinds = ", ".join(f"{kind} ({count:,})" for kind, count in report.left_alone.items())
     total = counted(sum(report.left_alone.values()), "mutant")
     return kinds and f"Left alone: {total} in {kinds}. --all judges them too."
-
-
-def markdown(report: Report) -> str:
-    """For a comment on a pull request, or the summary of a job."""
-    stopped = f"The run was cut short, with {counted(report.remaining, 'mutant')} still to judge."
-    notes = [stopped if report.is_cut_short else "", left_alone(report)]
-    parts = [MARKDOWN_MARK, f"## {_escaped(headline(report))}", *filter(None, notes)]
-    waiting = gaps(report)
-    while waiting and sum(map(len, parts)) < MOST_MARKDOWN:
-        parts.append(_section(waiting.pop(0), report.sources))
-    if waiting:
-        parts.append(f"… and survivors in {counted(len(waiting), 'more place')}.")
-    return "\n\n".join(parts) + "\n"
-
-
-def _section(gap: Gap, sources: Tree) -> str:
-    parts = [f"### {_escaped(gap.place)} in {_escaped(gap.function)}", _escaped(gap.why)]
-    if gap.shown:
-        parts.append(_fenced("diff", "\n".join(gap.diff(sources))))
-    for example in filter(None, (each.example for each in gap.suggestions)):
-        parts += ["This test would notice:", _fenced("python", example.test.strip())]
-    return "\n\n".join(parts)
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>&|~@#])", r"\\\1", " ".join(text.split()))
-
-
-def _fenced(language: str, code: str) -> str:
-    fence = max(["``", *re.findall("`+", code)], key=len) + "`"
-    return f"{fence}{language}\n{code}\n{fence}"
-
-
-def annotations(report: Report, prefix: str) -> Iterator[str]:
-    """Commands for GitHub Actions. `prefix` is the way from the repository's top to the project."""
-    for gap in gaps(report):
-        title = f"{counted(len(gap.survivors), 'mutant')} survived"
-        file = _encoded(prefix + gap.path).replace(":", "%3A").replace(",", "%2C")
-        message = _encoded("\n".join([gap.why, *gap.diff(report.sources)]))
-        yield f"::warning file={file},line={gap.line},title={title}::{message}"
-
-
-def _encoded(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -11,12 +11,13 @@ import libcst as cst
 from libcst.metadata import CodePosition, MetadataWrapper, PositionProvider
 from mutmut.mutation.pragma_handling import PragmaParseError, PragmaVisitor
 
-from kata.dojo.core.checks import in_known_syntax, statements
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.parsing import in_known_syntax, statements
 from kata.dojo.mutation.excuses import by_pragma
 from kata.dojo.mutation.mutant import MODULE_LEVEL, Mutant, Noise, named, shared_ends
 from kata.dojo.mutation.noise import noise_of
-from kata.dojo.mutation.operators import Site, operators_for, sites
+from kata.dojo.mutation.operators import operators_for
+from kata.dojo.mutation.sites import Site, sites
 
 LEFTOVER_COMMA = re.compile(r", (?=\)\Z)")
 TOP_LEVEL = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")  # A line that starts a statement.

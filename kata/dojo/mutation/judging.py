@@ -17,8 +17,8 @@ from typing import Any
 
 from toolz import groupby, interleave, partition_all, unique, valmap
 
-from kata.dojo.core.options import Limits, Mutating, Options, Runner, Runs, Swap
-from kata.dojo.core.testid import file_of, function_of, without_case
+from kata.dojo.core.runner import Limits, Mutating, Options, Runner, Runs, Swap
+from kata.dojo.core.testid import file_of, function_of, name_in_file, without_case
 from kata.dojo.core.verdict import UNKNOWN, Coverage, Run, Trouble, Use
 from kata.dojo.mutation.baseline import Baseline, flaky
 from kata.dojo.mutation.cache import UNKNOWABLE, ResultCache, digest
@@ -35,6 +35,7 @@ BRIEF = 0.05  # Processor seconds for a mutant in a batch.
 WHOLE_SUITE: Tests = ()
 
 Route = Callable[..., Iterator[Result]]  # Given `run` and mutants: those that it can settle.
+RETRIES = 2  # Of a failure that may have come by chance.
 
 
 class Judge:
@@ -132,7 +133,9 @@ class Judge:
 
     def _require_to_fail_again(self, run: Runs, mutant: Mutant, its: Run, options: Options) -> None:
         """From a fresh start, unless it has failed again in its own process."""
-        for _ in range(2 if its.failed and not its.recurs else 0):
+        if its.recurs or not its.failed:
+            return
+        for _ in range(RETRIES):
             if run(mutant.applied(self._target.tree), options).is_passing:
                 raise flaky(its, self._at_a_time == 1)
 
@@ -177,7 +180,8 @@ class Judge:
         result = result._replace(test=test, covered_by=plan.covered_by)
         killer = file_of(test), function_of(test)
         used = {*run.used, killer, *self._unknowable, *([UNKNOWN] if run.attempts else [])}
-        self._known.keep(result.mutant.id, self._assumptions(result), result[1:4], used)
+        kept = result.status, result.test, result.reason
+        self._known.keep(result.mutant.id, self._assumptions(result), kept, used)
         return result
 
 
@@ -188,23 +192,25 @@ class Rounds:
         green, self._tree = baseline.forward, target.tree
         self._cases = groupby(without_case, (each.test for each in green[1:]))
         self._simple = self._cases.keys() - {without_case(e.test) for e in green if not e.is_simple}
-        self._cpu = {
+        self._cpu_by_test = {
             without_case(each.test): each.cpu for each in sorted(green, key=lambda e: e.cpu)
         }
-        self._seconds = {each.test: each.cpu for each in green}
+        self._cpu_by_case = {each.test: each.cpu for each in green}
         self._touch_no_file = {
             each.test
             for each in green
             if not (each.shared or any(map(_is_a_file_of_the_projects, each.used)))
         }
-        self._clock = valmap(_seconds_of, groupby(lambda each: without_case(each.test), green))
+        self._wall_by_test = valmap(
+            _seconds_of, groupby(lambda each: without_case(each.test), green)
+        )
         self._slowest = max(each.seconds for each in green)  # It may have set up a shared fixture.
         self._has_end_hooks = baseline.has_end_hooks
         self._needs, self._sample = cache(self._needs_of), cache(self._sample_of)
         starts_programs = any(UNKNOWN in each.used for each in green)
         limits = Limits(
             megabytes=max(4096 if starts_programs else 256, 2 * green[-1].megabytes),
-            cpu_to_load=2 * self._cpu[IMPORTS],
+            cpu_to_load=2 * self._cpu_by_test[IMPORTS],
         )
         self._usual = target.options._replace(limits=limits)
         self._kind = Mutating(target.tree, is_offline=baseline.is_offline)
@@ -216,9 +222,9 @@ class Rounds:
 
     def _sample_of(self, tests: Tests, seconds: float) -> Tests:
         """As many as fit into that time, with one case of each test before a second of any."""
-        quick = (test for test in tests if self._seconds[test] < seconds)
+        quick = (test for test in tests if self._cpu_by_case[test] < seconds)
         varied = tuple(interleave(groupby(without_case, quick).values()))
-        spent = accumulate(self._seconds[test] for test in varied)
+        spent = accumulate(self._cpu_by_case[test] for test in varied)
         return varied[: sum(each < seconds for each in spent)]
 
     def batch(self, mutants: Sequence[tuple[Swap, Tests]]) -> Options:
@@ -234,7 +240,7 @@ class Rounds:
         return [self.asking(tests, is_collected_first=True, swap=its) for tests in rounds]
 
     def imported(self, plan: Plan, killer: str) -> list[Options]:
-        is_whole = self._has_end_hooks or len(plan.enough) == len(self._seconds) - 1
+        is_whole = self._has_end_hooks or len(plan.enough) == len(self._cpu_by_case) - 1
         last = WHOLE_SUITE if is_whole else plan.enough
         early = *self._round_of_last_killer(killer), *self._before(last, plan.likely)
         return [self.asking(tests) for tests in (*map(self._cheap_to_load, early), last)]
@@ -243,11 +249,11 @@ class Rounds:
         """A round of the likeliest killers. A survivor runs them twice, so it must be short."""
         if last == likely:
             return []
-        budget = max(BRIEF, self._cost(last or tuple(self._seconds)[1:]) / 4)
+        budget = max(BRIEF, self._cost(last or tuple(self._cpu_by_case)[1:]) / 4)
         return [likely if self._cost(likely) < budget else self._sample(likely, budget) or likely]
 
     def _cost(self, tests: Tests) -> float:
-        return sum(map(self._seconds.__getitem__, tests))
+        return sum(map(self._cpu_by_case.__getitem__, tests))
 
     def asking(self, tests: Tests, **how: Any) -> Options:
         simple, limits = self._needs(tests)
@@ -255,7 +261,7 @@ class Rounds:
         return self._usual._replace(kind=kind, only=tests, limits=limits)
 
     def has(self, killer: str) -> bool:
-        return without_case(killer) in self._cases or "::" not in killer
+        return without_case(killer) in self._cases or not name_in_file(killer)
 
     def named(self, test: str) -> str:
         """A case that was called without being collected has only a number."""
@@ -279,9 +285,9 @@ class Rounds:
         """Processor time catches a loop, however busy the machine is. The clock catches a wait."""
         names = set(map(without_case, tests)) or set(self._cases)
         simple = [] if self._has_end_hooks and not tests else sorted(names & self._simple)
-        clock = self._clock
+        clock = self._wall_by_test
         seconds = clock[IMPORTS] + sum(clock[name] for name in names) + self._slowest
-        cpu = 10 * max(self._cpu[name] for name in names) + 0.25
+        cpu = 10 * max(self._cpu_by_test[name] for name in names) + 0.25
         return simple, self._usual.limits._replace(seconds=5 * seconds + 1, cpu=cpu)
 
 

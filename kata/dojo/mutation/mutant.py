@@ -11,7 +11,7 @@ from operator import eq
 from typing import NamedTuple
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.tree import Tree, as_source, encoding_of, to_text
+from kata.dojo.core.tree import Tree, as_source, encoding_of, to_bytes, to_text
 
 MODULE_LEVEL = "(module)"
 
@@ -80,6 +80,10 @@ class Mutant(NamedTuple):
         """
         *whole, last = self.old.split("\n")
         return self.line + len(whole), len(last) + (1 if whole else self.column)
+
+    def place_in(self, tree: Tree) -> tuple[int, int]:
+        """Its line and column as Python's parser counts them: columns from 0, and in bytes."""
+        return self.line, len(to_bytes(tree[self.path][self.start - self.column + 1 : self.start]))
 
     def text(self, tree: Tree) -> str:
         """The file with the mistake in it."""

@@ -7,12 +7,10 @@ from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
-from kata.dojo.core.checks import in_known_syntax, statements
-from kata.dojo.core.options import Swap
-from kata.dojo.core.tree import Tree, to_bytes
+from kata.dojo.core.parsing import Def, in_known_syntax, lines_of, statements
+from kata.dojo.core.runner import Swap
+from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
-
-Def = ast.FunctionDef | ast.AsyncFunctionDef
 
 BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 FRAME = "<module>"  # Python's name for a file's own code. Here: all but its functions' bodies.
@@ -49,11 +47,9 @@ def top_level_lines(source: str, line: int) -> range:
 
 def _is_in_a_literal_default(mutant: Mutant, function: Def, tree: Tree) -> bool:
     """Such a mutant shows only when the function is called, or its defaults are looked at."""
-    before = tree[mutant.path][mutant.start - mutant.column + 1 : mutant.start]
-    place = mutant.line, len(to_bytes(before))  # Python counts columns in bytes.
     defaults = (*function.args.defaults, *function.args.kw_defaults)
     literals = (each for each in defaults if isinstance(each, ast.Constant))
-    return any((each.lineno, each.col_offset) == place for each in literals)
+    return any((each.lineno, each.col_offset) == mutant.place_in(tree) for each in literals)
 
 
 def swap(mutant: Mutant, tree: Tree) -> Swap:
@@ -80,11 +76,6 @@ def _inner(node: ast.AST) -> list[ast.stmt]:
     blocks = (getattr(node, name, ()) for name in BLOCKS)
     parts = (part for block in blocks for part in block)
     return [s for part in parts for s in ([part] if isinstance(part, ast.stmt) else _inner(part))]
-
-
-def lines_of(statement: ast.stmt) -> range:
-    first = next(iter(getattr(statement, "decorator_list", ())), statement)
-    return range(first.lineno, (statement.end_lineno or 0) + 1)
 
 
 @lru_cache(maxsize=512)

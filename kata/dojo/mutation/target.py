@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import Options
 from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.runner import Options
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import UNDECODABLE, Link, Opaque, Tree, as_source, as_written, to_bytes
 from kata.dojo.mutation import excuses

@@ -1,1 +1,1 @@
-"""HTML: the replay as a static site, and the mutation report."""
+"""HTML: the replay as a static site, the mutation report, and a room's pages."""

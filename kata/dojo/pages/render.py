@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
+from html import escape
 from posixpath import splitext
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
 
+from kata.dojo.core.patches import CONTEXT, LineChange
 from kata.dojo.core.text import counted, harmless
-from kata.dojo.core.tree import CONTEXT, LineChange, Tree, changed
+from kata.dojo.core.tree import Tree, changed
 from kata.dojo.steps.diffs import lines_of
 
 TEMPLATES = PackageLoader("kata.dojo.pages")
@@ -37,14 +39,14 @@ CLASSES = {  # Of base.css, for each family of tokens. The narrowest family wins
 
 def render(template: str, **values: object) -> str:
     """A file of templates/, filled in. `_environment` lists the filters that it may use."""
-    return _environment().get_template(template).render(values)
+    return harmless(_environment().get_template(template).render(values))
 
 
 def render_in_pieces(template: str, **values: object) -> Iterator[str]:
     """The same, for a page that may be too large to hold at once."""
     pieces = _environment().get_template(template).stream(values)
     pieces.enable_buffering(2000)
-    return pieces
+    return map(harmless, pieces)
 
 
 def asset(name: str) -> Markup:
@@ -58,7 +60,6 @@ def _environment() -> Environment:
         loader=TEMPLATES,
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=_spelt_out,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
@@ -66,12 +67,6 @@ def _environment() -> Environment:
     filters = (asset, counted, highlighted, inline, markdown)
     environment.filters.update({each.__name__: each for each in filters})
     return environment
-
-
-def _spelt_out(value: object) -> object:
-    if isinstance(value, Markup):
-        return Markup(harmless(str(value)))
-    return harmless(value) if isinstance(value, str) else value
 
 
 def markdown(text: str) -> Markup:
@@ -121,6 +116,12 @@ def highlighted(code: str, path: str = "code.py") -> tuple[Markup, ...]:
     return tuple(map(Markup, lines if lines[-1] else lines[:-1]))
 
 
+@lru_cache(maxsize=4096)
+def highlighted_line(line: str, path: str) -> Markup:
+    """One line, read without its file. A room's diffs show the same lines again and again."""
+    return Markup("".join(_lines(line, _lexer(splitext(path)[1]))))
+
+
 @cache
 def _lexer(suffix: str) -> Lexer:
     try:
@@ -131,10 +132,7 @@ def _lexer(suffix: str) -> Lexer:
 
 def _lines(code: str, lexer: Lexer) -> list[str]:
     tokens = lexer.get_tokens_unprocessed(harmless(code))
-    return "".join(
-        "\n".join(_span(_class(kind), piece) for piece in text.split("\n"))
-        for _, kind, text in tokens
-    ).split("\n")
+    return "".join(_spans(_class(kind), escape(text)) for _, kind, text in tokens).split("\n")
 
 
 @cache
@@ -142,8 +140,11 @@ def _class(kind: _TokenType) -> str:
     return next((CLASSES[family] for family in reversed(kind.split()) if family in CLASSES), "")
 
 
-def _span(name: str, text: str) -> str:
-    return f'<span class="{name}">{escape(text)}</span>' if name and text else str(escape(text))
+def _spans(name: str, html: str) -> str:
+    """One for each line of a token."""
+    if not name:
+        return html
+    return "\n".join(line and f'<span class="{name}">{line}</span>' for line in html.split("\n"))
 
 
 # Files and diffs as numbered, highlighted lines

@@ -10,22 +10,20 @@ from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from kata.dojo.core.moves import Kind
+from kata.dojo.core.patches import Patch, PatchLine, size
 from kata.dojo.core.text import minutes
-from kata.dojo.core.tree import Patch, PatchLine, size
 from kata.dojo.pages.render import (
     CodeLine,
     FileDiff,
     asset,
-    highlighted,
+    highlighted_line,
     indent_of,
     listing,
     render_in_pieces,
 )
-from kata.dojo.practice.retro import PAUSE, Account, Detail, Move, PracticeLog, accounts
-from kata.dojo.practice.status import Tick
+from kata.dojo.practice.retro import PAUSE, Account, Detail, PracticeLog, TimedMove, accounts
+from kata.dojo.practice.status import AimStatus
 
 MOST_TICKS = 6
 TICKS = (10, 30, 60, 120, 300, 600, 900, 1800, 3600)
@@ -40,16 +38,16 @@ class Row(NamedTuple):
     number: int
     account: Account
     step: str = ""
-    aims: Sequence[Tick] = ()
+    aims: Sequence[AimStatus] = ()
     driver: str = ""
     alert: str = ""  # Why the coach should go to them.
 
 
-def room_page(logs: Sequence[PracticeLog], now: int, unread: Sequence[str] = ()) -> str:
+def room_page(logs: Sequence[PracticeLog], now: int, unread: Sequence[str] = ()) -> Iterator[str]:
     """`unread` says why each practice that is missing is."""
     rows = [Row(n, each, each.state.step) for n, each in enumerate(accounts(logs, now), 1)]
     sheets = ((row, detail) for row, log in zip(rows, logs, strict=True) for detail in log.details)
-    return "".join(saved_page(rows, sheets, unread))
+    return saved_page(rows, sheets, unread)
 
 
 def saved_page(
@@ -150,7 +148,7 @@ def scales_of(practices: Sequence[Account]) -> Scales:
 # For the templates
 
 
-def tone(move: Move) -> str:
+def tone(move: TimedMove) -> str:
     """A kind comes from a commit message, so it may be any text."""
     return move.kind if move.kind in list(Kind) else "other"
 
@@ -182,7 +180,7 @@ def _first_lines(patch: Patch) -> Iterator[list[PatchLine]]:
 
 def _line(line: PatchLine, path: str) -> CodeLine:
     """Each is highlighted alone, so that the cost follows the change and not the file."""
-    html = Markup().join(highlighted(line.text, path))
+    html = highlighted_line(line.text, path)
     return CodeLine(line.number, html, indent_of(line.text), line.change)
 
 

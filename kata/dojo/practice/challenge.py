@@ -1,16 +1,15 @@
 """The mutant as third player: a mistake in the newest lines that the tests would miss."""
 
 from collections.abc import Callable, Iterable
-from itertools import tee
 from typing import NamedTuple
 
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Result
 from kata.dojo.practice import review, turns
 from kata.dojo.practice.check import move
-from kata.dojo.practice.events import Mistake, MutantWaits, News, NoSurvivor
+from kata.dojo.practice.events import MutantWaits, News, NoSurvivor, Searched
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import Challenge
@@ -32,7 +31,7 @@ def challenge(situation: Situation, run: Runs, mutate: Callable[[], Mutants]) ->
     has_a_judge = review.has_code_of_its_own(situation)
     findings = [review.find_mistake(situation, run)] if has_a_judge else []
     if findings and findings[0].example:
-        return Outcome([News.MEND_IT_FIRST, Mistake(*findings[0])], yes=False)
+        return Outcome([News.MEND_IT_FIRST, Searched(*findings[0])], yes=False)
 
     def is_fair(mutant: Mutant) -> bool:
         """A mutant that corrects a mistake in the code must not be killed."""
@@ -40,11 +39,17 @@ def challenge(situation: Situation, run: Runs, mutate: Callable[[], Mutants]) ->
         return not findings[-1].example
 
     sources, total, results = mutate()
-    survivors, every = tee(each.mutant for each in results if each.survived)
-    survivor = next(filter(is_fair, survivors) if has_a_judge else survivors, None)
-    unfinished = [Mistake(*each) for each in findings if each.failure][:1]
+    survivor, has_any_survived = None, False
+    for result in (each for each in results if each.survived):
+        has_any_survived = True
+        if not has_a_judge or is_fair(result.mutant):
+            survivor = result.mutant
+            break
+    unfinished = [Searched(*each) for each in findings if each.failure][:1]
     if not survivor:
-        return Outcome([*unfinished, News.MUTANT_WOULD_MEND if any(every) else NoSurvivor(total)])
+        return Outcome(
+            [*unfinished, News.MUTANT_WOULD_MEND if has_any_survived else NoSurvivor(total)]
+        )
     posed = Challenge(survivor.path, survivor.line, *survivor.context(sources))
     commit = None if situation.is_checked else move(situation, verdict, run).commit
     if posed != situation.state.challenge:

@@ -1,6 +1,6 @@
 """`check`: run the tests, name the move, pass the turn, and commit.
 
-Every command has the shape of `check`. It is given a situation and `run`, the one effect that it
+Most commands have the shape of `check`. It is given a situation and `run`, the one effect that it
 may have, and it returns an outcome. A `Session` reads the first and applies the last.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kata.dojo.core.moves import NOTE, WIP, Concern, Kind, Naming, name_move
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree, as_sources
 from kata.dojo.core.verdict import Run
 from kata.dojo.lessons.judging import Ruling
@@ -23,7 +23,7 @@ from kata.dojo.practice.events import (
     TimeToTidy,
 )
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.recording import refactorings_ahead
+from kata.dojo.practice.positions import refactorings_ahead
 from kata.dojo.practice.review import with_new_impurities
 from kata.dojo.practice.situation import Commit, Outcome, Situation
 from kata.dojo.practice.state import Challenge, Role, State
@@ -110,7 +110,7 @@ def _what_next(situation: Situation, verdict: Run, outcome: Outcome, run: Runs) 
     if verdict.is_passing and (aims := progress.aims_of(situation, run)) and aims.checked:
         yield aims
         return
-    if is_a_green and situation.state.writes_the_code and not isinstance(situation.recorded, str):
+    if is_a_green and situation.state.writes_the_code and situation.has_kata:
         yield from map(TimeToTidy, refactorings_ahead(situation.kata, situation.position)[:1])
     if is_a_green and (situation.state.writes_the_code or situation.state.hidden):
         yield News.NEXT_GOES_ON

@@ -1,4 +1,9 @@
-"""The commands that `watch` and the browser offer, by their keys. To add one, add a row."""
+"""The commands that `watch` and the browser offer, by their keys.
+
+To add one, add a row to `COMMANDS`. Its key is a small letter, but not `b`, `j`, `o` or `q`, which
+`watch` has taken. Then name it in docs/pair.md, and in `Command` in web/src/protocol.ts. One that
+needs git or processes goes in `cli/watch/keys.py` instead.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,14 +11,15 @@ from typing import NamedTuple, NoReturn
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.practice.check import check
-from kata.dojo.practice.events import Event, Mistake
+from kata.dojo.practice.events import Event, Searched
 from kata.dojo.practice.hints import hint
-from kata.dojo.practice.pairing import regroup
 from kata.dojo.practice.partner import compare, next_move, skip
+from kata.dojo.practice.people import regroup
 from kata.dojo.practice.review import review
-from kata.dojo.practice.session import Session, undo
+from kata.dojo.practice.session import Session
 from kata.dojo.practice.situation import Decision, Outcome
 from kata.dojo.practice.state import Role, State
+from kata.dojo.practice.undo import undo
 
 
 class Context(NamedTuple):
@@ -26,6 +32,7 @@ class Context(NamedTuple):
 
 class Key(NamedTuple):
     name: str  # As the screen shows it.
+    help: str  # The browser shows it beside the button.
     command: Callable[..., Outcome]  # It is given the session.
     is_offered: Callable[[Context], bool] = lambda _: True
     question: str = ""  # If there is one, the user must confirm the command.
@@ -61,21 +68,45 @@ def _has_a_partner(context: Context) -> bool:
 
 
 def _shows_a_counter_example(context: Context) -> bool:
-    mistakes = (event for event in context.on_screen if isinstance(event, Mistake))
+    mistakes = (event for event in context.on_screen if isinstance(event, Searched))
     return any(mistake.example and not mistake.is_landed for mistake in mistakes)
 
 
 SKIP_QUESTION = "Replace your code with the recorded answer?"
 
 COMMANDS = {
-    "c": Key("check", _deciding(check)),
-    "n": Key("next", _deciding(next_move), _has_a_next_test),
-    "h": Key("hint", _deciding(hint), _has_hints),
-    "d": Key("compare", _deciding(compare), _has_a_recording),
-    "s": Key("skip", _deciding(skip), _has_a_recording, SKIP_QUESTION),
-    "u": Key("undo", undo),
-    "r": Key("review", _deciding(review)),
-    "l": Key("land", _deciding(partial(review, land=True)), _shows_a_counter_example),
-    "m": Key("mutant", _mutate),
-    "p": Key("pass", _deciding(partial(regroup, rotate=True)), _has_a_partner),
+    "c": Key("check", "Run the tests, name the move and keep it.", _deciding(check)),
+    "n": Key(
+        "next",
+        "Let the recorded partner make the next move.",
+        _deciding(next_move),
+        _has_a_next_test,
+    ),
+    "h": Key("hint", "Give one more hint.", _deciding(hint), _has_hints),
+    "d": Key(
+        "compare",
+        "Show your code against the recorded code that passes the same tests.",
+        _deciding(compare),
+        _has_a_recording,
+    ),
+    "s": Key("skip", "Take the recorded answer.", _deciding(skip), _has_a_recording, SKIP_QUESTION),
+    "u": Key("undo", "Take back the last command. You can undo an undo.", undo),
+    "r": Key(
+        "review",
+        "Look for an input on which your code is wrong, and for impure lines.",
+        _deciding(review),
+    ),
+    "l": Key(
+        "land",
+        "Add the counter-example as a failing test.",
+        _deciding(partial(review, land=True)),
+        _shows_a_counter_example,
+    ),
+    "m": Key("mutant", "Find a mistake in your code that your tests would miss.", _mutate),
+    "p": Key(
+        "pass",
+        "Give the turn to the next person.",
+        _deciding(partial(regroup, rotate=True)),
+        _has_a_partner,
+    ),
 }

@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Iterator, Mapping, Set
 
-from kata.dojo.core.checks import statements
+from kata.dojo.core.parsing import lines_of, statements
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.practice.events import Comparison, Excerpt
-from kata.dojo.practice.recording import code_of, step_of, tree_at
+from kata.dojo.practice.positions import code_of, step_of, tree_at
 from kata.dojo.steps.model import Kata
 
-Shared = Mapping[str, Set[str]]  # By a file of the other side: the names that both files define.
+CommonNames = Mapping[str, Set[str]]  # By a file of the other side: what both files define.
 
 
 def comparison(kata: Kata, at: int, work: Tree) -> Comparison:
@@ -55,7 +55,7 @@ def _shared(source: str, others: Tree) -> dict[str, set[str]]:
     return {path: both for path in sorted(others) if (both := names & _names(others[path]))}
 
 
-def _part_for(other: str, source: str, shared: Shared) -> str:
+def _part_for(other: str, source: str, shared: CommonNames) -> str:
     """A file with several counterparts is shared out. The likest gets what no other one defines."""
     if len(shared) < 2:
         return source
@@ -83,10 +83,10 @@ def _names(source: str) -> set[str]:
 def _definitions(source: str) -> Iterator[tuple[str, range]]:
     """A module's functions, classes and constants, each with its lines, counted from 0."""
     for statement in statements(source):
-        end = statement.end_lineno or statement.lineno
+        lines = lines_of(statement)
+        from_zero = range(lines.start - 1, lines.stop - 1)
         match statement:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                first = statement.decorator_list[0] if statement.decorator_list else statement
-                yield statement.name, range(first.lineno - 1, end)
+                yield statement.name, from_zero
             case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-                yield name, range(statement.lineno - 1, end)
+                yield name, from_zero

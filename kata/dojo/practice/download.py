@@ -23,6 +23,7 @@ from kata.dojo.practice.store import MemoryStore
 MOST_BYTES = 32 * 2**20  # Of a zip, and of all that is in it.
 MOST_FILES = 1_000  # In a zip, and in the whole of its history.
 MOST_COMMITS = 10_000  # With the undo points.
+MOST_IN_ALL = 1_000_000  # Files times commits, since each commit holds a whole tree.
 LONGEST_PATH = 200  # Bytes.
 ENCRYPTED = 1  # Among a zip entry's flags.
 NO_BYTES = re.compile("[\ud800-\udc7f\udd00-\udfff]")  # A browser's text may have half a character.
@@ -135,17 +136,22 @@ def read_download(files: Tree, now: datetime) -> MemoryStore:
     records = [*saved.commits, *(point for point, _ in saved.points)]
     if len(records) > MOST_COMMITS:
         raise too_big(f"{MOST_COMMITS:,} commits and undo points")
-    if len({*files, *(path for record in records for path in record.files)}) > MOST_FILES:
+    paths = {*files, *(path for record in records for path in record.files)}
+    if len(paths) > MOST_FILES:
         raise too_big(f"{MOST_FILES:,} files")
+    if len(paths) * len(records) > MOST_IN_ALL:
+        raise too_big(f"{MOST_IN_ALL // len(paths):,} commits of {len(paths):,} files")
     store = saved.store(now)
     work = {
         path: text for path, text in files.items() if path in store.files or not is_litter(path)
     }
     del work[HISTORY]
-    store.files = work | {path: text for path, text in store.files.items() if path == HISTORY}
+    if HISTORY in store.files:  # The practice has a file of its own with that name.
+        work[HISTORY] = store.files[HISTORY]
+    store.files = work
     trees = [store.files, *map(store.tree, [*store.history(), *store.undo_points()])]
-    for paths in dict.fromkeys(map(frozenset, trees)):
-        _require_to_fit(paths)
+    for names in dict.fromkeys(map(frozenset, trees)):
+        _require_to_fit(names)
     if any(len(encoded(text)) > LARGEST for text in {t for tree in trees for t in tree.values()}):
         raise too_big(f"{LARGEST // 2**20} MB in one file")
     _first_state(store)

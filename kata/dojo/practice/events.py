@@ -10,8 +10,8 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Failure, Run
 from kata.dojo.lessons.checking import Checked
 from kata.dojo.lessons.judging import Judgement
+from kata.dojo.practice.constraints import Breach
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.rules import Breach
 from kata.dojo.practice.state import Challenge, State
 from kata.dojo.search.purity import Impurities
 from kata.dojo.steps.model import Move, Part, Step
@@ -113,7 +113,7 @@ class PartEnds(NamedTuple):
 
 class Idea(NamedTuple):
     idea: str
-    state: str  # One of `progress.Grasp`.
+    state: str  # One of `progress.IdeaState`.
     after: int | None  # The number of the step before its own.
 
 
@@ -175,7 +175,7 @@ class TestAsked(NamedTuple):
     file: str
 
 
-class NetAsked(NamedTuple):
+class SafetyNetAsked(NamedTuple):
     names: Sequence[Name]
     file: str
 
@@ -274,7 +274,7 @@ class MutantHint(NamedTuple):
     finding: Finding | None  # The last hint is a search for the very test.
 
 
-class Mistake(NamedTuple):
+class Searched(NamedTuple):
     """What came of a search for a counter-example."""
 
     example: Example | None
@@ -332,7 +332,7 @@ Event = (
     | (StepOpens | PartEnds | KataEnds | RecordedTest | PassedAtOnce | Refactoring | RecordedAnswer)
     | (SetAside | NewNames | OwnFailure | StillParked | Leap | NoAnswer | Hint | Comparison)
     | (Revealed | MutantWaits | NoSurvivor | WentBack | InTurn | Newcomer | HandedOver | Arrived)
-    | (TestsTidied | Began | Tested | Ended | MutantHint | Mistake | Impurities)
+    | (TestsTidied | Began | Tested | Ended | MutantHint | Searched | Impurities)
     | (Untracked | NotOverwritten | RoomNews | NotRun | NamesToUse)
-    | (Aims | PassedBy | TestAsked | NetAsked | Judged | MovedBeside)
+    | (Aims | PassedBy | TestAsked | SafetyNetAsked | Judged | MovedBeside)
 )

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from kata.dojo.core.checks import is_touched, written_tests
 from kata.dojo.core.finding import FOUND_BY_REVIEW
-from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.moves import ADDS_A_TEST, Kind
+from kata.dojo.core.runner import Options, Runs
 from kata.dojo.core.testid import TestId, file_of, without_case
 from kata.dojo.core.text import some
 from kata.dojo.core.tree import as_sources
 from kata.dojo.core.verdict import Run
+from kata.dojo.core.written_tests import is_touched, written_tests
 from kata.dojo.lessons.judging import Ruling
-from kata.dojo.practice import progress, recording, solo
+from kata.dojo.practice import positions, progress, solo
 from kata.dojo.practice.check import located
 from kata.dojo.practice.events import (
     Aims,
@@ -28,7 +28,7 @@ from kata.dojo.practice.events import (
     StillParked,
 )
 from kata.dojo.practice.navigator import known_names
-from kata.dojo.practice.recording import kind_at, tests_at
+from kata.dojo.practice.positions import kind_at, tests_at
 from kata.dojo.practice.situation import NO_NOTES, Notes, Outcome, Situation
 from kata.dojo.practice.state import Challenge, Role
 from kata.dojo.steps.diffs import diff
@@ -86,7 +86,7 @@ def _hints(situation: Situation, verdict: Run, run: Runs) -> Hints:
     if not situation.state.writes_the_code:
         return Hints([])
     kata, at = situation.kata, situation.position
-    if recording.must_wait(kata, at):
+    if positions.must_wait(kata, at):
         return Hints(
             [] if verdict.is_passing else _hints_of(kata.moves[at + 1]), "", News.NEXT_GOES_ON
         )
@@ -95,9 +95,9 @@ def _hints(situation: Situation, verdict: Run, run: Runs) -> Hints:
         return _towards_green(kata, at, test, is_parked=not verdict.red)
     if not verdict.is_passing:
         return _towards_green(kata, at, "", is_parked=False)
-    stopped_at = recording.open_refactorings(kata, at, situation.work)
-    tidying = stopped_at or recording.refactorings_ahead(kata, at)
-    is_the_end = recording.answer_to(kata, at) == len(kata.moves) - 1
+    stopped_at = positions.open_refactorings(kata, at, situation.work)
+    tidying = stopped_at or positions.refactorings_ahead(kata, at)
+    is_the_end = positions.answer_to(kata, at) == len(kata.moves) - 1
     otherwise = News.NOTHING_LEFT if is_the_end else News.NO_TEST_WAITS
     return Hints([text for move in tidying for text in _hints_of(move)], "", otherwise)
 
@@ -168,13 +168,13 @@ def _towards_green(kata: Kata, at: int, test: TestId, is_parked: bool) -> Hints:
     asked_at = _asked_at(kata, at, test) if test != path else at
     if asked_at < 0:
         return Hints([])
-    moves = kata.moves[asked_at : recording.answer_to(kata, asked_at) + 1]
+    moves = kata.moves[asked_at : positions.answer_to(kata, asked_at) + 1]
     return Hints([text for move in moves for text in _hints_of(move)], test)
 
 
 def _asked_at(kata: Kata, at: int, test: TestId) -> int:
     """The latest red or pin that added this test or changed it."""
-    asking = (each for each in range(at, -1, -1) if kind_at(kata, each) in (Kind.RED, Kind.PIN))
+    asking = (each for each in range(at, -1, -1) if kind_at(kata, each) in ADDS_A_TEST)
     return next(
         (n for n in asking if is_touched(test, kata.moves[n].before, kata.moves[n].tree)), at
     )
@@ -194,7 +194,7 @@ def _hints_of(move: Move) -> list[str]:
 
 def _for_navigator(kata: Kata, at: int) -> list[str]:
     """Which test to write next, and in which terms."""
-    red = recording.next_of(Kind.RED, kata, at)
+    red = positions.next_of(Kind.RED, kata, at)
     if red <= at or kind_at(kata, red) is not Kind.RED:
         return []
     names = ", ".join(f"`{name}`" for name in known_names(kata))

@@ -91,7 +91,7 @@ def committed(text: str, author: Person, time: int) -> Entry:
     return read_entry(text)._replace(author=author.name, mail=author.mail, time=time, text=text)
 
 
-def standing(history: Sequence[Entry]) -> list[Entry]:
+def without_undone(history: Sequence[Entry]) -> list[Entry]:
     """Without the undos, and what they took back. An undo's `Before` says how far it went."""
     kept, at = [], len(history) - 1
     while at >= 0:

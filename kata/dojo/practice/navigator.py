@@ -3,22 +3,18 @@
 import ast
 import re
 from collections.abc import Iterator
-from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
 
 from toolz import unique
 
-from kata.dojo.core.checks import (
-    attributes_used,
-    imported_names,
-    new_tests,
-    statements,
-)
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Options, Runs
-from kata.dojo.core.tree import Tree, changed, new_lines
+from kata.dojo.core.parsing import nodes, parameters, statements
+from kata.dojo.core.patches import new_lines
+from kata.dojo.core.runner import Options, Runs
+from kata.dojo.core.tree import Tree, changed, to_bytes, to_text
 from kata.dojo.core.verdict import Run, Trouble
+from kata.dojo.core.written_tests import attributes_used, imported_names, new_tests
 from kata.dojo.practice.events import (
     Diff,
     Event,
@@ -28,9 +24,8 @@ from kata.dojo.practice.events import (
     NoAnswer,
     RecordedAnswer,
 )
-from kata.dojo.practice.fakes import fakes
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.recording import (
+from kata.dojo.practice.positions import (
     answer_to,
     code_of,
     next_of,
@@ -66,7 +61,7 @@ def answer(situation: Situation, run: Runs) -> Outcome:
     if not (found := _earliest_that_passes(situation, present, run)):
         return Outcome([present, _no_answer(situation, run)], yes=False)
     found = _fake_before(found, situation, run) or found
-    asked = sha256(ascii(situation.project.tests(work)).encode()).hexdigest()
+    asked = situation.digest_of_tests
     if (leap := _leap(situation, found)) and situation.notes.get("leap") != asked:
         return Outcome([present, leap], notes={"leap": asked}, yes=False)
     move = kata.moves[found.at]
@@ -173,3 +168,63 @@ def _members(source: str) -> Iterator[tuple[str, str]]:
             match member:
                 case ast.FunctionDef(name=name) | ast.AnnAssign(target=ast.Name(id=name)):
                     yield owner.name, name
+
+
+# Fake it: a recorded function that ignores its arguments, made to return what a test expects
+
+
+def fakes(move: Move, tests: Tree) -> Iterator[Tree]:
+    """The move's tree, with one value in its fake answer changed to one that the tests expect."""
+    if move.kind is not Kind.GREEN:
+        return
+    for path in changed(move.before, move.tree):
+        source = move.tree.get(path, "")
+        known = {ast.dump(answer) for answer in _fake_answers(move.before.get(path, ""))}
+        answers = [answer for answer in _fake_answers(source) if ast.dump(answer) not in known]
+        parts = [p for answer in answers for p in ast.walk(answer) if isinstance(p, ast.expr)]
+        if not parts:
+            continue
+        for value in _expected(tests):
+            for part in parts:
+                if _can_replace(value, part):
+                    yield {**move.tree, path: _replaced(source, part, ast.unparse(value))}
+
+
+def _fake_answers(source: str) -> Iterator[ast.expr]:
+    """What those functions return that take arguments and use none of them."""
+    for function in (each for each in statements(source) if isinstance(each, ast.FunctionDef)):
+        given = set(parameters(function))
+        match function.body[-1]:
+            case ast.Return(value=ast.expr() as answer):
+                if given and given.isdisjoint(_names(function)):
+                    yield answer
+
+
+def _expected(tests: Tree) -> Iterator[ast.expr]:
+    """What the tests compare things with, the last first, and then the two truth values."""
+    sources = (source for path, source in sorted(tests.items()) if path.endswith(".py"))
+    found = (node for source in sources for node in nodes(source))
+    sides = [s for n in found if isinstance(n, ast.Compare) for s in (n.left, *n.comparators)]
+    return iter(unique([*reversed(sides), ast.Constant(True), ast.Constant(False)], key=ast.dump))
+
+
+def _can_replace(value: ast.expr, part: ast.expr) -> bool:
+    """It is another value of the same kind, and needs no name that the part does not use."""
+    is_another = ast.dump(value) != ast.dump(part)
+    return is_another and _kind(value) is _kind(part) and _names(value) <= _names(part)
+
+
+def _kind(node: ast.expr) -> type:
+    return type(node.value if isinstance(node, ast.Constant) else node)
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def _replaced(source: str, part: ast.expr, text: str) -> str:
+    lines = to_bytes(source).splitlines(keepends=True)  # A node's columns count bytes.
+    start = sum(map(len, lines[: part.lineno - 1])) + part.col_offset
+    end = start + len(to_bytes(ast.get_source_segment(source, part) or ""))
+    whole = b"".join(lines)
+    return to_text(whole[:start]) + text + to_text(whole[end:])

@@ -3,23 +3,20 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from kata.dojo.core.checks import (
-    written_tests,
-)
 from kata.dojo.core.errors import AnswerIsNo, UsageError
-from kata.dojo.core.moves import NOTE, Kind
-from kata.dojo.core.options import Runs
+from kata.dojo.core.moves import ADDS_A_TEST, NOTE, Kind
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.testid import file_of, without_case
 from kata.dojo.core.tree import under
 from kata.dojo.core.verdict import Run
+from kata.dojo.core.written_tests import written_tests
 from kata.dojo.lessons.judging import Ruling
-from kata.dojo.practice import progress, recording, solo, turns
+from kata.dojo.practice import positions, progress, solo, turns
 from kata.dojo.practice.comparing import comparison
 from kata.dojo.practice.events import (
     Aims,
     Diff,
     Event,
-    NetAsked,
     News,
     OwnFailure,
     PartEnds,
@@ -28,14 +25,14 @@ from kata.dojo.practice.events import (
     RecordedAnswer,
     RecordedTest,
     Refactoring,
+    SafetyNetAsked,
     StepOpens,
     StillParked,
     TestsTidied,
 )
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.landing import Landing, land_tests, with_parked
 from kata.dojo.practice.navigator import answer
-from kata.dojo.practice.recording import (
+from kata.dojo.practice.positions import (
     kind_at,
     placed,
     recorded_paths,
@@ -43,6 +40,7 @@ from kata.dojo.practice.recording import (
     take_code,
     tests_at,
 )
+from kata.dojo.practice.recorded_tests import Landing, land_tests, with_parked
 from kata.dojo.practice.reveal import reveal
 from kata.dojo.practice.review import before_the_end
 from kata.dojo.practice.situation import Commit, Outcome, Situation, including_the_work
@@ -54,29 +52,31 @@ def next_move(situation: Situation, run: Runs) -> Outcome:
     if situation.state.role is Role.REVEAL:
         return reveal(situation, run)
     _needs_a_recording(situation)
-    if situation.state.role is Role.NAVIGATOR and not _is_at_a_net(situation):
+    if situation.state.role is Role.NAVIGATOR and not _is_at_a_safety_net(situation):
         return answer(situation, run)
     return before_the_end(next_test(situation, run), situation, run)
 
 
 def skip(situation: Situation, run: Runs) -> Outcome:
     _needs_a_recording(situation)
-    if situation.state.asked or (_is_at_a_net(situation) and run(situation.work).is_passing):
+    if situation.state.asked or (_is_at_a_safety_net(situation) and run(situation.work).is_passing):
         return _skip_the_test(situation, run)
     return _skip(situation, run)
 
 
-def _is_at_a_net(situation: Situation) -> bool:
-    """Is a net the next thing to do?"""
+def _is_at_a_safety_net(situation: Situation) -> bool:
+    """Is a safety net the next thing to do?"""
     kata, at = situation.kata, situation.position
-    is_tidying = recording.open_refactorings(kata, at, situation.work)
-    return bool(recording.net_from(kata, at + 1)) and bool(situation.state.asked or not is_tidying)
+    is_tidying = positions.open_refactorings(kata, at, situation.work)
+    return bool(positions.safety_net_from(kata, at + 1)) and bool(
+        situation.state.asked or not is_tidying
+    )
 
 
 def compare(situation: Situation, _: Runs) -> Outcome:
     _needs_a_recording(situation)
     kata = situation.kata
-    at = recording.answer_to(kata, situation.position)
+    at = positions.answer_to(kata, situation.position)
     return Outcome([comparison(kata, at, situation.work)])
 
 
@@ -86,8 +86,6 @@ def _needs_a_recording(situation: Situation) -> None:
 
 
 # The user drives: the partner's tests land on their code, or they take its answer
-
-ASKING = (Kind.RED, Kind.PIN)  # The moves that bring a test.
 
 
 def next_test(situation: Situation, run: Runs) -> Outcome:
@@ -128,7 +126,9 @@ def _go_on(situation: Situation, run: Runs, present: Run, met: Sequence[str] = (
     """Go on through the recording, to a test that this code fails or to a place to stop."""
     kata, at = situation.kata, situation.position
     to, landing, verdict = _advance(situation, run, present)
-    if solo.is_to_ask(situation, to) and (recording.net_from(kata, to) or not verdict.is_passing):
+    if solo.is_to_ask(situation, to) and (
+        positions.safety_net_from(kata, to) or not verdict.is_passing
+    ):
         events, commit = _ask(situation, run, to)
     else:
         state = placed(situation.state, kata.moves[to])
@@ -160,7 +160,7 @@ def _ask(situation: Situation, run: Runs, to: int) -> tuple[list[Event], Commit]
     if at < 0 or kata.moves[at].tag != step.tag:
         events.append(StepOpens(step, kata.part_opened_by(step)))
     if aims := progress.aims_of(situation._replace(state=state, work=landing.tree), run):
-        events += [NetAsked(solo.names_at(kata, to), solo.own_file(kata)), aims]
+        events += [SafetyNetAsked(solo.names_at(kata, to), solo.own_file(kata)), aims]
     else:
         events.append(solo.request(kata, to))
     entry = Entry(NOTE, f"a test to write: {move.heading}").settled(verdict)
@@ -172,7 +172,7 @@ def _obstacles(situation: Situation, present: Run) -> list[Event]:
     kata, at = situation.kata, situation.position
     recorded = {id for id, test in written_tests(tests_at(kata, at)).items() if test.is_plain}
     if not present.is_passing:
-        if recording.must_wait(kata, at):
+        if positions.must_wait(kata, at):
             return [News.PARK_IT]
         return _own_failure(kata, present) or [News.GET_TO_GREEN]
     unanswered = map(without_case, [*situation.change(present).parked(), *present.skipped])
@@ -187,9 +187,11 @@ def _advance(situation: Situation, run: Runs, present: Run) -> tuple[int, Landin
     kata, at = situation.kata, situation.position
     has_parked = bool(situation.change(present).parked())
     for to in range(at + 1, len(kata.moves)):
-        is_needless = recording.is_under_a_park(kata, to) and not has_parked
-        is_stop = to == len(kata.moves) - 1 or (recording.is_a_stop(kata, to) and not is_needless)
-        is_stop = is_stop or bool(recording.net_from(kata, to) and solo.is_to_ask(situation, to))
+        is_needless = positions.is_under_a_park(kata, to) and not has_parked
+        is_stop = to == len(kata.moves) - 1 or (positions.is_a_stop(kata, to) and not is_needless)
+        is_stop = is_stop or bool(
+            positions.safety_net_from(kata, to) and solo.is_to_ask(situation, to)
+        )
         if is_stop or _changes_tests(kata, to):
             landing = land_tests(situation, at, to)
             verdict = run(landing.tree)
@@ -211,7 +213,7 @@ def _entry(kata: Kata, at: int, to: int, verdict: Run) -> Entry:
     return Entry(NOTE, step_of(kata, kata.moves[to]).title)
 
 
-def _tests_between(kata: Kata, at: int, to: int, kinds: Sequence[Kind] = ASKING) -> list[Move]:
+def _tests_between(kata: Kata, at: int, to: int, kinds: Sequence[Kind] = ADDS_A_TEST) -> list[Move]:
     """The moves of these kinds that change the learner's tests."""
     between = (each for each in range(at + 1, to + 1) if kind_at(kata, each) in kinds)
     return [kata.moves[each] for each in between if _changes_tests(kata, each)]
@@ -223,7 +225,7 @@ def _story(situation: Situation, at: int, to: int, verdict: Run, run: Runs) -> I
     passed = to if verdict.is_passing else to - 1
     for step, moves in groupby(range(at + 1, to + 1), lambda n: step_of(kata, kata.moves[n])):
         first, *_ = span = list(moves)
-        is_told = step.tag == move.tag or not recording.has_a_red(step)
+        is_told = step.tag == move.tag or not positions.has_a_red(step)
         was_opened = situation.state.asked and first == at + 1
         if is_told and kata.moves[first] is step.moves[0] and not was_opened:
             yield StepOpens(step, kata.part_opened_by(step))
@@ -233,14 +235,14 @@ def _story(situation: Situation, at: int, to: int, verdict: Run, run: Runs) -> I
     elif not verdict.is_passing:
         as_recorded = _gists(verdict) == _gists(run(_as_recorded(situation, move)))
         yield from _shown(kata, move, as_recorded)
-    if refactorings := recording.refactorings_to(kata, to):
+    if refactorings := positions.refactorings_to(kata, to):
         yield Refactoring(refactorings)
 
 
 def _on_the_way(kata: Kata, step: Step, at: int, to: int) -> Iterator[Event]:
     """What passed is only named, unless it is what the step is about."""
     passing = _tests_between(kata, at, to)
-    if not recording.has_a_red(step):
+    if not positions.has_a_red(step):
         for pin in passing:
             yield from _shown(kata, pin, as_recorded=True)
     elif passing:
@@ -261,7 +263,7 @@ def _gists(run: Run) -> Sequence[tuple[str, str]]:
 
 
 def _shown(kata: Kata, move: Move, as_recorded: bool) -> Iterator[Event]:
-    yield RecordedTest(move, as_recorded) if move.kind in ASKING else TestsTidied([move])
+    yield RecordedTest(move, as_recorded) if move.kind in ADDS_A_TEST else TestsTidied([move])
     yield _diff_of_tests(kata, move)
 
 
@@ -276,12 +278,12 @@ def _advice(arrived: Situation, verdict: Run, run: Runs, met: Sequence[str]) -> 
     if verdict.is_passing and (aims := progress.aims_of(arrived, run)):
         yield aims
     if not verdict.is_passing:
-        yield News.PARK_IT if recording.must_wait(kata, to) else News.MAKE_IT_PASS
-    elif move is kata.moves[-1] and not recording.refactorings_to(kata, to):
+        yield News.PARK_IT if positions.must_wait(kata, to) else News.MAKE_IT_PASS
+    elif move is kata.moves[-1] and not positions.refactorings_to(kata, to):
         yield progress.ending(arrived, met)
     elif move is step.moves[-1] and (part := kata.part_ended_by(step)):
         yield PartEnds(part)
-    elif not recording.refactorings_to(kata, to):
+    elif not positions.refactorings_to(kata, to):
         yield News.NEXT_GOES_ON
 
 
@@ -309,9 +311,9 @@ def _skip(situation: Situation, run: Runs) -> Outcome:
     kata, at = situation.kata, situation.position
     passed_as_recorded = kind_at(kata, at) not in (Kind.RED, Kind.GREEN)
     is_waiting = passed_as_recorded and _fails_a_recorded_test(situation, run)
-    stays = is_waiting or bool(recording.open_refactorings(kata, at, situation.work))
-    parks = recording.must_wait(kata, at)
-    ahead = at + 1 if parks else recording.next_of(Kind.GREEN, kata, at)
+    stays = is_waiting or bool(positions.open_refactorings(kata, at, situation.work))
+    parks = positions.must_wait(kata, at)
+    ahead = at + 1 if parks else positions.next_of(Kind.GREEN, kata, at)
     to = at if stays else ahead
     if to == at and not stays:
         raise AnswerIsNo("there is nothing left to skip. `kata retro` looks back.")

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
 
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.lessons.checking import check_aims
-from kata.dojo.practice import recording, solo
+from kata.dojo.practice import positions, solo
 from kata.dojo.practice.events import Aims, Idea, KataEnds
-from kata.dojo.practice.history import Entry, standing
+from kata.dojo.practice.history import Entry, without_undone
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import Role
 from kata.dojo.steps.model import Move, Step
@@ -19,22 +19,22 @@ from kata.dojo.steps.model import Move, Step
 THE_END = "the end of the kata"
 
 
-class Grasp(StrEnum):
+class IdeaState(StrEnum):
     PRACTISED = "practised"  # The learner's own change met its aims.
     SEEN = "seen"
     AHEAD = "ahead"
 
 
 def stop_of(situation: Situation) -> list[Move]:
-    """The net that the learner is building, or the refactorings at which `next` has stopped."""
+    """The safety net that the learner is building, or the refactorings where `next` stopped."""
     state = situation.state
-    if not state.has_a_recording or isinstance(situation.recorded, str):
+    if not (state.has_a_recording and situation.has_kata):
         return []
     kata, at = situation.kata, situation.position
     if state.asked:
-        return recording.net_from(kata, at + 1)
-    has_stopped = state.role is not Role.NAVIGATOR and at >= 0 and recording.is_a_stop(kata, at)
-    return recording.refactorings_to(kata, at) if has_stopped else []
+        return positions.safety_net_from(kata, at + 1)
+    has_stopped = state.role is not Role.NAVIGATOR and at >= 0 and positions.is_a_stop(kata, at)
+    return positions.refactorings_to(kata, at) if has_stopped else []
 
 
 def aims_of(situation: Situation, run: Runs) -> Aims | None:
@@ -47,9 +47,11 @@ def is_own(situation: Situation, stop: Sequence[Move]) -> bool:
     """False if the stop's recorded code came from `skip`, or from `start --at`."""
     last = stop[-1]
     given = {("skip", last.heading)}
-    if last is recording.step_of(situation.kata, last).moves[-1]:
+    if last is positions.step_of(situation.kata, last).moves[-1]:
         given.add(("start", last.tag))
-    return given.isdisjoint((entry.kind, entry.heading) for entry in standing(situation.history))
+    return given.isdisjoint(
+        (entry.kind, entry.heading) for entry in without_undone(situation.history)
+    )
 
 
 def credit(aims: Aims | None) -> list[str]:
@@ -59,24 +61,24 @@ def credit(aims: Aims | None) -> list[str]:
 
 def ideas(situation: Situation, just_met: Sequence[str]) -> list[Idea]:
     """Each once, with the step that practised it, or else the first that teaches it."""
-    kata, history = situation.kata, standing(situation.history)
+    kata, history = situation.kata, without_undone(situation.history)
     met = {*_named("Met", history), *just_met}
     reached = {move.tag for move in kata.moves[: place(situation) + 1]}
 
-    def grasp(step: Step) -> Grasp:
+    def state_of(step: Step) -> IdeaState:
         if step.tag not in reached:
-            return Grasp.AHEAD
+            return IdeaState.AHEAD
         if met.isdisjoint(move.label for move in step.moves):  # That is quicker to see.
-            return Grasp.SEEN
+            return IdeaState.SEEN
         lessons = _lessons(situation, step, history)
-        return Grasp.PRACTISED if lessons and lessons <= met else Grasp.SEEN
+        return IdeaState.PRACTISED if lessons and lessons <= met else IdeaState.SEEN
 
     found: dict[str, Idea] = {}
     after = {step.tag: before.number for before, step in pairwise(kata.steps)}
     for step in kata.steps:
-        its = grasp(step)
+        its = state_of(step)
         for idea in step.ideas:
-            if idea not in found or its is Grasp.PRACTISED:
+            if idea not in found or its is IdeaState.PRACTISED:
                 found[idea] = Idea(idea, its, after.get(step.tag))
     return list(found.values())
 
@@ -94,9 +96,9 @@ def _lessons(situation: Situation, step: Step, history: Sequence[Entry]) -> set[
     """What must be met to practise a step's ideas: its stops' aims, or else its solo turns."""
     kata, moves = situation.kata, situation.kata.moves
     places = [at for at, move in enumerate(moves) if move.tag == step.tag]
-    ends = (at for at in places if recording.is_a_stop(kata, at))
-    tidyings = [recording.refactorings_to(kata, at) for at in ends]
-    nets = [recording.net_from(kata, at) for at in places]
+    ends = (at for at in places if positions.is_a_stop(kata, at))
+    tidyings = [positions.refactorings_to(kata, at) for at in ends]
+    nets = [positions.safety_net_from(kata, at) for at in places]
     if any(tidyings) or any(nets):
         return {stop[-1].label for stop in (*tidyings, *nets) if any(move.aims for move in stop)}
     skipped = {entry.heading for entry in history if entry.kind == "skip"}
@@ -108,7 +110,7 @@ def _lessons(situation: Situation, step: Step, history: Sequence[Entry]) -> set[
 
 
 def has_ended(situation: Situation) -> bool:
-    return any(entry.heading == THE_END for entry in standing(situation.history))
+    return any(entry.heading == THE_END for entry in without_undone(situation.history))
 
 
 def ending(situation: Situation, just_met: Sequence[str]) -> KataEnds:

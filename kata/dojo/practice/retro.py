@@ -13,14 +13,15 @@ from operator import attrgetter
 from statistics import median, quantiles
 from typing import NamedTuple
 
-from toolz import groupby
+from toolz import groupby, mapcat
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.moves import Kind
+from kata.dojo.core.moves import ADDS_A_TEST, Kind
+from kata.dojo.core.patches import Patch, patches, size
 from kata.dojo.core.project import KATA, project_of
-from kata.dojo.core.tree import Patch, Tree, changed, patches, size
+from kata.dojo.core.tree import Tree, changed
+from kata.dojo.practice.constraints import BreachCounter
 from kata.dojo.practice.history import FAILING, PASSING, Entry
-from kata.dojo.practice.rules import BreachCounter
 from kata.dojo.practice.saved import Changes, applied
 from kata.dojo.practice.situation import NOTHING
 from kata.dojo.practice.state import FILE, PARTNER, State, read_state
@@ -64,7 +65,7 @@ class Changeset(NamedTuple):
         return before, applied(before, self.files)
 
 
-class Move(NamedTuple):
+class TimedMove(NamedTuple):
     """A move, and the stretch of time that led to it. Times are in seconds, from the start."""
 
     number: int  # From 1.
@@ -80,6 +81,14 @@ class Move(NamedTuple):
     @property
     def kind(self) -> str:
         return self.entry.kind or "commit"
+
+
+class Detail(NamedTuple):
+    """What an account does not keep of a move."""
+
+    move: TimedMove
+    words: str
+    patches: Sequence[Patch]
 
 
 class Red(NamedTuple):
@@ -139,7 +148,7 @@ class Account:
         self.last = 0  # The last commit.
         self.end = 0  # The same, or later: see `run_until`.
         self.has_stopped = False
-        self.moves: list[Move] = []
+        self.moves: list[TimedMove] = []
         self.pauses: list[tuple[int, int]] = []
         self.shares: dict[str, Share] = {}
         self._typist: str | None = None
@@ -151,7 +160,8 @@ class Account:
         for commit in commits:
             self.add(commit)
 
-    def add(self, commit: Changeset) -> None:
+    def add(self, commit: Changeset) -> list[Detail]:
+        """Take in the next commit. Returns the moves that it made, with their details."""
         entry, earlier = commit.entry, self.state
         before, tree = commit.applied_to(self.tree)
         paths = changed(before, tree)
@@ -159,11 +169,12 @@ class Account:
         self.hints += entry.number("Hints")
         if self.commits:
             self._pass_time(entry.time - self.began)
-            self._add_moves(entry, before, paths, _is_recorded(entry, earlier, self.state))
+            made = self._add_moves(entry, before, paths, _is_recorded(entry, earlier, self.state))
         else:
-            self.began = entry.time
+            self.began, made = entry.time, []
             self._turn(entry)
         self.commits += 1
+        return made
 
     def run_until(self, times: Sequence[int]) -> None:
         """Let the clock run on after the last commit, to the latest of these that is near it."""
@@ -200,7 +211,7 @@ class Account:
 
     def _read(self, tree: Tree, paths: Sequence[str]) -> None:
         if FILE in paths:
-            with suppress(UsageError, OverflowError):  # A damaged file leaves all as it was.
+            with suppress(UsageError):  # A damaged file leaves all as it was.
                 self.state = read_state(tree.get(FILE, ""))
         is_rearranged = tree.keys() != self.tree.keys() or not all(map(self.project.is_code, paths))
         if is_rearranged and not self.state.is_a_kata:
@@ -217,30 +228,34 @@ class Account:
 
     def _add_moves(
         self, entry: Entry, before: Tree, paths: Sequence[str], is_recorded: bool
-    ) -> None:
+    ) -> list[Detail]:
         """A command that took in an unchecked move is two: one wrote tests, the other code."""
-        paths = [path for path in paths if path != FILE]
+        paths, made = [path for path in paths if path != FILE], []
         if unchecked := _included(entry):
-            wrote_tests = unchecked.kind in (Kind.RED, Kind.PIN)
+            wrote_tests = unchecked.kind in ADDS_A_TEST
             its_paths = [path for path in paths if self.project.is_test(path) == wrote_tests]
-            self._add_move(unchecked, before, its_paths, is_own=True)
+            made += self._add_move(unchecked, before, its_paths, is_own=True)
             paths = [path for path in paths if path not in its_paths]
-        self._add_move(entry, before, paths, is_own=not is_recorded)
+        return made + self._add_move(entry, before, paths, is_own=not is_recorded)
 
-    def _add_move(self, entry: Entry, before: Tree, paths: Sequence[str], is_own: bool) -> None:
+    def _add_move(
+        self, entry: Entry, before: Tree, paths: Sequence[str], is_own: bool
+    ) -> list[Detail]:
+        """None is added for bookkeeping that leaves the tests as they were."""
         code = list(filter(self.project.is_code, paths))
         new = self._counter.count(self.state.rules, before, self.tree, code)
         breaches = 0 if _brings_recorded_code(entry) else new
         self.breaches += breaches
         self._touched.update(code)
         if entry.kind in BOOKKEEPING and colour_after(entry, self.colour) is self.colour:
-            return
-        typed = patches(before, self.tree, paths if is_own and entry.kind not in RESTORING else [])
+            return []
+        written = patches(before, self.tree, paths)
+        typed = written if is_own and entry.kind not in RESTORING else []
         if lines := size(patch for patch in typed if patch.path in code):
             insort(self._sizes, lines)
         number, took = len(self.moves) + 1, self.last - self.last_move
         short, has_words = entry._replace(body="", text=""), is_own and bool(entry.body)
-        move = Move(
+        move = TimedMove(
             number, self.last, took, self.colour, short, self.commits, paths, has_words, breaches
         )
         self._credit(move, size(typed))
@@ -249,8 +264,9 @@ class Account:
         if entry.kind == Kind.REFACTOR:
             self.refactorings += 1
         self._turn(entry)
+        return [Detail(move, entry.body if has_words else "", written)]
 
-    def _credit(self, move: Move, lines: int) -> None:
+    def _credit(self, move: TimedMove, lines: int) -> None:
         author = move.entry.author
         if author == PARTNER.name:
             return
@@ -309,15 +325,7 @@ def alert(account: Account) -> str:
     return f"silent for {silence // 60} min" if silence >= TOO_LONG else ""
 
 
-class Detail(NamedTuple):
-    """What an account does not keep of a move."""
-
-    move: Move
-    words: str
-    patches: Sequence[Patch]
-
-
-def details(moves: Sequence[Move], commits: Iterable[Changeset]) -> Iterator[Detail]:
+def details(moves: Sequence[TimedMove], commits: Iterable[Changeset]) -> Iterator[Detail]:
     """Of these moves, given the practice's commits from its start."""
     wanted = groupby(attrgetter("commit"), moves)
     tree: Tree = {}
@@ -326,7 +334,7 @@ def details(moves: Sequence[Move], commits: Iterable[Changeset]) -> Iterator[Det
         yield from (_detail(move, commit, before, tree) for move in wanted.get(number, ()))
 
 
-def _detail(move: Move, commit: Changeset, before: Tree, after: Tree) -> Detail:
+def _detail(move: TimedMove, commit: Changeset, before: Tree, after: Tree) -> Detail:
     words = commit.entry.body if move.has_own_words else ""
     return Detail(move, words, patches(before, after, move.paths))
 
@@ -341,12 +349,8 @@ class PracticeLog(NamedTuple):
 
 def read_log(name: str, commits: Iterable[Changeset]) -> PracticeLog:
     """No commit is kept, since each holds whole files."""
-    account, found = Account(name), list[Detail]()
-    for commit in commits:
-        before, after = commit.applied_to(account.tree)
-        account.add(commit)
-        found += [_detail(move, commit, before, after) for move in account.moves[len(found) :]]
-    return PracticeLog(account, found)
+    account = Account(name)
+    return PracticeLog(account, list(mapcat(account.add, commits)))
 
 
 def accounts(logs: Sequence[PracticeLog], now: int) -> list[Account]:
@@ -357,14 +361,6 @@ def accounts(logs: Sequence[PracticeLog], now: int) -> list[Account]:
         if account.open_red:
             account.run_until([closing, now])
     return found
-
-
-def without_password(address: str) -> str:
-    """
-    >>> without_password("https://ada:secret@example.org/dojo.git")
-    'https://example.org/dojo.git'
-    """
-    return re.sub(r"(?<=://)[^/\s]*@", "", address)
 
 
 def short_names(addresses: Sequence[str]) -> list[str]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from kata.dojo.core.checks import written_tests
 from kata.dojo.core.moves import NOTE, Kind, sentence
-from kata.dojo.core.options import Options, Runs
 from kata.dojo.core.project import Project
+from kata.dojo.core.runner import Options, Runs
 from kata.dojo.core.testid import TestId, file_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
+from kata.dojo.core.written_tests import written_tests
 from kata.dojo.practice import turns
 from kata.dojo.practice.events import News, NotRun, Revealed, StillParked
 from kata.dojo.practice.history import Entry
@@ -22,7 +22,7 @@ def all_tests(tree: Tree, project: Project, collected: Sequence[TestId]) -> tupl
     """
     files = {path: text for path, text in tree.items() if project.collects(path)}
     tests = written_tests(files, project).values()
-    written = [test.id for test in tests if test.name.startswith("test") and not test.is_lent]
+    written = [test.id for test in tests if test.name.startswith("test") and not test.is_inherited]
     found = (without_case(test) for test in collected if name_in_file(test))
     return tuple(dict.fromkeys([*written, *found]))
 
@@ -32,7 +32,7 @@ def kept_out(hidden: Sequence[TestId], tree: Tree, project: Project) -> list[str
     files = {path: tree.get(path, "") for path in (file_of(test) for test in hidden)}
     tests = written_tests(files, project).values()
     shown = {file_of(test.id) for test in tests if test.is_plain and test.id not in hidden}
-    inherited = {file_of(test.id) for test in tests if test.is_lent}
+    inherited = {file_of(test.id) for test in tests if test.is_inherited}
     return [
         *hidden,
         *(path for path in files if project.collects(path) and path not in shown | inherited),

@@ -9,17 +9,18 @@ import ast
 from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 
-from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Example, Finding
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Maps, Options, Runs
-from kata.dojo.core.tree import Tree, as_source, as_sources, changed, graft, new_lines, under
+from kata.dojo.core.parsing import statements
+from kata.dojo.core.patches import new_lines
+from kata.dojo.core.runner import Maps, Options, Runs
+from kata.dojo.core.tree import Tree, as_source, as_sources, changed, graft, under
 from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.mutant import Mutant
-from kata.dojo.practice import recording, turns
-from kata.dojo.practice.events import Committed, Event, KataEnds, Mistake, News
+from kata.dojo.practice import positions, turns
+from kata.dojo.practice.constraints import CHANGERS, EFFECTS
+from kata.dojo.practice.events import Committed, Event, KataEnds, News, Searched
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.rules import CHANGERS, EFFECTS
 from kata.dojo.practice.situation import Commit, Notes, Outcome, Situation, including_the_work
 from kata.dojo.search.purity import Impurities, Impurity, impurities
 
@@ -37,9 +38,9 @@ def review(situation: Situation, run: Runs, land: bool = False, each: Maps = map
     if finding.example and land:
         red, commit = _as_the_next_red(finding.example, situation, verdict, run)
         news: list[Event] = [Committed(commit.entry), News.MAKE_IT_PASS]
-        return Outcome([red, Mistake(*finding, is_landed=True), impure, *news], commit, yes=False)
+        return Outcome([red, Searched(*finding, is_landed=True), impure, *news], commit, yes=False)
     is_right = not (finding.example or finding.failure)
-    return Outcome([verdict, Mistake(*finding), impure], yes=is_pure and is_right)
+    return Outcome([verdict, Searched(*finding), impure], yes=is_pure and is_right)
 
 
 def _as_the_next_red(
@@ -59,7 +60,7 @@ def before_the_end(outcome: Outcome, situation: Situation, run: Runs) -> Outcome
         situation = situation._replace(state=commit.state, work=commit.tree or situation.work)
     if not (ending and has_code_of_its_own(situation)):
         return outcome
-    mistake = Mistake(*find_mistake(situation, run))
+    mistake = Searched(*find_mistake(situation, run))
     impure = _unintended(impurities(run, situation.work, situation.project), situation, run)
     last = [News.NOT_FINISHED] if mistake.example else ending
     return outcome._replace(events=[*earlier, mistake, impure, *last])
@@ -78,7 +79,7 @@ def _unintended(seen: Impurities, situation: Situation, run: Runs) -> Impurities
 
 def _recorded_answer(situation: Situation) -> Tree:
     """The tests that have landed, and the recorded code that answers them."""
-    return _with_the_code_at(recording.answer_to(situation.kata, situation.position), situation)
+    return _with_the_code_at(positions.answer_to(situation.kata, situation.position), situation)
 
 
 def _finished_kata(situation: Situation) -> Tree:
@@ -93,16 +94,14 @@ def _finished_kata(situation: Situation) -> Tree:
 
 def _with_the_code_at(at: int, situation: Situation) -> Tree:
     kata = situation.kata
-    tree = graft(situation.work, recording.tree_at(kata, at), "kata/")
-    package = under(
-        tree, "tests/__init__.py"
-    )  # Without it, an installed `tests` would be imported.
-    return graft(tree, {**package, **recording.tests_at(kata, situation.position)}, "tests/")
+    tree = graft(situation.work, positions.tree_at(kata, at), "kata/")
+    package = under(tree, "tests/__init__.py")  # Or else an installed `tests` would be imported.
+    return graft(tree, {**package, **positions.tests_at(kata, situation.position)}, "tests/")
 
 
 def has_code_of_its_own(situation: Situation) -> bool:
     """Is there a recording, from which the work's code differs?"""
-    if not situation.state.has_a_recording or isinstance(situation.recorded, str):
+    if not (situation.state.has_a_recording and situation.has_kata):
         return False
     mine, theirs = map(situation.project.code, (situation.work, _recorded_answer(situation)))
     return as_sources(mine) != as_sources(theirs)
@@ -190,7 +189,7 @@ def _not_in_the_recording(
     recorded: Callable[[Situation], Tree],
 ) -> list[Impurity]:
     """Without the kinds that this tree of the recording has too, as legacy code or a shell does."""
-    if not (found and situation.state.has_a_recording) or isinstance(situation.recorded, str):
+    if not (found and situation.state.has_a_recording and situation.has_kata):
         return list(found)
     theirs = {each.kind for each in impurities(run, recorded(situation), situation.project).found}
     return [each for each in found if each.kind not in theirs]

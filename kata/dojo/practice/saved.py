@@ -23,6 +23,7 @@ FORMAT = 1
 HISTORY = "kata-history.json"  # In a download.
 LAST_TIME = 2**32 - 1  # Git takes no later one on every system.
 NOT_IN_A_NAME = re.compile("[<>\n\0]")
+MOST_HINTS = 1_000_000
 # Only these notes travel. The others name folders and programs of one machine.
 NOTES: dict[str, Any] = {
     "me": str | None,
@@ -74,11 +75,11 @@ def records(store: Store, first: int = 0) -> Iterator[Record]:
     history = store.history()
     before = store.tree(history[first - 1]) if 0 < first <= len(history) else {}
     for entry in history[first:]:
-        yield _record(entry, changes(before, tree := store.tree(entry)))
+        yield record_of(entry, changes(before, tree := store.tree(entry)))
         before = tree
 
 
-def _record(entry: Entry, files: Changes) -> Record:
+def record_of(entry: Entry, files: Changes) -> Record:
     return Record(entry.text, Person(entry.author, entry.mail), entry.time, files)
 
 
@@ -103,7 +104,7 @@ def practice_json(store: MemoryStore) -> Json:
 
     def point_json(point: Entry) -> Json:
         files = changes(trees[store.tip(point)], store.tree(point))
-        return record_json(_record(point, files)) | {"tip": store.tip(point)}
+        return record_json(record_of(point, files)) | {"tip": store.tip(point)}
 
     return {
         "format": FORMAT,
@@ -189,6 +190,8 @@ def _notes(table: Json) -> Notes:
     notes = {key: _field(table, key, kind) for key, kind in NOTES.items() if key in table}
     if not all(isinstance(each, str) for each in notes.get("impurities_told", ())):
         raise Damaged("`impurities_told` has a bad type")
+    for key in notes.keys() & {"hints_given", "hints_unreported"}:
+        _number(notes, key, MOST_HINTS)
     return cast(Notes, notes)
 
 

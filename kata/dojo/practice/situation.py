@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from hashlib import sha256
 from typing import Any, NamedTuple, TypedDict
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Change, Checkpoint, Kind, name_move
-from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree, as_source
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice import recording, turns
+from kata.dojo.practice import positions, turns
+from kata.dojo.practice.constraints import Breach, breaches
 from kata.dojo.practice.events import Event, LeftOut, Untracked
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.rules import Breach, breaches
 from kata.dojo.practice.state import NOBODY, Person, State, lookup
 from kata.dojo.steps.formats import Card, read_card
 from kata.dojo.steps.model import Kata
@@ -83,8 +84,17 @@ class Situation(NamedTuple):
         return self.recorded
 
     @property
+    def has_kata(self) -> bool:
+        """Could its recording be loaded?"""
+        return not isinstance(self.recorded, str)
+
+    @property
+    def digest_of_tests(self) -> str:
+        return sha256(ascii(self.project.tests(self.work)).encode()).hexdigest()
+
+    @property
     def position(self) -> int:
-        return recording.position(self.kata, self.state, self.work)
+        return positions.position(self.kata, self.state, self.work)
 
     @property
     def card(self) -> Card | None:

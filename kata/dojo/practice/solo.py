@@ -1,23 +1,23 @@
-"""The learner's turn to write tests: for each red move in the solo role, and for a net in any role.
+"""The learner's turn to write tests: each red move in the solo role, and a safety net in any role.
 
-A net is a set of tests that pass at once, written to catch mistakes in code that exists already.
+A safety net is a set of tests that pass at once, written to catch mistakes in existing code.
 While `state.asked` is set, the position is just before the recorded move that they are to match.
 """
 
 import ast
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 
-from kata.dojo.core.checks import imported_names, statements
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Runs
+from kata.dojo.core.parsing import statements
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.testid import function_of
 from kata.dojo.core.tree import Tree, changed, under
+from kata.dojo.core.written_tests import imported_names
 from kata.dojo.lessons.judging import Judgement, Ruling, Turn, brings_a_test, judge, tests_written
-from kata.dojo.practice import recording
+from kata.dojo.practice import positions
 from kata.dojo.practice.events import Event, Judged, Name, SetAside, TestAsked
-from kata.dojo.practice.landing import land_tests, place_aside
-from kata.dojo.practice.recording import net_from, step_of
+from kata.dojo.practice.positions import safety_net_from, step_of
+from kata.dojo.practice.recorded_tests import land_tests, place_aside
 from kata.dojo.practice.situation import Outcome, Situation
 from kata.dojo.practice.state import Role
 from kata.dojo.steps.model import Kata, Move, for_learners
@@ -33,19 +33,21 @@ def is_to_ask(situation: Situation, at: int) -> bool:
     kata, state = situation.kata, situation.state
     if state.asked and at == situation.position + 1:
         return False
-    return bool(net_from(kata, at)) or (state.role is Role.SOLO and is_a_turn(kata, kata.moves[at]))
+    return bool(safety_net_from(kata, at)) or (
+        state.role is Role.SOLO and is_a_turn(kata, kata.moves[at])
+    )
 
 
 def asked_red(situation: Situation) -> Move | None:
     """The red move whose test the learner is writing."""
-    if not situation.state.asked or isinstance(situation.recorded, str):
+    if not (situation.state.asked and situation.has_kata):
         return None
     at = situation.position + 1
-    return situation.kata.moves[at] if recording.kind_at(situation.kata, at) is Kind.RED else None
+    return situation.kata.moves[at] if positions.kind_at(situation.kata, at) is Kind.RED else None
 
 
 def turn_at(kata: Kata, at: int) -> Turn:
-    return Turn(kata.moves[at], recording.tree_at(kata, recording.answer_to(kata, at)), kata.tree)
+    return Turn(kata.moves[at], positions.tree_at(kata, positions.answer_to(kata, at)), kata.tree)
 
 
 def request(kata: Kata, at: int) -> TestAsked:
@@ -75,7 +77,7 @@ def objection(situation: Situation, found: Judged) -> Outcome | None:
     """Why the recorded test does not land yet. A weak test is held back only once."""
     if found.judgement.ruling is Ruling.STRONG:
         return None
-    tests = sha256(ascii(situation.project.tests(situation.work)).encode()).hexdigest()
+    tests = situation.digest_of_tests
     if found.judgement.ruling is not Ruling.WEAK:
         return Outcome([found], yes=False)
     if situation.notes.get("weak") != tests:
@@ -104,7 +106,7 @@ def names_at(kata: Kata, at: int) -> list[Name]:
     written = map(function_of, tests_written(move.before, tests))
     used = _reached(set(written), [each for text in tests.values() for each in statements(text)])
     imported = [name.rpartition(".") for name in imported_names(tests)]
-    code = recording.code_of(kata, recording.tree_at(kata, recording.answer_to(kata, at)))
+    code = positions.code_of(kata, positions.tree_at(kata, positions.answer_to(kata, at)))
     defined = [each for path in sorted(code) for each in statements(code[path])]
     names = [Name(n, module, _usage(n, defined)) for module, _, n in imported if n in used]
     return [*names, *(each for each in _members(defined) if each.name.split(".")[1] in used)]

@@ -8,14 +8,14 @@ from datetime import datetime
 from itertools import chain, count
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.moves import ADDS_A_TEST
 from kata.dojo.core.project import Project
+from kata.dojo.core.runner import Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice import turns
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.recording import placed
+from kata.dojo.practice.positions import placed
 from kata.dojo.practice.retro import unfolded
 from kata.dojo.practice.reveal import all_tests, kept_out
 from kata.dojo.practice.situation import CARD_FILE
@@ -177,7 +177,7 @@ def _module_name(folder: str) -> str:
 
 def handing_back(history: Sequence[Entry], people: Sequence[Person]) -> str:
     """A message for the one commit that the work may become: what its tests asked for."""
-    asked = dict.fromkeys(e.heading for e in unfolded(history) if e.kind in (Kind.RED, Kind.PIN))
+    asked = dict.fromkeys(e.heading for e in unfolded(history) if e.kind in ADDS_A_TEST)
     first, *rest = asked or ["work from a practice"]
     parts = (
         first[:1].upper() + first[1:],

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import UsageError, unknown
-from kata.dojo.practice.rules import RULES
+from kata.dojo.practice.constraints import RULES
 from kata.dojo.steps.formats import is_kata_name, read_toml
 from kata.dojo.steps.history import DOJO_MAIL
 
@@ -159,9 +159,16 @@ def read_state(text: str) -> State:
         people=people,
         rules=known_rules(state.rules),
         hidden=tuple(map(str, state.hidden)),
-        turn_began=state.turn_began and state.turn_began.astimezone(UTC),
+        turn_began=state.turn_began and _in_utc(state.turn_began),
         challenge=_challenge(table["challenge"]) if "challenge" in table else None,
     )
+
+
+def _in_utc(began: datetime) -> datetime:
+    try:
+        return began.astimezone(UTC)
+    except (OverflowError, ValueError):
+        raise UsageError(f"{FILE}: turn_began is too early or too late to be a time.") from None
 
 
 def known_rules(rules: Sequence[object]) -> tuple[str, ...]:

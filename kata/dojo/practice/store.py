@@ -6,7 +6,6 @@ Git is the other store: see `kata.dojo.shell.practising.session`. The same tests
 import re
 from collections.abc import Sequence, Set
 from datetime import datetime
-from itertools import count
 from typing import NamedTuple, Protocol, Unpack
 
 from kata.dojo.core.tree import Tree, changed
@@ -16,7 +15,6 @@ from kata.dojo.practice.situation import Notes
 from kata.dojo.practice.state import FILE, PARTNER, Person
 
 BEFORE, SAVE = "before", "save"  # An undo point is before a command, or is a save that `watch` saw.
-MOST_SAVES = 100  # That a store in memory keeps.
 POSITION = re.compile(r"^(?:step|move) = .*", re.MULTILINE)  # In practice.toml.
 
 
@@ -72,7 +70,6 @@ class MemoryStore:
         self._points: list[Entry] = []
         self._trees: dict[str, Tree] = {}
         self._tips: dict[str, int] = {}
-        self._point_numbers = count()
         self._notes: Notes = {}
 
     def work(self) -> Work:
@@ -109,20 +106,12 @@ class MemoryStore:
     ) -> Sequence[Event]:
         if self._commits:
             before = self.tree(self._commits[-1]) if is_a_check else self.files
-            self._keep_point(BEFORE, entry.subject, before)
+            self.keep_point(BEFORE, entry.subject, before)
         self.add_commit(self._dated(message(entry, authors[1:]), authors[0]), files)
         self.files = dict(files)
         return []
 
-    def keep_save(self, verdict: str) -> None:
-        """Make the files an undo point, if they are new. The oldest save may go for it."""
-        if self.files in map(self.tree, [*self._points[-1:], self._commits[-1]]):
-            return
-        self._keep_point(SAVE, verdict, self.files)
-        for save in [point for point in self._points if point.kind == SAVE][:-MOST_SAVES]:
-            self._points.remove(save)
-
-    def _keep_point(self, kind: str, heading: str, files: Tree) -> None:
+    def keep_point(self, kind: str, heading: str, files: Tree) -> None:
         point = self._dated(point_message(kind, heading), PARTNER)
         self.add_point(point, files, tip=len(self._commits) - 1)
 
@@ -134,7 +123,7 @@ class MemoryStore:
         self._commits.append(self._stored(entry, files, str(len(self._commits))))
 
     def add_point(self, point: Entry, files: Tree, tip: int) -> None:
-        hash = f"point-{next(self._point_numbers)}"
+        hash = f"point-{len(self._points)}"
         self._points.append(self._stored(point, files, hash))
         self._tips[hash] = tip
 

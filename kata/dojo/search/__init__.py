@@ -3,8 +3,8 @@
 It is differential fuzzing. The version that is trusted is the oracle, and the other is the suspect.
 
 1. `seeds`: run the tests, and make each assertion a template with holes for its inputs.
-   For a mutant, `replays` adds the tests' own steps, with their fixtures, and `guesses` adds
-   calls that no test makes.
+   For a mutant, `hosted_seeds` adds the tests' own statements, with their fixtures, and `guesses`
+   adds calls that no test makes.
 2. `corpus`: learn what the inputs in each hole are like.
 3. `generate`: vary those inputs. A template with inputs is a candidate.
 4. `candidates`: run each on the oracle. Its result makes a claim, which is run on the suspect.

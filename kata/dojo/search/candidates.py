@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from kata.dojo.core.finding import what_went_wrong
-from kata.dojo.core.options import Limits, Options, Probe, Runs
+from kata.dojo.core.runner import Limits, Options, Probe, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place, Trouble
 from kata.dojo.search.source import synchronous, with_body
@@ -30,7 +30,7 @@ class Name(str):
         return str(self)
 
 
-class Check(Enum):
+class CheckKind(Enum):
     """What a test checks about a result."""
 
     VALUE = auto()
@@ -40,7 +40,7 @@ class Check(Enum):
 
     @property
     def is_boolean(self) -> bool:
-        return self in (Check.TRUTH, Check.RELATION)
+        return self in (CheckKind.TRUTH, CheckKind.RELATION)
 
 
 class Template(NamedTuple):
@@ -49,7 +49,7 @@ class Template(NamedTuple):
     path: str  # The test file that it comes from.
     preamble: str  # That file without its tests.
     code: str  # Any statements, and then an expression on the last line.
-    check: Check
+    check: CheckKind
     slots: tuple[Slot, ...] = ()  # One for each hole.
     is_inner: bool = False  # A call that the code made, and no test.
     host: str = ""  # If the code needs a test around it: its class, marks, fixtures and `with`s.
@@ -65,7 +65,7 @@ class Candidate(NamedTuple):
     @property
     def text(self) -> str:
         """
-        >>> template = Template("", "", f"solve({HOLE}, {HOLE})", Check.VALUE)
+        >>> template = Template("", "", f"solve({HOLE}, {HOLE})", CheckKind.VALUE)
         >>> Candidate(template, ["K", Name("UP")]).text
         "solve('K', UP)"
         """
@@ -97,7 +97,7 @@ class Detail(NamedTuple):
     text: str
 
 
-class Result(NamedTuple):
+class Evaluation(NamedTuple):
     """What one version of the code did with a candidate."""
 
     kind: str = ResultKind.NONE
@@ -112,7 +112,7 @@ class Result(NamedTuple):
         return self.kind in (ResultKind.REJECTED, ResultKind.CRASH)
 
 
-Evaluated = Sequence[tuple[Candidate, Result]]
+Evaluated = Sequence[tuple[Candidate, Evaluation]]
 Groups = list[list[Candidate]]  # One template's candidates, grouped by behaviour.
 
 
@@ -144,7 +144,7 @@ LONGEST_QUOTE = 200
 KATA_MEGABYTES, PROJECT_MEGABYTES = 200, 2048
 HOST_BODY = "evaluate_the_candidate(globals(), locals())"  # The probe supplies this function.
 
-Script = tuple[Template, str, str]  # Whose preamble to use, some statements, and an expression.
+Snippet = tuple[Template, str, str]  # Whose preamble to use, some statements, and an expression.
 
 
 class Span(NamedTuple):
@@ -182,15 +182,17 @@ class Evaluator:
         self, tree: Tree, candidates: Sequence[Candidate], traced: Sequence[Span] = ()
     ) -> Evaluated:
         """Each candidate with its result on this tree, and which of the traced lines it ran."""
-        results = self._run_all(tree, list(map(_script, candidates)), traced)
+        results = self._run_all(tree, list(map(_snippet, candidates)), traced)
         return list(zip(candidates, results, strict=True))
 
-    def check(self, tree: Tree, claims: Sequence[Claim]) -> list[tuple[Claim, Result]]:
+    def check(self, tree: Tree, claims: Sequence[Claim]) -> list[tuple[Claim, Evaluation]]:
         """Run each claim's body. A claim that is false on this tree raises an exception."""
-        scripts = [(claim.candidate.template, claim.body, "") for claim in claims]
-        return list(zip(claims, self._run_all(tree, scripts, ()), strict=True))
+        snippets = [(claim.candidate.template, claim.body, "") for claim in claims]
+        return list(zip(claims, self._run_all(tree, snippets, ()), strict=True))
 
-    def check_the_suspect(self, tree: Tree, claims: Sequence[Claim]) -> list[tuple[Claim, Result]]:
+    def check_the_suspect(
+        self, tree: Tree, claims: Sequence[Claim]
+    ) -> list[tuple[Claim, Evaluation]]:
         """The oracle had a result for each claim. Where the suspect has none, a bug may hide."""
         checked = self.check(tree, claims)
         if lost := next((claim for claim, got in checked if got.kind == ResultKind.NONE), None):
@@ -206,28 +208,28 @@ class Evaluator:
             self.fail(f"no assertion of {min(broken)} could be run outside its test")
 
     def _run_all(
-        self, tree: Tree, scripts: Sequence[Script], traced: Sequence[Span]
-    ) -> list[Result]:
-        """If a script ends the process, go on without the other scripts of its template."""
-        results: dict[int, Result] = {}
-        waiting = list(range(len(scripts)))
+        self, tree: Tree, snippets: Sequence[Snippet], traced: Sequence[Span]
+    ) -> list[Evaluation]:
+        """If a snippet ends the process, go on without the other snippets of its template."""
+        results: dict[int, Evaluation] = {}
+        waiting = list(range(len(snippets)))
         for _ in range(MOST_RUNS):
-            got = self._run_once(tree, [scripts[at] for at in waiting], traced) if waiting else []
+            got = self._run_once(tree, [snippets[at] for at in waiting], traced) if waiting else []
             results.update(zip(waiting, got, strict=False))
             left = waiting[len(got) :]
-            waiting = [at for at in left if scripts[at][0] != scripts[left[0]][0]]
-        return [results.get(at, Result()) for at in range(len(scripts))]
+            waiting = [at for at in left if snippets[at][0] != snippets[left[0]][0]]
+        return [results.get(at, Evaluation()) for at in range(len(snippets))]
 
     def _run_once(
-        self, tree: Tree, scripts: Sequence[Script], traced: Sequence[Span]
-    ) -> list[Result]:
-        """One run. It gives results up to the script at which it stopped."""
-        distinct = dict.fromkeys(template for template, _, _ in scripts)
+        self, tree: Tree, snippets: Sequence[Snippet], traced: Sequence[Span]
+    ) -> list[Evaluation]:
+        """One run. It gives results up to the snippet at which it stopped."""
+        distinct = dict.fromkeys(template for template, _, _ in snippets)
         templates = {template: index for index, template in enumerate(distinct)}
         hosts = _host_files(templates)
         arguments = {
             "templates": [(each.path, each.preamble, hosts.get(each)) for each in templates],
-            "candidates": [(templates[template], *code) for template, *code in scripts],
+            "candidates": [(templates[template], *code) for template, *code in snippets],
             "by_name": self.by_name,
             "traced": traced,
             "wants_details": self.wants_details,
@@ -238,13 +240,13 @@ class Evaluator:
         files = {path: _host_source(each.preamble, each.host) for each, path in hosts.items()}
         run = self.run({**tree, **files}, options)
         notes = run.probed
-        if len(notes) < len(scripts):
-            _, setup, expression = scripts[len(notes)]
+        if len(notes) < len(snippets):
+            _, setup, expression = snippets[len(notes)]
             self.fail(f"{run.trouble or Trouble.DIED}, at {_quoted(f'{setup} {expression}')}")
         elif not run.is_complete:
             self.fail(what_went_wrong(run))
         return [
-            Result(*fields)._replace(
+            Evaluation(*fields)._replace(
                 details=tuple(map(Detail._make, details)), reached=tuple(map(Place._make, lines))
             )
             for fields, details, lines in notes
@@ -270,7 +272,7 @@ def _quoted(code: str) -> str:
     return f"`{textwrap.shorten(code, LONGEST_QUOTE)}`"
 
 
-def _script(candidate: Candidate) -> Script:
+def _snippet(candidate: Candidate) -> Snippet:
     setup, _, expression = synchronous(candidate.text).rpartition("\n")
     is_boolean = candidate.template.check.is_boolean
     return candidate.template, setup, f"bool({expression})" if is_boolean else expression

@@ -6,6 +6,7 @@ Generated inputs are built from this, and `Corpus.admits` keeps them like the te
 import ast
 import re
 import string
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
@@ -15,8 +16,9 @@ from unicodedata import category
 
 from toolz import concat, groupby, mapcat, unique
 
-from kata.dojo.search.candidates import Candidate, Check, Slot
-from kata.dojo.search.source import constants, nodes
+from kata.dojo.core.parsing import nodes
+from kata.dojo.search.candidates import Candidate, CheckKind, Slot
+from kata.dojo.search.source import constants
 
 # Any input is made of parts, down to characters and numbers
 
@@ -106,7 +108,7 @@ def _dictionary_of(inputs: Iterable[Any], code: Sequence[ast.AST]) -> Dictionary
 
 def _alphabet(node: ast.AST) -> tuple[str, ...]:
     """
-    >>> from kata.dojo.search.source import nodes
+    >>> from kata.dojo.core.parsing import nodes
     >>> [_alphabet([*nodes(each)][1]) for each in ("'cdhs'", "{'tea': 2}", "'Pair'")]
     [('c', 'd', 'h', 's'), ('tea',), ()]
     """
@@ -129,7 +131,8 @@ def shape(text: str) -> str:
     return re.sub(f"{character}+" if " " in text.strip() else character, "a", text)
 
 
-def transitions(text: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def transitions(text: str) -> Set[str]:
     """Which kinds of character follow which.
 
     >>> sorted(transitions("[10♥]"))
@@ -173,12 +176,11 @@ class Corpus:
     @cached_property
     def alphabets(self) -> Sequence[Sequence[str]]:
         """The code's alphabets that hold most of these values, or else the usual ones that do."""
-        texts = [each for each in self.values if type(each) is str]
+        counts = Counter(each for each in self.values if type(each) is str)
 
         def fits(alphabet: Sequence[str], least: int) -> bool:
-            if len(held := {*alphabet}.intersection(self.texts)) < least:
-                return False
-            return 2 * sum(text in held for text in texts) > len(self.values)
+            held = [counts[each] for each in counts.keys() & alphabet]
+            return len(held) >= least and 2 * sum(held) > len(self.values)
 
         own = [each for each in self.dictionary.alphabets if fits(each, least=2)]
         return own or [each for each in USUAL_ALPHABETS if fits(each, least=7)]
@@ -243,9 +245,7 @@ class Corpus:
             return True
         size = len(split.items)
         if isinstance(value, str):
-            return size in self.lengths and (
-                value in self.values or transitions(value) <= self.transitions
-            )
+            return size in self.lengths and transitions(value) <= self.transitions
         places = ((at, size) if isinstance(value, tuple) else None for at in range(size))
         fits = (self.within(at).admits(item) for at, item in zip(places, split.items, strict=True))
         return size in self.lengths and all(fits)
@@ -256,7 +256,7 @@ def corpora_of(candidates: Sequence[Candidate], sources: Iterable[str]) -> dict[
     placed = [
         pair for each in candidates for pair in zip(each.template.slots, each.inputs, strict=True)
     ]
-    accepted = (seed for seed in candidates if seed.template.check is not Check.EXCEPTION)
+    accepted = (seed for seed in candidates if seed.template.check is not CheckKind.EXCEPTION)
     valid = concat(seed.inputs for seed in accepted)
     dictionary = _dictionary_of(valid, [node for source in sources for node in nodes(source)])
     slots = groupby(itemgetter(0), placed)

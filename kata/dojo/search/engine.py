@@ -13,22 +13,22 @@ from typing import NamedTuple
 from toolz import concat, groupby, unique
 
 from kata.dojo.core.finding import Example, Finding, what_went_wrong
-from kata.dojo.core.options import Confirming, Maps, Options, Runs
+from kata.dojo.core.runner import Confirming, Maps, Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run, Verdict
 from kata.dojo.search.candidates import (
     Candidate,
     Claim,
     Evaluated,
+    Evaluation,
     Evaluator,
     Groups,
-    Result,
     ResultKind,
     Span,
     Template,
 )
 from kata.dojo.search.generate import shrunk
-from kata.dojo.search.writing import file_of, id_of, preamble_size, unused_path
+from kata.dojo.search.writing import file_text, id_of, preamble_size, unused_path
 
 BATCH = 1100  # Candidates in one run.
 HOST_COST = 5  # A candidate in a host counts as so many, since its fixtures are set up each time.
@@ -45,7 +45,7 @@ class Strategy(NamedTuple):
     name: Callable[[Claim], str]  # Of the test, without `test_`.
     vary: Callable[[Candidate, Random], Candidate]
     admits: Callable[[Candidate], bool]
-    claims: Callable[[Candidate, Result], Iterable[Claim]]  # Made of an oracle's result.
+    claims: Callable[[Candidate, Evaluation], Iterable[Claim]]  # Made of an oracle's result.
     refutations: Sequence[ResultKind] = ANY_EXCEPTION  # How a false claim ends.
     follow_ups: Callable[[dict[Template, Groups]], Iterable[Candidate]] = lambda _: ()
     is_for_keeping: bool = False  # The test must be short, and hold at any time and on any machine.
@@ -59,7 +59,7 @@ class Problem(NamedTuple):
     suspect: Tree
     strategy: Strategy
     traced: Sequence[Span] = ()
-    first_candidates: Sequence[Candidate] = ()  # They are tried before the random ones.
+    first_candidates: Iterable[Candidate] = ()  # They are tried before the random ones.
 
 
 class Comparison(NamedTuple):
@@ -197,12 +197,18 @@ def _smallest(problem: Problem, claim: Claim) -> Claim:
 
 def _shortest(problem: Problem, claim: Claim) -> Claim:
     """Without the statements that it does not need, and with only one thing to check."""
-    for _ in range(MOST_SHRINKS if problem.strategy.is_for_keeping else 0):
+    if problem.strategy.is_for_keeping:
+        claim = _without_needless_statements(problem, claim)
+    return min(_separating(problem, list(claim.parts())).separating, key=_size, default=claim)
+
+
+def _without_needless_statements(problem: Problem, claim: Claim) -> Claim:
+    for _ in range(MOST_SHRINKS):
         shorter = _try(problem, list(with_fewer_statements(claim.candidate))).separating
         if not shorter:
             break
         claim = min(shorter, key=lambda each: (len(each.candidate.text), _size(each)))
-    return min(_separating(problem, list(claim.parts())).separating, key=_size, default=claim)
+    return claim
 
 
 def with_fewer_statements(candidate: Candidate) -> Iterator[Candidate]:
@@ -216,7 +222,7 @@ def with_fewer_statements(candidate: Candidate) -> Iterator[Candidate]:
 def _confirmed(problem: Problem, claim: Claim) -> Example | None:
     """The claim as a test file, if real runs of that file agree."""
     name, folder = f"test_{problem.strategy.name(claim)}", posixpath.dirname(_origin(claim).path)
-    example = Example(unused_path(folder, name, problem.suspect), file_of(claim, name))
+    example = Example(unused_path(folder, name, problem.suspect), file_text(claim, name))
 
     def verdict(tree: Tree) -> Verdict:
         run = run_of_examples(problem.evaluator.run, tree, [example], problem.evaluator.options)
@@ -252,7 +258,7 @@ def run_of_examples(
 # Which candidate to vary next
 
 
-def _grouped(evaluated: Iterable[tuple[Candidate, Result]]) -> dict[Template, Groups]:
+def _grouped(evaluated: Iterable[tuple[Candidate, Evaluation]]) -> dict[Template, Groups]:
     """Grouped by the lines that they ran, or else by result, so that a rare one gets picked."""
     groups: dict[Template, dict[object, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
     for candidate, result in evaluated:

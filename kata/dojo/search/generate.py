@@ -11,10 +11,10 @@ from typing import Any
 
 from toolz import concat, unique
 
-from kata.dojo.core.checks import statements
-from kata.dojo.search.candidates import HOLE, Candidate, Check, Groups, Name, Slot, Template
+from kata.dojo.core.parsing import nodes, statements
+from kata.dojo.search.candidates import HOLE, Candidate, CheckKind, Groups, Name, Slot, Template
 from kata.dojo.search.corpus import Corpus, is_a_number, is_atom, joined, parts, pieces, with_item
-from kata.dojo.search.source import bound, constants, nodes, used
+from kata.dojo.search.source import bound, constants, used
 
 # Random variation
 
@@ -190,7 +190,7 @@ def shifted_samples(
 def _substituted(seeds: Sequence[Candidate], corpora: Mapping[Slot, Corpus]) -> Iterator[Candidate]:
     """Each template with one hole, with every value that is similar to its inputs."""
     for template in unique(seed.template for seed in seeds):
-        if len(template.slots) == 1 and template.check is not Check.EXCEPTION:
+        if len(template.slots) == 1 and template.check is not CheckKind.EXCEPTION:
             yield from (
                 Candidate(template, [value]) for value in corpora[template.slots[0]].similar
             )
@@ -198,10 +198,10 @@ def _substituted(seeds: Sequence[Candidate], corpora: Mapping[Slot, Corpus]) -> 
 
 def _corrupted(seeds: Sequence[Candidate]) -> Iterator[Candidate]:
     """Valid inputs with one part replaced: by a part of a rejected input, or by a duplicate."""
-    valid = [seed for seed in seeds if seed.template.check is not Check.EXCEPTION]
+    valid = [seed for seed in seeds if seed.template.check is not CheckKind.EXCEPTION]
     known = {repr(piece) for seed in valid for piece in pieces(seed.inputs)}
     for template, inputs, _ in seeds:
-        if template.check is Check.EXCEPTION and len(inputs) == 1 and (bad := parts(inputs[0])):
+        if template.check is CheckKind.EXCEPTION and len(inputs) == 1 and (bad := parts(inputs[0])):
             bad_parts = [item for item in bad.items if repr(item) not in known][:2]
             splits = (
                 parts(seed.inputs[0]) for seed in valid if seed.template.slots[:1] == template.slots
@@ -225,11 +225,11 @@ def orderings(seeds: Sequence[Candidate]) -> Iterator[Candidate]:
     """If the tests say `best(a) == hand(b)` and compare hands by `<`, compare bests too."""
     codes = {seed.template.code for seed in seeds}
     for template, inputs, _ in seeds:
-        if template.check is Check.RELATION and (calls := TWO_CALLS.fullmatch(template.code)):
+        if template.check is CheckKind.RELATION and (calls := TWO_CALLS.fullmatch(template.code)):
             one, other = calls.groups()
             if codes & {f"{other} < {other}", f"{other} > {other}"}:
                 slots, code = template.slots[:1] * 2, f"{one} > {one}"
-                order = template._replace(code=code, check=Check.TRUTH, slots=slots)
+                order = template._replace(code=code, check=CheckKind.TRUTH, slots=slots)
                 yield Candidate(order, [inputs[0], inputs[0]])
 
 
@@ -253,6 +253,7 @@ ARITHMETIC: Mapping[type, Callable[[Any, Any], Any]] = {
 }
 MOST_PIECES = 8  # Taken from one text in the code.
 LONGEST_RUN = 1100  # The greatest constant that is also tried as a length.
+LONGEST_LITERAL = 6000  # In characters. Nobody would keep a test with a longer one.
 
 
 def boundary_values(source: str, lines: range) -> list[Any]:
@@ -346,10 +347,11 @@ def _with_constant(value: Any, constant: Any) -> Iterator[Any]:
         return
     items = list(split.items)
     if type(constant) is int and items and 0 <= constant <= LONGEST_RUN:
-        yield from (
+        runs = (
             joined(split.join, [*islice(cycle(each), constant)], value)
             for each in (items, items[-1:])
         )
+        yield from (each for each in runs if len(repr(each)) <= LONGEST_LITERAL)
     if type(value) is type(constant) is str:
         middle = len(value) // 2
         yield from (constant + value, value + constant, value[:middle] + constant + value[middle:])

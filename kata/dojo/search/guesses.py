@@ -2,19 +2,21 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from toolz import groupby, interleave, take, unique
 
-from kata.dojo.core.checks import statements
+from kata.dojo.core.parsing import Def, statements
 from kata.dojo.core.project import Project
 from kata.dojo.core.tree import Tree
-from kata.dojo.search.candidates import HOLE, Candidate, Evaluated, Result
+from kata.dojo.search.candidates import HOLE, Candidate, Evaluated, Evaluation
 from kata.dojo.search.corpus import with_item
 from kata.dojo.search.seeds import Capture, Observation, literal
-from kata.dojo.search.source import Function, expression, path_setup
+from kata.dojo.search.source import expression, path_setup
 
 # Functions that no test calls
 
@@ -27,9 +29,11 @@ CALLBACK = "said.append"  # The argument for a parameter that is a Callable.
 class Sample(NamedTuple):
     """An argument that may be borrowed."""
 
-    clue: str  # The name or the annotation of a parameter that it fits.
     text: str
     imports: str = ""
+
+
+Samples = Callable[[str], Sequence[Sample]]  # By clue: the name or the annotation of a parameter.
 
 
 def guessed_calls(
@@ -40,26 +44,25 @@ def guessed_calls(
         each.name: each for source in project.code(tree).values() for each in _functions(source)
     }
     calls = [each for each in seen if _callee(each) in functions and not each.seen.setup]
-    samples = (sample for each in calls for sample in _samples(each, functions[_callee(each)]))
-    by_clue = groupby(lambda sample: sample.clue, unique(samples))
-    called = set(map(_callee, calls))
+    samples, called = _samples(calls, functions), set(map(_callee, calls))
     for origin, path in product([each.origin for each in seen[:1]], paths):
         for function in (each for each in _functions(tree[path]) if each.name not in called):
             importing = f"from {_module(path, project)} import {function.name}"
-            for chosen in _arguments(function, by_clue):
+            for chosen in _arguments(function, samples):
                 imports = "\n".join(
                     [*path_setup(origin.path, tree), importing, *(each.imports for each in chosen)]
                 )
                 call = _call(function.name, [each.text for each in chosen])
                 yield Capture(origin._replace(preamble=imports, is_inner=True, host=""), call)
     for path in paths:
-        yield from _guessed_methods(seen, tree[path], by_clue)
+        yield from _guessed_methods(seen, tree[path], samples)
 
 
-def _guessed_methods(
-    seen: Sequence[Capture], source: str, samples: Mapping[str, list[Sample]]
-) -> Iterator[Capture]:
+def _guessed_methods(seen: Sequence[Capture], source: str, samples: Samples) -> Iterator[Capture]:
     """Calls of the public methods that no test calls, on objects that the tests make."""
+    classes = (each for each in statements(source) if isinstance(each, ast.ClassDef))
+    if not (owners := list(filter(_public_methods, classes))):
+        return
     calls = [
         (each.origin, node)
         for each in seen
@@ -68,11 +71,10 @@ def _guessed_methods(
         if isinstance(node, ast.Call)
     ]
     by_name = groupby(lambda pair: _name_of(pair[1].func), calls)
-    for owner in (each for each in statements(source) if isinstance(each, ast.ClassDef)):
+    for owner in owners:
         made = unique((origin, ast.unparse(call)) for origin, call in by_name.get(owner.name, ()))
         objects = list(take(MOST_OBJECTS, made))
-        methods = (each for each in owner.body if isinstance(each, ast.FunctionDef))
-        unused = (each for each in methods if each.name not in by_name and each.name[0] != "_")
+        unused = (each for each in _public_methods(owner) if each.name not in by_name)
         for method, (origin, receiver) in product(unused, objects):
             for chosen in take(MOST_FOR_A_METHOD, _arguments(method, samples)):
                 imports = "\n".join([origin.preamble, *(each.imports for each in chosen)])
@@ -80,6 +82,12 @@ def _guessed_methods(
                 if any(_name_of(each).endswith("property") for each in method.decorator_list):
                     call = Observation([], expression(f"{receiver}.{method.name}"))
                 yield Capture(origin._replace(preamble=imports, is_inner=True), call)
+
+
+def _public_methods(owner: ast.ClassDef) -> list[ast.FunctionDef]:
+    return [
+        each for each in owner.body if isinstance(each, ast.FunctionDef) and each.name[0] != "_"
+    ]
 
 
 def _name_of(callee: ast.expr) -> str:
@@ -97,13 +105,26 @@ def _callee(captured: Capture) -> str:
     return ""
 
 
-def _samples(captured: Capture, function: ast.FunctionDef) -> Iterator[Sample]:
-    """A call's arguments, and the call itself as a way to make what it returns."""
-    call, imports = captured.seen.expression, captured.origin.preamble
+def _samples(calls: Sequence[Capture], functions: Mapping[str, ast.FunctionDef]) -> Samples:
+    """Only those of a clue that is asked for are written out, since there may be thousands."""
+    by_clue = defaultdict(list)
+    for each in calls:
+        for clue, node in _offered(each.seen.expression, functions[_callee(each)]):
+            by_clue[clue].append((node, each.origin.preamble))
+
+    @cache
+    def samples(clue: str) -> list[Sample]:
+        return list(unique(Sample(ast.unparse(node), imports) for node, imports in by_clue[clue]))
+
+    return samples
+
+
+def _offered(call: ast.expr, function: ast.FunctionDef) -> Iterator[tuple[str, ast.expr]]:
+    """A call's arguments, and the call itself as a way to make what it returns, by clue."""
     for parameter, argument in zip(function.args.args, getattr(call, "args", ()), strict=False):
-        yield from (Sample(clue, ast.unparse(argument), imports) for clue in _clues(parameter))
+        yield from ((clue, argument) for clue in _clues(parameter))
     kinds = ast.unparse(function.returns).split(" | ") if function.returns else []
-    yield from (Sample(clue, ast.unparse(call), imports) for clue in (function.name, *kinds))
+    yield from ((clue, call) for clue in (function.name, *kinds))
 
 
 def _clues(parameter: ast.arg) -> list[str]:
@@ -112,14 +133,12 @@ def _clues(parameter: ast.arg) -> list[str]:
     return [f"{parameter.arg}: {kind}", parameter.arg, *filter(None, [kind])]
 
 
-def _arguments(
-    function: ast.FunctionDef, samples: Mapping[str, list[Sample]]
-) -> Iterator[Sequence[Sample]]:
-    def choices(parameter: ast.arg) -> list[Sample]:
-        known = next(filter(None, map(samples.get, _clues(parameter))), [])
+def _arguments(function: ast.FunctionDef, samples: Samples) -> Iterator[Sequence[Sample]]:
+    def choices(parameter: ast.arg) -> Sequence[Sample]:
+        known = next(filter(None, map(samples, _clues(parameter))), [])
         spread = known[:: len(known) // MOST_FOR_A_PARAMETER + 1]
         is_called = _clues(parameter)[-1].startswith("Callable") and not known
-        return [Sample("", CALLBACK)] if is_called else spread or _plain(_clues(parameter)[-1])
+        return [Sample(CALLBACK)] if is_called else spread or _plain(_clues(parameter)[-1])
 
     positional = [*function.args.posonlyargs, *function.args.args]
     without_defaults = positional[: len(positional) - len(function.args.defaults)]
@@ -136,7 +155,7 @@ def _plain(clue: str) -> list[Sample]:
     else:
         items = ["1", "'a'"]
     is_many = clue.lower().startswith(("list", "seq", "iter", "tuple")) or clue.endswith("s")
-    return [Sample("", f"[{item}]" if is_many else item) for item in items]
+    return [Sample(f"[{item}]" if is_many else item) for item in items]
 
 
 def _call(name: str, arguments: Sequence[str]) -> Observation:
@@ -162,7 +181,7 @@ MOST_CALLS_OF_A_FUNCTION, MOST_BORROWED = 4, 3
 PLAIN_OPTIONS = ("a", -1, 1, True, False, 0.5, b"a")
 
 
-def with_options(seeds: Sequence[Candidate], functions: Iterable[Function]) -> Iterator[Candidate]:
+def with_options(seeds: Sequence[Candidate], functions: Iterable[Def]) -> Iterator[Candidate]:
     """Some seeds that end in a call of one of these functions, each with one more argument."""
     templates = unique(
         sorted(seeds, key=lambda each: len(each.text)), key=lambda each: each.template
@@ -195,7 +214,7 @@ def with_borrowed_options(lenders: Evaluated, others: Evaluated) -> Iterator[Can
         yield from (_with_option(seed, name, value) for seed, _ in unique(calls, key=_behaviour))
 
 
-def _behaviour(evaluated: tuple[Candidate, Result]) -> object:
+def _behaviour(evaluated: tuple[Candidate, Evaluation]) -> object:
     """The lines that it ran, and what it raised."""
     _, result = evaluated
     return result.reached, result.text if result.is_raised else None
@@ -215,7 +234,7 @@ def _last_called(seed: Candidate) -> str:
     return ""
 
 
-def _options(function: Function) -> list[tuple[ast.arg, ast.expr]]:
+def _options(function: Def) -> list[tuple[ast.arg, ast.expr]]:
     """Its optional parameters, each with its default."""
     taken = function.args
     positional = zip(reversed(taken.args), reversed(taken.defaults), strict=False)

@@ -9,17 +9,18 @@ from random import Random
 from toolz import pipe, unique
 
 from kata.dojo.core.finding import FOUND_BY_REVIEW, Finding
-from kata.dojo.core.options import Maps, Options, Runs
+from kata.dojo.core.parsing import nodes
 from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.runner import Maps, Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.search.candidates import (
     Candidate,
-    Check,
+    CheckKind,
     Claim,
     Evaluated,
+    Evaluation,
     Evaluator,
     Groups,
-    Result,
     ResultKind,
     Slot,
     Template,
@@ -30,7 +31,6 @@ from kata.dojo.search.corpus import Corpus, corpora_of
 from kata.dojo.search.engine import Problem, Strategy, search
 from kata.dojo.search.generate import orderings, shifted_samples, systematic_variants, varied
 from kata.dojo.search.seeds import captures, constants_by_name, listened, seeds
-from kata.dojo.search.source import nodes
 from kata.dojo.search.writing import claim_of
 
 ROUNDS = (2200, 4400)  # Candidates in each.
@@ -89,27 +89,27 @@ def _refutations(code: Tree) -> list[ResultKind]:
     return [ResultKind.CRASH, ResultKind.REJECTED] if checks else [ResultKind.CRASH]
 
 
-def _is_observed(template: Template, result: Result) -> bool:
+def _is_observed(template: Template, result: Evaluation) -> bool:
     """Is the result of the kind that this template's test checks?"""
-    if template.check is Check.EXCEPTION:
+    if template.check is CheckKind.EXCEPTION:
         return result.is_raised
     return result.kind == ResultKind.VALUE and result.view == "{}"
 
 
-def _result_class(template: Template, result: Result) -> object:
+def _result_class(template: Template, result: Evaluation) -> object:
     """A claim is made only of a kind of result that a test has seen.
 
     That is the same exception, the same answer to a relation, or a value that has text in it, or
     has none, as the test's had.
     """
-    is_exact = result.is_raised or template.check is Check.RELATION
+    is_exact = result.is_raised or template.check is CheckKind.RELATION
     return template, result.text if is_exact else "'" in result.text
 
 
 def _strategy(evaluated: Evaluated, corpora: Mapping[Slot, Corpus]) -> Strategy:
     classes = {_result_class(candidate.template, result) for candidate, result in evaluated}
 
-    def claims(candidate: Candidate, result: Result) -> Iterator[Claim]:
+    def claims(candidate: Candidate, result: Evaluation) -> Iterator[Claim]:
         if (
             _is_observed(candidate.template, result)
             and _result_class(candidate.template, result) in classes

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from toolz import groupby, interleave, take, unique
 
-from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Finding
-from kata.dojo.core.options import Options, Runs
+from kata.dojo.core.parsing import Def, lines_of, nodes, statements
+from kata.dojo.core.runner import Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place
 from kata.dojo.mutation.mutant import Mutant
@@ -21,8 +21,8 @@ from kata.dojo.search.candidates import (
     Candidate,
     Claim,
     Evaluated,
+    Evaluation,
     Evaluator,
-    Result,
     ResultKind,
     Slot,
     Span,
@@ -33,7 +33,7 @@ from kata.dojo.search.corpus import Corpus, corpora_of, is_a_number, is_atom, pi
 from kata.dojo.search.engine import Problem, Strategy, search, with_fewer_statements
 from kata.dojo.search.generate import EDGE_VALUES, boundary_values, bounds_at, varied, with_constant
 from kata.dojo.search.guesses import guessed_calls, with_borrowed_options, with_options
-from kata.dojo.search.replays import replayed_lines, replays
+from kata.dojo.search.hosted_seeds import hosted_lines, hosted_seeds
 from kata.dojo.search.seeds import (
     captures,
     constants_by_name,
@@ -41,7 +41,6 @@ from kata.dojo.search.seeds import (
     literal,
     seeds,
 )
-from kata.dojo.search.source import Function, nodes
 from kata.dojo.search.writing import behaviour_of, claim_of, thorough_claim_of
 
 ROUNDS = (0, 200, 350, 500)  # The first tries the tests' own inputs, with stricter checks.
@@ -72,8 +71,8 @@ def collect_seeds(
     project = options.project
     evaluator = Evaluator(run, options, constants_by_name(project.tests(tree)), wants_details=True)
     code = [path for path in project.code(tree) if path.endswith(".py")]
-    notes = listened(evaluator, tree, code, replayed_lines)
-    seen = [*captures(notes, tree), *replays(notes, tree)]
+    notes = listened(evaluator, tree, code, hosted_lines)
+    seen = [*captures(notes, tree), *hosted_seeds(notes, tree)]
     paths = list(unique(mutant.path for mutant in mutants))
     candidates = seeds([*seen, *guessed_calls(seen, tree, project, paths)], evaluator, tree)
     functions = unique(filter(None, (_function_around(mutant, tree) for mutant in mutants)))
@@ -111,7 +110,8 @@ def _unsteady_details(evaluator: Evaluator, tree: Tree, evaluated: Evaluated) ->
 
 def killing_test(run: Runs, collected: ProjectSeeds, mutant: Mutant) -> Finding:
     """A test that passes on the code as it is, and fails on this mutant."""
-    found = _search(run, collected, mutant, [collected.tree], mutant.applied(collected.tree))
+    mutated = mutant.applied(collected.tree)
+    found = _search(run, collected, mutant, [collected.tree], mutated, is_for_keeping=True)
     if found.example or found.obstacle:
         return found
     return found._replace(obstacle=_obstacle(collected, mutant, found.tried))
@@ -137,33 +137,38 @@ def mistake_mended_by(
 ) -> Finding:
     """A test that the code fails, and that the mutant and these right versions pass."""
     mutated = mutant.applied(collected.tree)
-    return _search(run, collected, mutant, [mutated, *oracles], collected.tree)
+    return _search(
+        run, collected, mutant, [mutated, *oracles], collected.tree, is_for_keeping=False
+    )
 
 
 def _search(
-    run: Runs, collected: ProjectSeeds, mutant: Mutant, oracles: Sequence[Tree], suspect: Tree
+    run: Runs,
+    collected: ProjectSeeds,
+    mutant: Mutant,
+    oracles: Sequence[Tree],
+    suspect: Tree,
+    is_for_keeping: bool,
 ) -> Finding:
     span, source = _surroundings(mutant, collected.tree), collected.tree[mutant.path]
-    bounds = bounds_at(source, mutant.line, mutant.column - 1)
+    bounds = bounds_at(source, *mutant.place_in(collected.tree))
     own = [*bounds, *boundary_values(source, range(mutant.line, mutant.end[0] + 1))]
     own += boundary_values(f"[{mutant.new}]", range(9))
     around = boundary_values(source, range(span.first, span.last + 1))
     constants = [*own * 2, *around, *EDGE_VALUES]
-    strategy = _strategy(collected, constants)._replace(
-        is_for_keeping=suspect is not collected.tree
-    )
+    strategy = _strategy(collected, constants)._replace(is_for_keeping=is_for_keeping)
     evaluator = Evaluator(
         run, collected.options, collected.by_name, collected.failure, wants_details=True
     )
     pairs = list(_comparisons(collected.seeds, mutant))
     compared = evaluator.evaluate(collected.tree, pairs)
     nearest = [*compared, *_nearest(collected, mutant, span)]
-    first_candidates = [
-        *_on_the_boundary(nearest, mutant, own),
-        *_with_options_that_lead_there(collected.seeds, mutant, span),
-        *_with_nearby_constants(nearest, [*own, *around]),
-        *_with_less_or_other(nearest, mutant),
-    ]
+    first_candidates = chain(
+        _on_the_boundary(nearest, mutant, own),
+        _with_options_that_lead_there(collected.seeds, mutant, span),
+        _with_nearby_constants(nearest, [*own, *around]),
+        _with_less_or_other(nearest, mutant),
+    )
     problem = Problem(evaluator, oracles, suspect, strategy, [span], first_candidates)
     return search(problem, nearest, ROUNDS)
 
@@ -186,8 +191,8 @@ def _surroundings(mutant: Mutant, tree: Tree) -> Span:
     return Span(mutant.path, 1, tree[mutant.path].count("\n") + 1)
 
 
-def _function_around(mutant: Mutant, tree: Tree) -> Function | None:
-    functions = (node for node in nodes(tree[mutant.path]) if isinstance(node, Function))
+def _function_around(mutant: Mutant, tree: Tree) -> Def | None:
+    functions = (node for node in nodes(tree[mutant.path]) if isinstance(node, Def))
     place = Place(mutant.path, mutant.line)
     return next((each for each in functions if _span_of(each, mutant.path).contains(place)), None)
 
@@ -198,9 +203,9 @@ def _class_around(mutant: Mutant, tree: Tree) -> Span | None:
     return next((each for each in spans if each.contains(Place(mutant.path, mutant.line))), None)
 
 
-def _span_of(definition: Function | ast.ClassDef, path: str) -> Span:
-    first = min(each.lineno for each in (definition, *definition.decorator_list))
-    return Span(path, first, definition.end_lineno or 0)
+def _span_of(definition: Def | ast.ClassDef, path: str) -> Span:
+    lines = lines_of(definition)
+    return Span(path, lines[0], lines[-1])
 
 
 def _nearest(collected: ProjectSeeds, mutant: Mutant, span: Span) -> Evaluated:
@@ -217,7 +222,7 @@ def _nearest(collected: ProjectSeeds, mutant: Mutant, span: Span) -> Evaluated:
     return list(take(MOST_SEEDS, unique(in_order, key=id)))
 
 
-def _in_turn(evaluated: Evaluated) -> Iterator[tuple[Candidate, Result]]:
+def _in_turn(evaluated: Evaluated) -> Iterator[tuple[Candidate, Evaluation]]:
     """One of each template, then a second of each, and so on."""
     return interleave(groupby(lambda each: each[0].template, evaluated).values())
 
@@ -234,7 +239,7 @@ def _strategy(collected: ProjectSeeds, constants: Sequence[Any]) -> Strategy:
             return min((_with_inputs(candidate, each) for each in ways), key=attrgetter("is_odd"))
         return _with_inputs(candidate, inputs)
 
-    def claims(candidate: Candidate, result: Result) -> Iterator[Claim]:
+    def claims(candidate: Candidate, result: Evaluation) -> Iterator[Claim]:
         places = zip(candidate.template.slots, candidate.inputs, strict=True)
         novelty = sum(repr(value) not in corpora[slot].short_values for slot, value in places)
         made = _claims(collected.unsteady, candidate, result)
@@ -265,9 +270,9 @@ def _with_options_that_lead_there(
     seeds: Evaluated, mutant: Mutant, span: Span
 ) -> Iterator[Candidate]:
     """The seeds that run the mutant's function and miss its line, with options of those that do."""
-    near = (each for each in seeds if any(map(span.contains, each[1].reached)))
-    runs_it = groupby(lambda each: (mutant.path, mutant.line) in each[1].reached, near)
-    lenders, others = runs_it.get(True, ()), runs_it.get(False, ())
+    near = [each for each in seeds if any(map(span.contains, each[1].reached))]
+    lenders = [each for each in near if (mutant.path, mutant.line) in each[1].reached]
+    others = [each for each in near if (mutant.path, mutant.line) not in each[1].reached]
     return take(MOST_BORROWING, with_borrowed_options(lenders, others))
 
 
@@ -329,7 +334,7 @@ def _types(inputs: Sequence[Any]) -> set[tuple[int, type, type]]:
     }
 
 
-def _claims(unsteady: Set[str], candidate: Candidate, result: Result) -> Iterator[Claim]:
+def _claims(unsteady: Set[str], candidate: Candidate, result: Evaluation) -> Iterator[Claim]:
     """A crash is a claim only for an input like the tests', and it is the last choice."""
     if result.text.lstrip("-").isdecimal() and HASHING.search(candidate.template.code):
         return

@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from kata.dojo.core.finding import what_went_wrong
-from kata.dojo.core.options import Options, Probe, Runs
 from kata.dojo.core.project import KATA, Project
+from kata.dojo.core.runner import Options, Probe, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Place
 

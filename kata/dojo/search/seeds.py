@@ -5,20 +5,21 @@ checks is taken out of its test, and each input to the code becomes a hole.
 """
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from copy import deepcopy
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from toolz import unique
+from toolz import concat, unique
 
-from kata.dojo.core.checks import statements
+from kata.dojo.core.parsing import nodes, statements
 from kata.dojo.core.tree import Tree
 from kata.dojo.search.candidates import (
     HOLE,
     Candidate,
-    Check,
+    CheckKind,
     Evaluator,
     Name,
     ResultKind,
@@ -63,7 +64,7 @@ class Observation(NamedTuple):
 
     setup: Sequence[ast.stmt]
     expression: ast.expr
-    check: Check = Check.VALUE
+    check: CheckKind = CheckKind.VALUE
 
 
 def assertions(
@@ -102,7 +103,7 @@ def observations(
     test = inliner.visit(deepcopy(assertion.test))
     setup = [inliner.visit(deepcopy(statement)) for statement in setup]
     checked = (
-        [(test, Check.EXCEPTION)]
+        [(test, CheckKind.EXCEPTION)]
         if assertion.should_raise
         else _checked_parts(test, independent - made)
     )
@@ -130,7 +131,7 @@ def _leading_to(observed: ast.expr, setup: Sequence[ast.stmt]) -> list[ast.stmt]
     return kept[::-1]
 
 
-def _checked_parts(test: ast.expr, independent: Set[str]) -> Iterator[tuple[ast.expr, Check]]:
+def _checked_parts(test: ast.expr, independent: Set[str]) -> Iterator[tuple[ast.expr, CheckKind]]:
     """The parts of a condition, each with what is checked about it."""
     match test:
         case ast.BoolOp(ast.And(), parts):
@@ -141,17 +142,17 @@ def _checked_parts(test: ast.expr, independent: Set[str]) -> Iterator[tuple[ast.
             yield from _checked_parts(ast.Compare(left, [first], [middle]), independent)
             yield from _checked_parts(ast.Compare(middle, ops, rest), independent)
         case ast.Compare(part, [ast.In() | ast.NotIn()], [words]) if _is_text(part):
-            yield words, Check.TRUTH  # Another input may rightly give other words.
+            yield words, CheckKind.TRUTH  # Another input may rightly give other words.
         case ast.Compare(_, [ast.In() | ast.NotIn()], [whole]) if not used([whole]) <= independent:
-            yield test, Check.RELATION
+            yield test, CheckKind.RELATION
         case ast.Compare(left, [ast.Eq()], [right]) if _is_expected(right, independent):
-            yield left, Check.VALUE
+            yield left, CheckKind.VALUE
         case ast.Compare(left, [ast.Eq()], [right]) if _is_expected(left, independent):
-            yield right, Check.VALUE
+            yield right, CheckKind.VALUE
         case ast.Compare(left, [ast.Eq()], [right]) if used([left]) != used([right]):
-            yield test, Check.RELATION
+            yield test, CheckKind.RELATION
         case _:
-            yield test, Check.TRUTH
+            yield test, CheckKind.TRUTH
 
 
 def _is_text(node: ast.expr) -> bool:
@@ -209,16 +210,16 @@ def _with_holes(
 ) -> Candidate:
     """Make a hole of each input that goes into the code.
 
-    >>> seen = Observation([], expression("hand('As', wild=[4]).cards[0]"), Check.VALUE)
+    >>> seen = Observation([], expression("hand('As', wild=[4]).cards[0]"), CheckKind.VALUE)
     >>> seed = _with_holes(seen, Template("", "", "", seen.check), set(), literal)
     >>> seed.inputs, seed.template.slots
     (['As', [4]], (('hand', 0), ('hand', 'wild')))
     """
     text = "\n".join(map(ast.unparse, [*seen.setup, seen.expression]))
     made = {name for statement in seen.setup for name in bound(statement)}
-    finder = _HoleFinder(independent - made, value_of)
-    holes = sorted(finder.within(ast.parse(text), None), key=lambda hole: _span(hole.node))
     lines = text.encode().split(b"\n")
+    finder = _HoleFinder(lines, independent - made, value_of)
+    holes = sorted(finder.within(ast.parse(text), None), key=lambda hole: _span(hole.node))
     for line, start, stop in (_span(hole.node) for hole in reversed(holes)):
         lines[line] = lines[line][:start] + HOLE.encode() + lines[line][stop:]
     code, slots = b"\n".join(lines).decode(), tuple(hole.slot for hole in holes)
@@ -240,6 +241,7 @@ def literal(text: str) -> Any:
 class _HoleFinder(NamedTuple):
     """Finds the largest expressions that are arguments of the code and do not depend on it."""
 
+    lines: Sequence[bytes]  # The source of the nodes.
     independent: Set[str]
     value_of: ValueOf
 
@@ -255,7 +257,8 @@ class _HoleFinder(NamedTuple):
             not isinstance(node, ast.Starred | ast.GeneratorExp)
             and used([node]) <= self.independent
         ):
-            return self.value_of(ast.unparse(node))
+            line, start, stop = _span(node)
+            return self.value_of(self.lines[line][start:stop].decode())
         return Name(node.id) if isinstance(node, ast.Name) and node.id.isupper() else NO_VALUE
 
     def children(self, node: ast.AST, slot: Slot | None) -> Iterator[tuple[ast.AST, Slot | None]]:
@@ -290,6 +293,8 @@ class _HoleFinder(NamedTuple):
 
 # From a run of the tests to the seeds
 
+
+MOST_LONG_CALLS = 12  # Of one function, by the code itself.
 
 Note = Mapping[str, Any]  # From the listening probe.
 
@@ -328,8 +333,8 @@ def constants_by_name(tests: Tree) -> list[Slot]:
     >>> constants_by_name({"test_walk.py": "assert walk(1) == Pose(0, 1, UP)"})
     [('Pose', 2)]
     """
-    body = (each for path in tests if path.endswith(".py") for each in statements(tests[path]))
-    calls = (node for each in body for node in ast.walk(each) if isinstance(node, ast.Call))
+    found = (node for path in tests if path.endswith(".py") for node in nodes(tests[path]))
+    calls = (node for node in found if isinstance(node, ast.Call))
     slots = (
         (getattr(call.func, "id", ""), position)
         for call in calls
@@ -340,7 +345,7 @@ def constants_by_name(tests: Tree) -> list[Slot]:
 
 
 def _asserted(notes: Iterable[Note], tree: Tree) -> Iterator[Capture]:
-    origins = cache(lambda path: Template(path, preamble_of(path, tree), "", Check.VALUE))
+    origins = cache(lambda path: Template(path, preamble_of(path, tree), "", CheckKind.VALUE))
     found = cache(lambda path: {each.line: each for each in assertions(statements(tree[path]))})
     for note in (each for each in notes if "line" in each and each["line"] in found(each["path"])):
         origin, assertion = origins(note["path"]), found(note["path"])[note["line"]]
@@ -352,12 +357,23 @@ def _called(notes: Sequence[Note], tree: Tree) -> Iterator[Capture]:
     """A call that a doctest made is set up as the first test of another kind is."""
     setups = cache(partial(path_setup, tree=tree))
     tests = [note["path"] for note in notes if "line" in note]
-    for note in notes:
-        for call in note.get("calls", ()):
+    for note in _with_few_long_calls(each for each in notes if "calls" in each):
+        for call in note["calls"]:
             path = tests[0] if tests and note["is_a_doctest"] else note["path"]
             imports = "\n".join([*setups(path), *note["imports"]])
-            origin = Template(path, imports, "", Check.VALUE, is_inner=note["is_inner"])
+            origin = Template(path, imports, "", CheckKind.VALUE, is_inner=note["is_inner"])
             yield Capture(origin, Observation([], expression(call)), is_a_call=True)
+
+
+def _with_few_long_calls(notes: Iterable[Note]) -> Iterator[Note]:
+    """The code may pass a large value about, and each piece of it would be a hole."""
+    seen: Counter[str] = Counter()
+    for note in notes:
+        if note["is_inner"] and len(note["calls"][0]) > LONGEST_INPUT:
+            seen[note["function"]] += 1
+            if seen[note["function"]] > MOST_LONG_CALLS:
+                continue
+        yield note
 
 
 def seeds(captures: Sequence[Capture], evaluator: Evaluator, tree: Tree) -> list[Candidate]:
@@ -366,24 +382,29 @@ def seeds(captures: Sequence[Capture], evaluator: Evaluator, tree: Tree) -> list
     An input that a helper builds gives two: one with holes for the helper's arguments, and one
     with a hole for the whole value.
     """
-    values: dict[tuple[Template, str], Any] = {}
+    looked_up: dict[tuple[Template, str], Any] = {}  # The inputs that are not literals.
+    literal_of = cache(literal)
 
     def value_of(origin: Template, text: str) -> Any:
-        return values.setdefault((origin, text), literal(text))
+        value = literal_of(text)
+        return looked_up.setdefault((origin, text), value) if value is NO_VALUE else value
 
-    def candidates() -> Iterator[Candidate]:
-        for origin, seen, _ in captures:
-            choices = (independent(origin.preamble, helpers=each) for each in (False, True))
-            for names in unique(choices):
-                with suppress(ValueError, SyntaxError):  # Not every value fits in an f-string.
-                    yield _with_holes(seen, origin, names, partial(value_of, origin))
+    def candidates(origin: Template, seen: Observation) -> Iterator[Candidate]:
+        choices = (independent(origin.preamble, helpers=each) for each in (False, True))
+        for names in unique(choices):
+            with suppress(ValueError, SyntaxError):  # Not every value fits in an f-string.
+                yield _with_holes(seen, origin, names, partial(value_of, origin))
 
-    list(candidates())  # This fills `values`. Those that are not literals need a run.
-    unknown = [key for key, value in values.items() if value is NO_VALUE]
+    drafts = [(origin, seen, list(candidates(origin, seen))) for origin, seen, _ in captures]
+    unknown = list(looked_up)  # The drafts have asked for them. Their values need a run.
     lookups = [
         Candidate(origin._replace(code=f"repr({text})", host="")) for origin, text in unknown
     ]
     for key, (_, result) in zip(unknown, evaluator.evaluate(tree, lookups), strict=True):
         if result.kind == ResultKind.VALUE and result.view == "{}":
-            values[key] = literal(ast.literal_eval(result.text))
-    return list(unique(candidates(), key=lambda each: each.key))
+            looked_up[key] = literal(ast.literal_eval(result.text))
+    stale = {origin for (origin, _), value in looked_up.items() if value is not NO_VALUE}
+    made = (
+        candidates(origin, seen) if origin in stale else draft for origin, seen, draft in drafts
+    )
+    return list(unique(concat(made), key=lambda each: each.key))

@@ -12,10 +12,9 @@ from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from typing import Any
 
-from kata.dojo.core.checks import statements
+from kata.dojo.core.parsing import Def, lines_of, parameters, statements
 from kata.dojo.core.tree import Tree, as_source, folders_above
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 LIBRARIES = {*sys.stdlib_module_names, "pytest", "toolz"}  # None is the code under test.
 HOST_NAME, BODY = "test_the_candidate", "THE_BODY"  # Placeholders in a template's host.
@@ -58,8 +57,7 @@ def absolute(statement: ast.ImportFrom, path: str, tree: Tree) -> ast.ImportFrom
 
 
 def text_of(statement: ast.stmt, lines: list[str]) -> str:
-    first = min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
-    return "\n".join(lines[first - 1 : statement.end_lineno])
+    return "\n".join(lines[lines_of(statement).start - 1 : statement.end_lineno])
 
 
 def needed(preamble: str, names: Set[str]) -> list[str]:
@@ -95,10 +93,6 @@ def sets_up_unasked(statement: ast.stmt) -> bool:
     is_a_hook = re.match(r"(?i)(async)?(set_?up|tear_?down)", getattr(statement, "name", ""))
     marks = getattr(statement, "decorator_list", ())
     return bool(is_a_hook) or any("autouse=True" in ast.unparse(each) for each in marks)
-
-
-def parameters(function: Function | ast.Lambda) -> list[str]:
-    return [each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)]
 
 
 def _trimmed(statement: ast.stmt, names: Set[str]) -> str | None:
@@ -137,9 +131,9 @@ def _free(node: ast.AST) -> set[str]:
     if isinstance(node, ast.Name):
         return set() if isinstance(node.ctx, ast.Store) else {node.id}
     names = used(ast.iter_child_nodes(node))
-    if isinstance(node, Function):
+    if isinstance(node, Def):
         names -= {name for each in node.body for name in bound(each)}
-    if isinstance(node, Function | ast.Lambda):
+    if isinstance(node, Def | ast.Lambda):
         names = names.union(parameters(node)) if is_a_fixture(node) else names - {*parameters(node)}
     return names - {name for each in getattr(node, "generators", ()) for name in bound(each.target)}
 
@@ -206,10 +200,6 @@ def _waits(node: ast.AST) -> Iterator[ast.AST]:
         yield node
     if not isinstance(node, DEFINITIONS):
         yield from (each for child in ast.iter_child_nodes(node) for each in _waits(child))
-
-
-def nodes(source: str) -> Iterator[ast.AST]:
-    return (node for statement in statements(source) for node in ast.walk(statement))
 
 
 def constants(code: Iterable[ast.AST | None]) -> list[Any]:

@@ -7,8 +7,8 @@ from toolz import unique
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.finding import Example, Finding, what_went_wrong
-from kata.dojo.core.options import Mutating, Options, Runs
 from kata.dojo.core.project import Project
+from kata.dojo.core.runner import Mutating, Options, Runs
 from kata.dojo.core.testid import file_of, function_of
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run, Trouble

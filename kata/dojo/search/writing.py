@@ -11,9 +11,9 @@ from itertools import chain, count, pairwise
 
 from toolz import unique
 
-from kata.dojo.core.checks import statements
 from kata.dojo.core.finding import Example
-from kata.dojo.search.candidates import Candidate, Claim, Detail, Result, Template
+from kata.dojo.core.parsing import parameters, statements
+from kata.dojo.search.candidates import Candidate, Claim, Detail, Evaluation, Template
 from kata.dojo.search.source import (
     BODY,
     DEFINITIONS,
@@ -21,7 +21,6 @@ from kata.dojo.search.source import (
     bound,
     is_a_test,
     needed,
-    parameters,
     sets_up_unasked,
     synchronous,
     text_of,
@@ -35,7 +34,7 @@ from kata.dojo.search.source import (
 FLOAT = re.compile(r"-?\d+(\.\d+|(\.\d+)?e[-+]\d+)")
 
 
-def claim_of(candidate: Candidate, result: Result) -> Claim:
+def claim_of(candidate: Candidate, result: Evaluation) -> Claim:
     *setup, last = synchronous(candidate.text).split("\n")
     if result.is_raised:
         lines = [f"with pytest.raises({result.text}):", *_indented([*setup, last])]
@@ -47,7 +46,7 @@ def claim_of(candidate: Candidate, result: Result) -> Claim:
     return Claim(candidate, "\n".join(lines), outcome=f"{verb} {result.text}")
 
 
-def thorough_claim_of(candidate: Candidate, result: Result) -> Claim:
+def thorough_claim_of(candidate: Candidate, result: Evaluation) -> Claim:
     """It checks all the details of the result at once. Each of its parts checks one."""
 
     def parts() -> Iterator[Claim]:
@@ -56,7 +55,7 @@ def thorough_claim_of(candidate: Candidate, result: Result) -> Claim:
     return _claim_about(candidate, result, result.details)._replace(parts=parts)
 
 
-def _claim_about(candidate: Candidate, result: Result, details: Sequence[Detail]) -> Claim:
+def _claim_about(candidate: Candidate, result: Evaluation, details: Sequence[Detail]) -> Claim:
     *setup, last = synchronous(candidate.text).split("\n")
     about_it = ["{}" in detail.expression for detail in details]
     if result.is_raised:
@@ -72,7 +71,7 @@ def _claim_about(candidate: Candidate, result: Result, details: Sequence[Detail]
     )
 
 
-def _about(detail: Detail, result: Result) -> str:
+def _about(detail: Detail, result: Evaluation) -> str:
     what = detail.expression.replace("str({})", "message").replace("type({}).__name__", "type")
     if result.is_raised:
         return f"raises {result.text} with {what}"
@@ -104,8 +103,8 @@ IN_WORDS = {
 def behaviour_of(claim: Claim) -> str:
     """What is called, with what, and what comes of it.
 
-    >>> from kata.dojo.search.candidates import Check
-    >>> fare = Candidate(Template("", "", "Bus().fare(-1)", Check.VALUE))
+    >>> from kata.dojo.search.candidates import CheckKind
+    >>> fare = Candidate(Template("", "", "Bus().fare(-1)", CheckKind.VALUE))
     >>> behaviour_of(Claim(fare, "", outcome="raises ValueError"))
     'fare_of_minus_1_raises_value_error'
     """
@@ -165,7 +164,7 @@ OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
 IMPORTS = (ast.Import, ast.ImportFrom)
 
 
-def file_of(claim: Claim, name: str) -> str:
+def file_text(claim: Claim, name: str) -> str:
     """A whole file with one test, and what it needs of its preamble."""
     template = claim.candidate.template
     host = template.host or f"def {HOST_NAME}():\n    {BODY}"

@@ -19,19 +19,19 @@ from toolz import partition_all
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.text import counted
-from kata.dojo.pages import live
+from kata.dojo.pages import room_live
 from kata.dojo.pages.room import Row, Scales, saved_page, scales_of
-from kata.dojo.practice.reports import Settings, read_settings
 from kata.dojo.practice.retro import Account, Changeset, alert, details
-from kata.dojo.server.room import Pair, Refusal, Room, is_secret
+from kata.dojo.practice.room_reports import Settings, read_settings
+from kata.dojo.server.room import Pair, Refusal, Room, matches_secret
 from kata.dojo.shell.library import Library
-from kata.dojo.steps.model import ROLES, find
+from kata.dojo.steps.model import find
 
 BEAT = 0.2  # Seconds between two looks at the room.
 REFRESH = 5  # Seconds after which a row is sent again, since its clock has run on.
 BATCH = 40  # Rows in one event.
 NO_STORE = {"Cache-Control": "no-store"}
-PAGE_HEADERS = NO_STORE | {"Content-Security-Policy": f"{live.POLICY}; frame-ancestors 'none'"}
+PAGE_HEADERS = NO_STORE | {"Content-Security-Policy": f"{room_live.POLICY}; frame-ancestors 'none'"}
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -90,9 +90,9 @@ def _take_in(commit: Changeset, account: Account) -> None:
         account.commits += 1
 
 
-async def updates(board: Board, lobby: live.Lobby) -> AsyncIterator[str]:
+async def updates(board: Board, lobby: room_live.Lobby) -> AsyncIterator[str]:
     """Events for one page. One that is empty tells it that the room is still there."""
-    page, room = live.Page(lobby), board.room
+    page, room = room_live.Page(lobby), board.room
     sent: dict[int, tuple[Pair, float]] = {}
     while True:
         now = time.monotonic()
@@ -129,11 +129,11 @@ def _as_it_stands(row: Row) -> Row:
 
 def routes(room: Room, library: Library, pairs_address: str) -> list[BaseRoute]:
     board = Board(room)
-    choices = [live.Choice(about, library.outline(about.name)) for about in library.abouts()]
-    lobby = live.Lobby(pairs_address, choices)
+    choices = [room_live.Choice(about, library.outline(about.name)) for about in library.abouts()]
+    lobby = room_live.Lobby(pairs_address, choices)
 
     async def frame(_: Request) -> Response:
-        return HTMLResponse(live.frame(), headers=PAGE_HEADERS)
+        return HTMLResponse(room_live.frame(), headers=PAGE_HEADERS)
 
     async def events(_: Request) -> Response:
         return StreamingResponse(updates(board, lobby), 200, NO_STORE, "text/event-stream")
@@ -143,11 +143,11 @@ def routes(room: Room, library: Library, pairs_address: str) -> list[BaseRoute]:
         if not 1 <= number <= len(row.account.moves):
             raise Refusal(HTTPStatus.NOT_FOUND, "This pair has no such move.")
         [detail] = details([row.account.moves[number - 1]], board.commits(row.number))
-        return HTMLResponse(live.sheet(row, detail), headers=PAGE_HEADERS)
+        return HTMLResponse(room_live.sheet(row, detail), headers=PAGE_HEADERS)
 
     async def code(request: Request) -> Response:
         row = await board.row(request.path_params["pair"])
-        return HTMLResponse(live.code(row), headers=PAGE_HEADERS)
+        return HTMLResponse(room_live.code(row), headers=PAGE_HEADERS)
 
     async def download(_: Request) -> Response:
         headers = NO_STORE | {"Content-Disposition": 'attachment; filename="room.html"'}
@@ -162,7 +162,7 @@ def routes(room: Room, library: Library, pairs_address: str) -> list[BaseRoute]:
 
     def secret(path: str, endpoint: Endpoint, method: str = "GET") -> Route:
         async def guarded(request: Request) -> Response:
-            if not is_secret(request.path_params["secret"], room.coach_secret):
+            if not matches_secret(request.path_params["secret"], room.coach_secret):
                 why = "This is not the coach's address. `kata serve --room` prints it."
                 raise Refusal(HTTPStatus.NOT_FOUND, why)
             return await endpoint(request)
@@ -181,10 +181,8 @@ def routes(room: Room, library: Library, pairs_address: str) -> list[BaseRoute]:
     ]
 
 
-def _checked(settings: Settings, lobby: live.Lobby) -> Settings:
+def _checked(settings: Settings, lobby: room_live.Lobby) -> Settings:
     """With the step's full name."""
     if not (choice := lobby.choice(settings.kata)):
         raise UsageError(f"there is no kata {settings.kata!r}.")
-    if settings.role not in ("", *ROLES):
-        raise UsageError(f"the role must be one of {', '.join(ROLES)}.")
     return settings._replace(at=find(choice.steps, settings.at).tag) if settings.at else settings

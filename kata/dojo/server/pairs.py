@@ -11,8 +11,8 @@ from starlette.routing import BaseRoute, Route
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.pages.render import render
-from kata.dojo.practice.reports import LARGEST_REPORT, Report, read_report
-from kata.dojo.server.room import Refusal, Room, is_secret
+from kata.dojo.practice.room_reports import LARGEST_REPORT, Report, read_report
+from kata.dojo.server.room import Refusal, Room, matches_secret
 
 BURST, RATE = 60, 10  # A pair may send so many reports at once, and then so many each second.
 
@@ -34,7 +34,7 @@ def routes(room: Room, has_a_site: bool) -> list[BaseRoute]:
     rate = RateLimit()
 
     def require_the_secret(request: Request) -> None:
-        if not is_secret(request.path_params["secret"], room.pairs_secret):
+        if not matches_secret(request.path_params["secret"], room.pairs_secret):
             why = "There is no room at this address. Ask the coach for the right one."
             raise Refusal(HTTPStatus.NOT_FOUND, why)
 

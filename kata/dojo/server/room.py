@@ -16,15 +16,15 @@ from typing import NamedTuple
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import to_bytes
 from kata.dojo.practice import turns
-from kata.dojo.practice.reports import (
+from kata.dojo.practice.room_reports import (
     LARGEST_FILES,
     LONGEST_MESSAGE,
     LONGEST_NAME,
     MOST_FILES,
     MOST_MOVES,
     TOO_LARGE,
-    Move,
     Report,
+    SentMove,
     Settings,
     Standing,
     clock_error,
@@ -72,7 +72,6 @@ class Pair(NamedTuple):
     number: int  # From 1, in the order of joining.
     key_hash: str
     standing: Standing = Standing()
-    heard: float = 0
     moves: int = 0  # How many the room has, the practice's start included.
     moved: int = 0  # When the last was made.
     size: int = 0  # Of all its moves, in bytes.
@@ -85,7 +84,7 @@ class Pair(NamedTuple):
 
     @property
     def state(self) -> State:
-        with suppress(UsageError, OverflowError):  # People may edit that file.
+        with suppress(UsageError):  # People may edit that file.
             return read_state(self.practice_toml)
         return State()
 
@@ -114,7 +113,7 @@ class Room:
         self.database.set("settings", settings._asdict())
         self.settings = settings
 
-    def moves(self, pair: int, first: int = 0) -> Iterator[Move]:
+    def moves(self, pair: int, first: int = 0) -> Iterator[SentMove]:
         """From this number on. Each has its time by the server's clock."""
         return map(read_move, self.database.moves(pair, first))
 
@@ -135,9 +134,7 @@ class Room:
         self._require_the_same_history(known, report)
         new = report.moves[known.moves - report.first :] if report.first <= known.moves else []
         error = clock_error(report.now, now, known.clock_error if number else None)
-        pair = known._replace(
-            standing=report.standing or known.standing, heard=now, clock_error=error
-        )
+        pair = known._replace(standing=report.standing or known.standing, clock_error=error)
         rows, warning = [], ""
         for sent in new:
             move, why = self._fitted(sent, pair)
@@ -169,7 +166,7 @@ class Room:
             if (sent.record.message, sent.record.files) != (kept.record.message, files):
                 raise Refusal(HTTPStatus.CONFLICT, "A copy of this practice has made other moves.")
 
-    def _fitted(self, sent: Move, pair: Pair) -> tuple[Move, str]:
+    def _fitted(self, sent: SentMove, pair: Pair) -> tuple[SentMove, str]:
         """The move as the room keeps it, and what to tell the pair if that is less."""
         move = cut_down(sent)
         if pair.size + size_of(move) > self._limits.pair_bytes:
@@ -196,7 +193,7 @@ class Room:
         self.database.close()
 
 
-def is_secret(given: str, secret: str) -> bool:
+def matches_secret(given: str, secret: str) -> bool:
     return secrets.compare_digest(to_bytes(given), to_bytes(secret))
 
 
@@ -204,7 +201,7 @@ def _hash(key: str) -> str:
     return sha256(key.encode()).hexdigest()
 
 
-def _state_file(move: Move) -> str:
+def _state_file(move: SentMove) -> str:
     return (move.record.files.get(FILE) or "")[:LONGEST_MESSAGE]
 
 

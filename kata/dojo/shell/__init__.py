@@ -1,1 +1,1 @@
-"""Every effect: processes, git, the disk and the clock. The rest of the dojo has none."""
+"""The effects that the pure packages leave to it: processes, git, the disk and the clock."""

@@ -230,7 +230,7 @@ def begin(
     library: Library,
     about: About,
     given: Given | None,
-    seating: State,
+    seated: State,
     remote: str | None,
 ) -> Run:
     """Make a kata with no steps, and a practice folder for it.
@@ -244,7 +244,7 @@ def begin(
         if given:
             require_passing(runner.run(tree))
         _write_settings(library, about, given)
-        state = seating._replace(kata=about.name, role=Role.AUTHOR)
+        state = seated._replace(kata=about.name, role=Role.AUTHOR)
         return start(root, library, tree, state, runner, remote)
 
 

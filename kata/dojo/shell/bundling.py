@@ -93,7 +93,7 @@ def _wheels(requirements: str, tell: Tell) -> Path:
         tell(f"Fetching {len(pins)} Python packages for the page with pip. This is done once.")
         _run("pip", [*pip, "--no-user", *WHEELS, "--target", folder, *pins], folder)
 
-    return cached("wheels", requirements, install)
+    return cached("wheels", [requirements, WHEELS], install)
 
 
 def _zips(sources: Tree, packages: Path, tell: Tell) -> Path:
@@ -174,11 +174,11 @@ def cached(kind: str, made_from: object, make: Callable[[Path], None]) -> Path:
     It gets its name in one rename, when it is whole. So a kill leaves nothing half made, and
     two commands may make it at once.
     """
-    shelf = (system.cache_folder() / "site").absolute()
-    folder = shelf / f"{kind}-{digest(made_from)}"
+    cache = (system.cache_folder() / "site").absolute()
+    folder = cache / f"{kind}-{digest(made_from)}"
     if not folder.is_dir():
-        shelf.mkdir(parents=True, exist_ok=True)
-        with _scratch(shelf) as scratch:
+        cache.mkdir(parents=True, exist_ok=True)
+        with _scratch(cache) as scratch:
             draft = Path(scratch, kind)
             draft.mkdir()
             make(draft)
@@ -187,17 +187,17 @@ def cached(kind: str, made_from: object, make: Callable[[Path], None]) -> Path:
             except OSError:
                 if not folder.is_dir():  # Or else another command was quicker.
                     raise
-            _move_unused(shelf, kind, Path(scratch))
+            _move_unused(cache, kind, Path(scratch))
     os.utime(folder)
     return folder
 
 
-def _move_unused(shelf: Path, kind: str, wastebasket: Path) -> None:
+def _move_unused(cache: Path, kind: str, trash: Path) -> None:
     """Folders of this kind, and what a killed command left."""
-    for folder in [*shelf.glob(f"{kind}-*"), *shelf.glob("scratch-*")]:
+    for folder in [*cache.glob(f"{kind}-*"), *cache.glob("scratch-*")]:
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > KEPT_FOR:
-                folder.rename(wastebasket / folder.name)
+                folder.rename(trash / folder.name)
 
 
 def _scratch(parent: Path) -> tempfile.TemporaryDirectory[str]:

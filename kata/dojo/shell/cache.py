@@ -22,7 +22,7 @@ from kata.dojo.mutation.cache import ALL_WITHIN, DATED, ResultCache, digest, por
 from kata.dojo.mutation.target import Target
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import CLUTTER, is_environment, repository_above
-from kata.dojo.shell.installed import packages
+from kata.dojo.shell.pythons import packages
 from kata.dojo.shell.workers import environment
 
 DOJO = Path(__file__).parents[1]
@@ -43,7 +43,9 @@ class Cache:
         except OSError:
             _make_room(self._file.parent)
         else:
-            self._known.update(json.loads(line[9:]) for line in lines if line == _sealed(line[9:]))
+            self._known.update(
+                json.loads(line[9:]) for line in lines if line == _with_checksum(line[9:])
+            )
             if len(lines) > 2 * len(self._known) + SLACK:  # Most have been superseded.
                 self._rewrite(self._known)
 
@@ -53,7 +55,7 @@ class Cache:
     def put(self, key: str, value: object) -> None:
         self._known[key] = value
         with suppress(OSError), open(self._file, "ab", buffering=0) as file:
-            file.write(b"\n" + _sealed(json.dumps([key, value]).encode()))
+            file.write(b"\n" + _with_checksum(json.dumps([key, value]).encode()))
 
     def clear(self) -> None:
         self._rewrite({})
@@ -107,7 +109,7 @@ def _stamp(status: os.stat_result) -> object:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _sealed(entry: bytes) -> bytes:
+def _with_checksum(entry: bytes) -> bytes:
     return b"%08x %s" % (crc32(entry), entry)
 
 
@@ -115,7 +117,9 @@ def _sealed(entry: bytes) -> bytes:
 def _versions() -> str:
     """Of Python, of mutmut, and of the code that makes and judges mutants."""
     installed = {info.name for folder in sys.path for info in Path(folder).glob("mutmut-*-info")}
-    ours = sorted([*DOJO.glob("mutation/*.py"), *DOJO.glob("worker/*.py")])
+    ours = sorted(
+        file for name in ("core", "mutation", "worker") for file in DOJO.glob(f"{name}/*.py")
+    )
     return digest(sys.version, sorted(installed), [file.read_text("utf-8") for file in ours])
 
 

@@ -36,7 +36,7 @@ def files_in(root: Path) -> list[str]:
         listed = Git(root).items("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     except (GitFailed, NoGit):
         listed = []
-    paths = sorted(set(listed or _walk(root)))
+    paths = sorted(set(listed or walk(root)))
     # Git may still list a file that is gone, or is now a folder, or now lies beyond a link.
     links = {path for path in paths if os.path.islink(root / path)}
     beyond = tuple(f"{link}/" for link in links)
@@ -66,7 +66,8 @@ def _environments(paths: Iterable[str]) -> Iterator[str]:
             yield path.removesuffix(mark)
 
 
-def _walk(root: Path) -> Iterator[str]:
+def walk(root: Path) -> Iterator[str]:
+    """The paths of files and links, whatever git ignores. Caches and environments are left out."""
     for folder, folders, files in os.walk(root):
         folders[:] = [
             name
@@ -122,9 +123,14 @@ def require_free_for_a_page(file: Path) -> None:
 
 
 def write_whole(file: Path, text: str) -> None:
+    write_in_pieces(file, [text])
+
+
+def write_in_pieces(file: Path, pieces: Iterable[str]) -> None:
     """Write a file so that a kill or a full disk leaves the old one or the new one, not half."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".kata-") as scratch:
         draft = Path(scratch, "draft")
-        draft.write_bytes(to_bytes(text))
+        with draft.open("wb") as stream:
+            stream.writelines(map(to_bytes, pieces))
         draft.replace(file)

@@ -16,6 +16,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from toolz import partition_all
+
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import LARGEST, Link, Opaque, Script, Tree, to_bytes, to_text
 from kata.dojo.steps.history import DOJO_MAIL, DOJO_NAME
@@ -50,8 +52,10 @@ NO_QUESTIONS = {
 }
 MODES: Mapping[str, type[str]] = {"100644": str, "100755": Script, "120000": Link}
 CHANGE = re.compile(r":\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0")  # A file's new mode, blob and path.
-COMMITS_AT_A_TIME = 50  # Their files are held in memory together.
 CHANGES = re.compile(r"\w+\0((?::[^\0]+\0[^\0]+\0)*)")  # A commit's hash, and those.
+COMMITS_AT_A_TIME = 50  # Their files are held in memory together.
+
+Change = Sequence[tuple[str, str, str]]  # What CHANGE finds in one commit.
 
 
 class GitFailed(UsageError):
@@ -168,10 +172,10 @@ class Git(NamedTuple):
         ref = self.ask("symbolic-ref", "--quiet", "HEAD")
         return ref and ref.removeprefix("refs/heads/")
 
-    def config(self, pattern: str) -> dict[str, str]:
+    def config(self, pattern: str, *where: str) -> dict[str, str]:
         """The settings whose names match. Git gives a name's first and last part in lower case."""
-        rows = (self.ask("config", "--null", "--get-regexp", pattern) or "").split("\0")[:-1]
-        return dict(row.partition("\n")[::2] for row in rows)
+        rows = self.ask("config", *where, "--null", "--get-regexp", pattern) or ""
+        return dict(row.partition("\n")[::2] for row in rows.split("\0")[:-1])
 
     def hashing(self) -> str:
         return self.ask("config", "--local", "extensions.objectFormat") or "sha1"
@@ -209,16 +213,18 @@ class Git(NamedTuple):
         """For each commit but the first: the files that differ from the one before, or are gone."""
         steps = "".join(f"{commit} {parent}\n" for parent, commit in pairwise(commits))
         options = ("--stdin", "--always", "-r", "-z", "--no-renames", f"--relative={folder}")
-        listed = CHANGES.findall(self("diff-tree", *options, stdin=steps))
-        for at in range(0, len(listed), COMMITS_AT_A_TIME):
-            yield from self._read([CHANGE.findall(c) for c in listed[at : at + COMMITS_AT_A_TIME]])
+        printed = self("diff-tree", *options, stdin=steps)
+        listed = [CHANGE.findall(each) for each in CHANGES.findall(printed)]
+        small = self._small(_blobs(listed))
+        for some in partition_all(COMMITS_AT_A_TIME, listed):
+            yield from self._read(some, list(_blobs(some) & small))
 
-    def _read(self, changes: Sequence[list[tuple[str, str, str]]]) -> list[dict[str, str | None]]:
-        """Each change is a mode, a blob and a path."""
-        asked = "".join({f"{blob}\n" for change in changes for _, blob, _ in change})
-        sizes = self("cat-file", "--batch-check", stdin=asked)
+    def _small(self, blobs: Iterable[str]) -> set[str]:
+        sizes = self("cat-file", "--batch-check", stdin="".join(f"{blob}\n" for blob in blobs))
         found = re.findall(r"(\w+) blob (\d+)", sizes)
-        small = [blob for blob, size in found if int(size) <= LARGEST]
+        return {blob for blob, size in found if int(size) <= LARGEST}
+
+    def _read(self, changes: Iterable[Change], small: Sequence[str]) -> list[dict[str, str | None]]:
         known = dict(zip(small, self._contents(small), strict=True))
 
         def file(mode: str, blob: str) -> str | None:
@@ -249,6 +255,10 @@ class Git(NamedTuple):
             end = start + int(batch[at:start].split()[2])
             yield to_text(batch[start:end])
             at = end + 1
+
+
+def _blobs(changes: Iterable[Change]) -> set[str]:
+    return {blob for change in changes for _, blob, _ in change}
 
 
 def merge(git: Git, mine: str, base: str, theirs: str) -> str | None:

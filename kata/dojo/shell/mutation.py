@@ -1,4 +1,4 @@
-"""A mutation run: make the mutants, judge them, and suggest tests for the survivors."""
+"""A mutation run: make the mutants, and judge them."""
 
 import gc
 import sys
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kata.dojo.core.errors import UsageError, unknown
-from kata.dojo.core.options import Runner
+from kata.dojo.core.runner import Runner
 from kata.dojo.core.verdict import Run
 from kata.dojo.mutation.baseline import Flaky, baseline, start_traced_runs
 from kata.dojo.mutation.excuses import excused
@@ -15,8 +15,7 @@ from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report, Result, Status
 from kata.dojo.mutation.target import Target
 from kata.dojo.shell.cache import Cache, result_cache
-from kata.dojo.shell.installed import installed
-from kata.dojo.shell.pythons import install_command
+from kata.dojo.shell.pythons import install_command, installed
 
 # Given the results, their number and a label, it passes each result on as it comes.
 ShowProgress = Callable[[Iterable[Result], int, str], Iterable[Result]]
@@ -69,7 +68,7 @@ def judged(
     target: Target,
     mutants: Sequence[Mutant],
     runner: Runner,
-    tell: Callable[[str], object] = bool,
+    tell: Callable[[str], object] = lambda _: None,
     begun: Iterator[Run] | None = None,
 ) -> Iterator[Result]:
     """The mutants' results as they come, known ones first. Stop asking, and the work stops."""

@@ -1,32 +1,35 @@
-"""Which Python runs a project's tests, and how to install a package in it."""
+"""Which Python runs a project's tests, what is installed in it, and how to install more."""
 
 import json
 import os
+import posixpath
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.tree import to_text
+from kata.dojo.core.project import Project
+from kata.dojo.core.tree import Tree, to_text
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.disk import files_in, is_environment, repository_above
+from kata.dojo.shell.workers import environment
 
 OLDEST_PYTHON, OLDEST_PYTEST = (3, 10), 8
 ACTIVATED = ("VIRTUAL_ENV", "CONDA_PREFIX")
-PROBE = """
+ABOUT_ITSELF = """
 import sys
 sys.path[:] = filter(None, sys.path)
 import importlib.util, json, os, sysconfig
 try:
-    from _pytest._version import version
+    from _pytest._version import version  # To import all of pytest would slow every command.
 except ImportError:
-    version = ""
+    version = __import__("pytest").__version__ if importlib.util.find_spec("pytest") else ""
 folders = [os.path.join(each, name) for each in sys.path for name in ("pip", "ensurepip")]
 installers = [os.path.basename(each) for each in folders if os.path.isdir(each)]
 marker = os.path.join(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED")
@@ -210,7 +213,7 @@ def _has_pytest(facts: Facts) -> bool:
 
 def _facts(python: str, folder: Path | None = None) -> Facts | None:
     with suppress(ValueError, TypeError):
-        return Facts(*json.loads(_last_line([python, "-Bc", PROBE], folder)))
+        return Facts(*json.loads(_last_line([python, "-Bc", ABOUT_ITSELF], folder)))
     return None
 
 
@@ -224,3 +227,54 @@ def _last_line(
         )
         return os.fsdecode(said.stdout.splitlines()[-1])
     return ""
+
+
+# What is installed in a project's Python: its packages, and perhaps the project's own code
+
+
+WHAT_IT_IMPORTS = """
+import sys
+sys.path[:] = filter(None, sys.path)
+import importlib.util, json
+names = set(sys.argv[1:]) - sys.stdlib_module_names - {"__main__"}
+print(json.dumps([sys.version, sys.path, sorted(filter(importlib.util.find_spec, names))]))
+"""
+
+
+def packages(project: Project) -> list[str]:
+    """Python's version, and the name and version of every distribution."""
+    is_ours = project.python in ("", sys.executable)
+    version, path, _ = (sys.version, sys.path, []) if is_ours else _ask_about_imports(project, [])
+    folders = filter(os.path.isdir, path)
+    return [version, *sorted({info.name for each in folders for info in Path(each).glob("*-info")})]
+
+
+def installed(project: Project, sources: Iterable[str], tree: Tree) -> list[str]:
+    """The folders whose code this Python can also import from somewhere else than the copy."""
+    homes = dict(_home(path, tree) for path in sources)
+    found = _ask_about_imports(project, list(filter(str.isidentifier, homes)))[2] if homes else []
+    return sorted({homes[name] for name in found})
+
+
+def off_the_path(project: Project, sources: Iterable[str], tree: Tree) -> list[str]:
+    """Those of the files that are not imported from the project's own paths, as far as we know."""
+    tops = tuple(f"{path}/" for path in project.paths)
+    return [p for p in sources if _home(p, tree)[1] not in project.paths and not p.startswith(tops)]
+
+
+def _home(path: str, tree: Tree) -> tuple[str, str]:
+    """The name of the file's outermost package, and the folder that holds it.
+
+    >>> _home("clubs/chess/rules/age.py", {"clubs/chess/rules/__init__.py": ""})
+    ('rules', 'clubs/chess')
+    """
+    folder, name = posixpath.split(path.removesuffix(".py"))
+    while folder and f"{folder}/__init__.py" in tree:
+        folder, name = posixpath.split(folder)
+    return name, folder or "."
+
+
+def _ask_about_imports(project: Project, names: list[str]) -> Any:
+    command = [project.python or sys.executable, "-Bc", WHAT_IT_IMPORTS, *names]
+    said = subprocess.run(command, env=environment(project), capture_output=True, input=b"")
+    return json.loads(said.stdout.splitlines()[-1])

@@ -23,7 +23,8 @@ from queue import LifoQueue
 from typing import NamedTuple, Self
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import (
+from kata.dojo.core.project import SETTINGS, Project
+from kata.dojo.core.runner import (
     USUAL,
     Confirming,
     Done,
@@ -36,7 +37,6 @@ from kata.dojo.core.options import (
     Tracing,
     Watching,
 )
-from kata.dojo.core.project import SETTINGS, Project
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Attempt, Run, Trouble, run_of
@@ -109,7 +109,7 @@ class PytestRunner:
         (self._scratch / "pytest.ini").touch()  # Pytest's search for settings ends here.
         for name in OWN_FOLDERS:
             (self._scratch / name).mkdir()
-        self._keep, self._cache = keep, _usable_folder((keep or self._scratch) / "compiled")
+        self._cache = _usable_folder((keep or self._scratch) / "compiled")
         self._copy, self._home = Copy(self._scratch / "tree"), Home(self._scratch / "home")
         self._worker: Worker | None = None
         self._setup: Setup | None = None
@@ -233,7 +233,7 @@ class PytestRunner:
             root=root,
             original="" if is_in_place else project.folder,
             paths=project.paths,
-            arguments=[*project.arguments, *([] if project.folder else ["--rootdir=."])],
+            arguments=_arguments(project, tree),
             variables={} if is_in_place else self._variables(),
             fork_point="",
             is_kata=project.is_kata,
@@ -289,6 +289,14 @@ def _usable_folder(folder: Path) -> Path:
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder.resolve()
+
+
+def _arguments(project: Project, tree: Tree | None) -> list[str]:
+    arguments = [*project.arguments, *([] if project.folder else ["--rootdir=."])]
+    # Our web server needs anyio, whose pytest plugin would slow every run of every kata.
+    if project.is_kata and tree and not any("anyio" in text for text in tree.values()):
+        arguments += ["-p", "no:anyio"]
+    return arguments
 
 
 def _is_plain(options: Options, is_in_place: bool) -> bool:

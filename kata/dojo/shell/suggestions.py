@@ -8,7 +8,7 @@ from toolz import groupby
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.finding import Finding
-from kata.dojo.core.options import Options, Runner, Runs
+from kata.dojo.core.runner import Options, Runner, Runs
 from kata.dojo.core.tree import to_bytes
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Report, Result, Status

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import Runs
 from kata.dojo.core.project import KATA, SETTINGS, SOURCE_FOLDERS, Project, project_of
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree, as_sources, to_text
 from kata.dojo.mutation.changes import changed_lines, lines_reached_by, weakened_tests
 from kata.dojo.mutation.excuses import FILE, read_excuses
@@ -28,8 +28,8 @@ from kata.dojo.practice.state import Role, State, read_state
 from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import files_in, repository_above
 from kata.dojo.shell.git import Git
-from kata.dojo.shell.installed import installed, off_the_path
 from kata.dojo.shell.library import Library
+from kata.dojo.shell.pythons import installed, off_the_path
 from kata.dojo.steps.model import kata_name, select
 
 MARKS = (*SETTINGS, "setup.py", PRACTICE, ".git")  # Each shows that a folder is a project.

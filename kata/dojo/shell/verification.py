@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from toolz import concat, groupby
 
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.verdict import Run
 from kata.dojo.lessons.verification import with_aims, with_solo_turns
 from kata.dojo.shell.runner import Pool
@@ -22,5 +22,5 @@ def play(moves: Sequence[Move], pool: Pool) -> Iterator[tuple[Move, Run]]:
 
 
 def verify(moves: Sequence[Move], pool: Pool, whole: bool = True) -> Iterator[Verified]:
-    colours = verified(moves, (run for _, run in play(moves, pool)), pool.run, whole)
-    return with_solo_turns(moves, with_aims(moves, colours, pool.run, whole), pool.run)
+    checked = verified(moves, (run for _, run in play(moves, pool)), pool.run, whole)
+    return with_solo_turns(moves, with_aims(moves, checked, pool.run, whole), pool.run)

@@ -18,9 +18,9 @@ from queue import Empty, SimpleQueue
 from typing import BinaryIO, NamedTuple
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import Options, Tracing
 from kata.dojo.core.project import Project
-from kata.dojo.core.verdict import Event, Progress, Trouble, advanced
+from kata.dojo.core.runner import Options, Tracing
+from kata.dojo.core.verdict import Progress, Trouble, WorkerEvent, advanced
 from kata.dojo.worker import processes
 from kata.dojo.worker.orders import COLD, EXITED, PID, READY, Orders
 
@@ -164,7 +164,7 @@ def _time_setting() -> float | None:
 class Ending(NamedTuple):
     """How a run ended."""
 
-    events: list[Event]
+    events: list[WorkerEvent]
     stopped: Trouble | None = None  # Why it was cut short, if it was.
     exit_code: int = 0
 
@@ -229,7 +229,7 @@ class Worker:
     def run(self, request: object, bounds: Bounds, on_progress: OnProgress) -> Ending:
         """Read the run's events as they are written, and hold it to its bounds."""
         self._send(request)
-        events: list[Event] = []
+        events: list[WorkerEvent] = []
         deadline, progress, unfinished = time.monotonic() + bounds.seconds, Progress(), b""
         pause = 0.02 if on_progress is unwatched else 0.005
         with open(self.scratch / "events", "rb") as log:
@@ -249,7 +249,7 @@ class Worker:
                     self._stop_the_run()
                     return Ending(events, flood or Trouble.TIME)
 
-    def _printed(self, events: Sequence[Event], reply: str) -> int:
+    def _printed(self, events: Sequence[WorkerEvent], reply: str) -> int:
         """What pytest has captured is in files with no name. Only Linux shows their sizes."""
         pids = [] if reply else [event["pid"] for event in events[:1] if "pid" in event]
         captured = (f"/proc/{pid}/fd/{stream}" for pid in pids for stream in (1, 2))

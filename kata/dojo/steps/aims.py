@@ -10,8 +10,8 @@ import ast
 import re
 from typing import Any, NamedTuple
 
-from kata.dojo.core.checks import statements
 from kata.dojo.core.errors import UsageError, unknown
+from kata.dojo.core.parsing import statements
 from kata.dojo.core.tree import Tree
 
 _WORDS = r" *(\S.*(?:\n>(?! ?(?:Aim|Check|Hint|No aim):).*)*)"

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from kata.dojo.core.tree import CONTEXT, Tree, changed, path_fault
+from kata.dojo.core.patches import CONTEXT
+from kata.dojo.core.tree import Tree, changed, path_fault
 
 NOWHERE = "/dev/null"
 NO_NEWLINE = "\\ No newline at end of file"

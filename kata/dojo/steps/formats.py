@@ -18,7 +18,8 @@ from kata.dojo.steps.model import ROLES, About, Given, Move, Part, Step, scaffol
 # A step file: NN-slug.md
 
 
-HEADING = re.compile(r"## (Red|Green|Refactor|Pin|Park): +(\S.*)")
+TITLES = [kind.title() for kind in Kind]
+HEADING = re.compile(rf"## ({'|'.join(TITLES)}): +(\S.*)")
 
 
 def render_step(step: Step) -> str:
@@ -58,9 +59,8 @@ def read_moves(
         yield move
 
 
-_NEEDS_A_HEADING = (
-    "a move starts with '## Red:', '## Green:', '## Refactor:', '## Pin:' or '## Park:'."
-)
+*_HEADINGS, _LAST_HEADING = (f"'## {title}:'" for title in TITLES)
+_NEEDS_A_HEADING = f"a move starts with {', '.join(_HEADINGS)} or {_LAST_HEADING}."
 
 
 def _move(file: str, section: Section, tag: str, before: Tree, folders: tuple[str, ...]) -> Move:

@@ -5,8 +5,8 @@ The journal tells how each kata grew. The syllabus says which kata teaches which
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from kata.dojo.core.checks import new_tests
 from kata.dojo.core.text import counted
+from kata.dojo.core.written_tests import new_tests
 from kata.dojo.steps.formats import GIVEN_FILE
 from kata.dojo.steps.model import Given, Kata, Move, Step, written
 

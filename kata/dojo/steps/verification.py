@@ -12,12 +12,12 @@ from kata.dojo.core.moves import (
     checkpoint_after,
     name_move,
 )
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.verdict import Run
 from kata.dojo.steps.model import PLACEHOLDER, Move, Step
 
 # A practice may make these concerns. A recording sets an example, so it may not.
-BAD_EXAMPLES = {Concern.UNSEEN, Concern.RETUNED, Concern.BROKE}
+BAD_EXAMPLES = {Concern.TEST_WITH_CODE, Concern.EXPECTATION_CHANGED, Concern.BROKE}
 # Why a move is not of the kind that it claims.
 CLAIMS = {
     Kind.RED: "it adds or changes no test that fails",
@@ -46,9 +46,8 @@ def verified(
         ends_step = after.tag != move.tag if after else whole
         yield Verified(move, run, fault(move.kind, change, naming, ends_step))
         checkpoint = checkpoint_after(naming, change)
-        checkpoint = checkpoint._replace(
-            red=checkpoint.red or run.red
-        )  # A faulty red needs a green too.
+        # A faulty red needs a green too.
+        checkpoint = checkpoint._replace(red=checkpoint.red or run.red)
 
 
 def fault(claimed: Kind, change: Change, naming: Naming, ends_step: bool) -> str | None:

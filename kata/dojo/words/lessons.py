@@ -17,11 +17,11 @@ from kata.dojo.practice.events import (
     KataEnds,
     MovedBeside,
     Name,
-    NetAsked,
     PassedBy,
+    SafetyNetAsked,
     TestAsked,
 )
-from kata.dojo.practice.progress import Grasp
+from kata.dojo.practice.progress import IdeaState
 from kata.dojo.practice.status import Status
 from kata.dojo.steps.markdown import fenced
 
@@ -36,7 +36,7 @@ def of_a_lesson(event: Event) -> str:
             task = f"Write the test in `{file}`. `kata next` judges it. {OR_SKIP}"
             opening = f"**Your turn to write a test: {move.heading}**\n{move.dialogue}"
             return _paragraphs(opening, names_to_use(names), task)
-        case NetAsked(names, file):
+        case SafetyNetAsked(names, file):
             return _paragraphs(
                 "**Your turn to write tests.** Each aim is a mutant: a small mistake that no test "
                 "would notice yet. Write tests that pass now, and would fail with the mistake.",
@@ -117,8 +117,8 @@ def _judged(event: Judged) -> Iterator[str]:
         yield f"**There is no new test yet.** The behaviour to test: {move.heading}."
         yield f"Write a function whose name starts with `test_`, in `{file}`. {OR_SKIP}"
         yield names_to_use(names)
-    elif failure and ruling is Ruling.SLIP:
-        yield f"**Your test has a slip:** no code could pass it. {_nearest(failure, names)}"
+    elif failure and ruling is Ruling.BROKEN:
+        yield f"**Your test is broken:** no code could pass it. {_nearest(failure, names)}"
         yield _shown(failure)
         yield f"{names_to_use(names)} Fix the test, then run `kata next`."
     elif failure:
@@ -181,9 +181,9 @@ def task_lines(status: Status, most_aims: int | None = None) -> list[str]:
 def ideas_so_far(status: Status) -> str:
     named = groupby(lambda each: each.state, status.ideas)
     return "\n".join(
-        f"**{title}:** {'; '.join(each.idea for each in named[grasp])}"
-        for grasp, title in ((Grasp.PRACTISED, "Practised"), (Grasp.SEEN, "Seen"))
-        if grasp in named
+        f"**{title}:** {'; '.join(each.idea for each in named[state])}"
+        for state, title in ((IdeaState.PRACTISED, "Practised"), (IdeaState.SEEN, "Seen"))
+        if state in named
     )
 
 
@@ -192,8 +192,8 @@ def ideas_so_far(status: Status) -> str:
 
 def _ending(end: KataEnds) -> Iterator[str]:
     yield f"That was the last recorded test of {end.kata}. `kata retro` looks back."
-    for grasp, title in ((Grasp.PRACTISED, "Practised"), (Grasp.SEEN, "Only seen")):
-        steps = groupby(lambda idea: idea.after, [i for i in end.ideas if i.state == grasp])
+    for state, title in ((IdeaState.PRACTISED, "Practised"), (IdeaState.SEEN, "Only seen")):
+        steps = groupby(lambda idea: idea.after, [i for i in end.ideas if i.state == state])
         if lines := [_again(end, ideas) for ideas in steps.values()]:
             yield "\n".join([f"**{title},** with the command to try it again:", *lines])
     for card in end.cards[:1]:

@@ -8,19 +8,19 @@ from textwrap import shorten
 
 from toolz import groupby
 
-from kata.dojo.core.checks import Flaw
 from kata.dojo.core.finding import Finding
 from kata.dojo.core.moves import Concern, Kind, Remark
-from kata.dojo.core.text import counted, minutes, some
+from kata.dojo.core.testid import case_of, name_in_file
+from kata.dojo.core.text import counted, minutes, some, without_password
 from kata.dojo.core.tree import LARGEST
+from kata.dojo.core.written_tests import Flaw
 from kata.dojo.mutation.report import about_its_test
 from kata.dojo.practice import events as told
 from kata.dojo.practice import turns
-from kata.dojo.practice.events import Comparison, Event, Mistake, News
-from kata.dojo.practice.retro import without_password
-from kata.dojo.practice.rules import Breach
-from kata.dojo.practice.session import describe
+from kata.dojo.practice.constraints import Breach
+from kata.dojo.practice.events import Comparison, Event, News, Searched
 from kata.dojo.practice.state import Person, State
+from kata.dojo.practice.undo import describe
 from kata.dojo.search.purity import Impurities, Impurity, ImpurityKind
 from kata.dojo.steps.markdown import fenced
 from kata.dojo.words.lessons import of_a_lesson
@@ -64,16 +64,16 @@ NEWS = {
     News.NOTHING_HANDED_OVER: "Nothing new has been handed over.",
 }
 
-SLIPS = {
+REMARKS = {
     Concern.UNASKED: "Code was added with no failing test. That is fine for a tidy-up; "
     "new behaviour needs a failing test first.",
     Concern.UNTESTED: "No test ran, so nothing says that the code still does what it did. "
     "Pin it with a test first.",
-    Concern.UNSEEN: "The test and its code came together, so there was no failing test. "
+    Concern.TEST_WITH_CODE: "The test and its code came together, so there was no failing test. "
     "Write the test first, and see it fail.",
-    Concern.RETUNED: "The code changed together with what its tests expect. That is no "
+    Concern.EXPECTATION_CHANGED: "The code changed together with what its tests expect. That is no "
     "refactoring: change the test first, and see it fail.",
-    Concern.BENT: "A test was changed to get green. Was the test wrong, or is the code?",
+    Concern.TEST_CHANGED: "A test was changed to get green. Was the test wrong, or is the code?",
     Concern.BROKE: "{} fails too, but this move should not change it.",
     Concern.PARKED: "{} is parked: it was red, and is now skipped, gone, renamed or unable "
     "to fail. It counts as green only when it runs and passes.",
@@ -99,8 +99,8 @@ def _of_a_move(event: Event) -> str:
     match event:
         case News():
             return NEWS[event]
-        case Remark(slip, test):
-            return SLIPS[slip].format(f"`{test}`")
+        case Remark(concern, test):
+            return REMARKS[concern].format(f"`{test}`")
         case Breach(place, rule, what):
             return f"`{place}` breaks the rule **{rule}**, with {what}."
         case told.Committed(entry):
@@ -118,7 +118,7 @@ def _of_a_move(event: Event) -> str:
         case told.NotOverwritten(paths):
             return f"Not changed, since your version is in no commit: {some(paths)}."
         case told.NotRun(tests):
-            names = some([test.rpartition("::")[2] for test in tests])
+            names = some(list(map(case_of, tests)))
             return f"Skipped or expected to fail, so not passed: {names}. Remove the mark."
         case told.Examples():
             return "\n\n".join(_examples(event))
@@ -151,7 +151,7 @@ def _by_folder(paths: Sequence[str]) -> str:
 
 def _of_a_review(event: Event) -> str:
     match event:
-        case told.Mistake():
+        case told.Searched():
             return _mistake(event)
         case Impurities():
             return _impurities(event)
@@ -172,7 +172,7 @@ def _examples(examples: told.Examples) -> Iterable[str]:
         yield "The card is solved: `kata record` makes it a step."
     elif run.failures and not run.awaits_a_name:
         first = run.failures[0]
-        yield f"The first that does not is `{first.test.partition('::')[2] or first.place}`:"
+        yield f"The first that does not is `{name_in_file(first.test) or first.place}`:"
         yield fenced("", [*first.source.splitlines(), first.gist])
     elif run.trouble:
         yield f"They stop at this: {run.summary}."
@@ -283,13 +283,13 @@ def _of_the_partner(event: Event) -> str:
         case told.NoAnswer():
             return _no_answer(event)
         case told.Hint(text, number, total, test, is_repeat):
-            about = f" For `{test.rpartition('::')[2]}`:" if test else ""
+            about = f" For `{case_of(test)}`:" if test else ""
             label = "That was the last hint." if is_repeat else f"Hint {number} of {total}."
             return f"**{label}**{about} {text}"
         case told.Comparison():
             return _comparison(event)
         case told.Revealed(tests, left, passed):
-            last = tests[-1].rpartition("::")[2]
+            last = case_of(tests[-1])
             before = f" Before it, {counted(passed, 'test')} passed at once." if passed else ""
             return f"**Revealed:** `{last}`.{before} {left:,} to go."
     return ""
@@ -310,7 +310,7 @@ def _no_answer(event: told.NoAnswer) -> str:
         return f"I do not know `{event.wrong}`. {known} Use those, or write the code yourself."
     if not (failure := event.failure):
         return "No recorded code passes these tests. Write the code yourself."
-    test = f"`{failure.test.rpartition('::')[2]}` fails on the finished kata too"
+    test = f"`{case_of(failure.test)}` fails on the finished kata too"
     if failure.error == "AssertionError":
         return f"{test}. Is it right? If so, write the code yourself."
     return f"{test}, with `{shorten(failure.gist, 120)}`. {known} Write the code yourself."
@@ -331,7 +331,7 @@ ADVICE = {
 MOST_PLACES = 4  # For one kind of impurity.
 
 
-def _mistake(event: Mistake) -> str:
+def _mistake(event: Searched) -> str:
     if event.failure:
         return f"**The search for a counter-example did not finish:** {event.failure}."
     if not event.example:

@@ -55,8 +55,17 @@ class Compiler:
         return sys.dont_write_bytecode and not os.path.exists(cache_from_source(file))
 
     def rewritten(self, file: str, config: pytest.Config) -> CodeType | None:
-        is_ours = self.layout.is_own(file) or sys.dont_write_bytecode
-        return self.compiled(file, config) if is_ours else None
+        """Pytest rewrites the assertions of every plugin's package too, which is slow.
+
+        Where it may keep the result, that is left to it. A kata does without.
+        """
+        if self.layout.is_own(file):
+            return self.compiled(file, config)
+        if not sys.dont_write_bytecode:
+            return None
+        if self.layout.is_kata:
+            return SourceFileLoader("plugin", file).get_code("plugin")
+        return self.compiled(file, config)
 
     def compiled(self, file: str, config: pytest.Config | None = None) -> CodeType:
         """Each source file has one place, which holds its latest code. Its copies share it."""

@@ -56,7 +56,7 @@ WORD = re.compile(r"[^\s'\"`=,;:|&<>()]+")
 DENIED = re.compile("(?i).*permission denied.*")
 DATABASE_DENIED = re.compile("readonly database|unable to open database")
 
-# Audit hooks that must hear of a deed even if it is then refused.
+# Audit hooks that must hear of an action even if it is then refused.
 listeners: list[Callable[[str, tuple[Any, ...]], None]] = []
 
 # Where there is no Landlock, each Python that a test starts runs this first.
@@ -113,9 +113,9 @@ def confine_a_child(folder: str, rules: str) -> None:
 
 
 class Confinement:
-    """It hears of a deed just before it is done, and refuses it with a PermissionError.
+    """It hears of an action just before it is done, and refuses it with a PermissionError.
 
-    A deed that must fail anyway is left to fail, since a test may expect that very error.
+    An action that must fail anyway is left to fail, since a test may expect that very error.
     """
 
     def __init__(self, rules: Rules, note: Note) -> None:

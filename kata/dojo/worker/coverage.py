@@ -17,7 +17,7 @@ from typing import Any
 
 import pytest
 
-from . import processes
+from . import internals, processes
 from .compiling import CALLS, LINES
 from .confinement import replace_in_os
 from .layout import Layout, is_installed, is_standard, loaded_modules
@@ -44,7 +44,7 @@ HEARD = {
 }
 SPAWNERS = ("multiprocessing.popen_spawn", "multiprocessing.popen_forkserver")  # Seen by import.
 GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "traceback", "genericpath", "os"}
-LOADERS = {"_dojo", "_pytest", "importlib", "doctest", "warnings", "hypothesis"}
+LOADERS = {"_dojo", internals.PACKAGE, "importlib", "doctest", "warnings", "hypothesis"}
 WORKER = os.path.dirname(__file__)
 MOST_EVENTS = 5000  # Of the profiler, in one test, so that a long test is hardly slowed.
 
@@ -55,7 +55,7 @@ class Uses:
     def __init__(self, layout: Layout, ours: Sequence[str], homes: tuple[str, str]) -> None:
         """`ours` are the tool's folders. `homes` are the run's home folder, and the user's."""
         self.layout, self.homes = layout, homes
-        self.nobodys = *map(os.path.realpath, ours), "/dev/", "/proc/", "/sys/"
+        self.ignored_prefixes = *map(os.path.realpath, ours), "/dev/", "/proc/", "/sys/"
         self.place = cache(self.place_of)
         self.note: Note | None = None
         self.is_listening = self.has_stray_python = False
@@ -89,7 +89,7 @@ class Uses:
         own_home, users_home = self.homes
         if os.path.dirname(real) == own_home:
             return users_home + real.removeprefix(own_home)
-        return "" if real.startswith(self.nobodys) else real
+        return "" if real.startswith(self.ignored_prefixes) else real
 
     def use_the_start(self) -> None:
         """All that Python, pytest and the plugins have read so far."""
@@ -289,10 +289,10 @@ class Tracer:
     def on_fork(self) -> None:
         """A test's own fork is traced too, and tells its parent by way of a file."""
         if self.by_test and self.uses.is_listening:
-            setattr(builtins, LINES, FirstVisits(lambda *line: self.send_home("line", line)))
-            self.uses.listen(self.send_home)
+            setattr(builtins, LINES, FirstVisits(lambda *line: self.send_to_parent("line", line)))
+            self.uses.listen(self.send_to_parent)
 
-    def send_home(self, kind: str, what: object) -> None:
+    def send_to_parent(self, kind: str, what: object) -> None:
         with open(self.mailbox, "a") as mailbox:
             mailbox.write(to_json([kind, what]) + "\n")
 

@@ -15,6 +15,11 @@ from typing import Any
 
 import pytest
 
+from .testid import file_of
+
+PACKAGE = pytest.Item.__module__.partition(".")[0]  # Where pytest keeps its own code.
+SELF_CONTAINED = {"_pytest.python", "_pytest.fixtures", "_pytest.monkeypatch"}  # Their fixtures.
+
 # A module, a name in it, and the attributes that this name's code must mention.
 NAMES = {
     "rewriter": ("_pytest.assertion.rewrite", "AssertionRewritingHook"),
@@ -106,9 +111,11 @@ def has_fixtures(item: Any) -> bool:
     return not all(each and each[-1].func is _FOUND["parameter_fixture"] for each in definitions)
 
 
-def fixture_modules(item: Any) -> set[str]:
+def has_a_fixture_with_hooks(item: Any) -> bool:
+    """Most of pytest's own fixtures, such as caplog and tmp_path, work with its hooks."""
     definitions = item._fixtureinfo.name2fixturedefs.values()
-    return {str(each.func.__module__) for overridden in definitions for each in overridden}
+    modules = {str(each.func.__module__) for overridden in definitions for each in overridden}
+    return any(module.startswith(PACKAGE) for module in modules - SELF_CONTAINED)
 
 
 def run_with_fixtures(item: Any, following: pytest.Item | None) -> None:
@@ -152,7 +159,7 @@ class Silence:
             plugins.register(_WithoutHooks(reporter), "terminalreporter")
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
-        vars(item)["location"] = item.nodeid.partition("::")[0], None, item.name
+        vars(item)["location"] = file_of(item.nodeid), None, item.name
         vars(item)["repr_failure"] = lambda _: "failed"
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:

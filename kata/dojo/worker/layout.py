@@ -10,7 +10,7 @@ from .unpatched import lies_in, os
 
 ENVIRONMENTS = ("site-packages", "dist-packages")
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
-HYPOTHESIS = "hypothesis.strategies"
+HYPOTHESIS, TOOLZ = "hypothesis.strategies", "toolz"
 # To import one of these has an effect. The last is how a run is seen to start a program.
 NOT_PRELOADED = {"antigravity", "idlelib", "readline", "rlcompleter", "this", "multiprocessing"}
 
@@ -137,7 +137,14 @@ def can_be_preloaded(module: str) -> bool:
     [True, False, False]
     """
     top = module.partition(".")[0]
-    return module == HYPOTHESIS or (top in sys.stdlib_module_names and top not in NOT_PRELOADED)
+    is_harmless = top in sys.stdlib_module_names and top not in NOT_PRELOADED
+    return is_harmless or module in (HYPOTHESIS, TOOLZ)
+
+
+def is_worth_preloading(module: str, file: str) -> bool:
+    """For a mutant's run. The project's own module of the same name never is."""
+    is_the_library = is_installed(file) if module == TOOLZ else is_standard(file)
+    return is_the_library and can_be_preloaded(module)
 
 
 def _holds_modules(folder: str) -> bool:

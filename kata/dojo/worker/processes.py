@@ -80,7 +80,9 @@ def has_threads() -> bool:
     if os.listdir("/proc/self/task")[1:]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            os.waitpid(os.fork() or os._exit(0), 0)
+            if not (child := os.fork()):
+                os._exit(0)
+            os.waitpid(child, 0)
     return bool(os.listdir("/proc/self/task")[1:])
 
 

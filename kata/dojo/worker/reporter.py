@@ -15,6 +15,7 @@ from warnings import WarningMessage
 
 import pytest
 
+from .internals import PACKAGE
 from .layout import Layout
 from .unpatched import Note, os, read_bytes
 
@@ -64,7 +65,7 @@ class Reporter:
             self.unloadable(self.layout.name(report.nodeid), call.excinfo.value)
 
     def unloadable(self, file: str, error: BaseException) -> None:
-        is_pytests = type(error).__module__.startswith("_pytest")  # It wraps the error that counts.
+        is_pytests = type(error).__module__.startswith(PACKAGE)  # It wraps the error that counts.
         self.note("unloadable", self.describe(file, (is_pytests and error.__cause__) or error))
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:

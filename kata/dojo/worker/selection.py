@@ -26,6 +26,7 @@ import pytest
 from . import internals
 from .layout import Layout
 from .reporter import Reporter
+from .testid import file_of, name_in_file, without_case
 from .unpatched import time
 
 AROUND_A_TEST = (
@@ -33,10 +34,8 @@ AROUND_A_TEST = (
     *("pytest_pyfunc_call", "pytest_generate_tests"),
 )
 AFTER_A_TEST = ("pytest_runtest_logreport", "pytest_sessionfinish", "pytest_unconfigure")
-# The rest of pytest's own fixtures, such as caplog and tmp_path, work with its hooks.
-SELF_CONTAINED = {"_pytest.python", "_pytest.fixtures", "_pytest.monkeypatch"}
 # These plugins leave a test alone that has no mark and no fixture, and never fail a session.
-HARMLESS = {"_pytest", "_dojo", "_hypothesis_pytestplugin", "anyio", "pytest_cov", "xdist"}
+HARMLESS = {internals.PACKAGE, "_dojo", "_hypothesis_pytestplugin", "anyio", "pytest_cov", "xdist"}
 MOST_REPEATS, REPEAT_SECONDS = 4, 0.002
 
 
@@ -58,8 +57,7 @@ def is_simple(item: Any) -> bool:
 def needs_only_its_fixtures(item: Any) -> bool:
     if not _needs_no_hook(item) or _is_hooked_in(item.parent, AFTER_A_TEST):
         return False
-    others = internals.fixture_modules(item) - SELF_CONTAINED
-    return not any(module.startswith("_pytest") for module in others)
+    return not internals.has_a_fixture_with_hooks(item)
 
 
 def _needs_no_hook(item: Any) -> bool:
@@ -88,11 +86,6 @@ def is_hooked(hooks: Any, *names: str) -> bool:
     """Has a conftest.py, or a plugin that we know nothing of, one of these hooks?"""
     functions = (each.function for name in names for each in getattr(hooks, name).get_hookimpls())
     return any(str(each.__module__).partition(".")[0] not in HARMLESS for each in functions)
-
-
-def without_case(test: str) -> str:
-    path, colons, name = test.partition("::")
-    return path + colons + name.partition("[")[0]
 
 
 class Selection:
@@ -157,7 +150,7 @@ class Selection:
     def calls(self, test: str, session: pytest.Session) -> list[Call] | None:
         """A simple test's cases, with no collecting. None if only pytest can say what they are."""
         assert self.caller
-        path = self.layout.root / (file := test.partition("::")[0])
+        path = self.layout.root / (file := file_of(test))
         if file not in self.modules and not _has_unloaded_conftest(path, session.config):
             try:
                 self.modules[file] = internals.import_test_module(path, session.config)
@@ -167,11 +160,11 @@ class Selection:
                 self.caller.reporter.unloadable(file, error)
                 os._exit(1)
         with suppress(Exception):  # Pytest's collection will say what it is.
-            return _cases(getattr(self.modules[file], test.partition("::")[2]), test)
+            return _cases(getattr(self.modules[file], name_in_file(test)), test)
         return None
 
     def collect(self, session: pytest.Session, tests: Sequence[str]) -> list[pytest.Item]:
-        self.files = sorted({str(self.layout.root / test.partition("::")[0]) for test in tests})
+        self.files = sorted({str(self.layout.root / file_of(test)) for test in tests})
         self.names = {name for test in tests for name in re.split(r"::|\[", test)}
         session.perform_collect(self.files)
         return _chosen(tests, self.by_name(session.items))
@@ -250,7 +243,7 @@ class Caller:
         self, session: pytest.Session, reporter: Reporter, before_a_test: Callable[[], None]
     ) -> None:
         self.session, self.reporter, self.before_a_test = session, reporter, before_a_test
-        self.is_patient = False  # The test may take as long as an import.
+        self.has_load_limit = False  # The test may take as long as an import.
         has_logging = session.config.pluginmanager.has_plugin("logging")
         self.log_handler = _StrictHandler() if has_logging else logging.NullHandler()
         with internals.warning_settings(session.config):

@@ -27,7 +27,7 @@ import pytest
 from . import internals, processes
 from .compiling import Compiler
 from .coverage import Profiler, Tracer, Uses
-from .layout import HYPOTHESIS, can_be_preloaded, is_standard, loaded_modules
+from .layout import HYPOTHESIS, is_worth_preloading, loaded_modules
 from .orders import COLD, COLLECTED, CONFIGURED, LOADED
 from .reporter import Reporter
 from .seeding import Seeding
@@ -78,7 +78,7 @@ class Session:
 
     def run(self) -> NoReturn:
         if self.fork_point != COLD and not internals.ARE_PRESENT:
-            self.give_way()
+            self.fall_back()
         if self.orders.rules:
             self.tracer.uses.watch_variables()
         if internals.ARE_PRESENT and not (self.orders.is_plain and self.fork_point == COLD):
@@ -121,16 +121,18 @@ class Session:
         os._exit(code)
 
     def ask_for_libraries(self) -> None:
-        """Hypothesis takes longer to import than a kata's tests, and so may the standard library.
+        """A library can take longer to import than a kata's tests take to run.
 
-        Only a mutant can do without the latter: a learner's code must import what it uses.
+        Only a mutant gets more than Hypothesis: a learner's code must import what it uses.
         """
         new = dict(loaded_modules(but=self.preloaded))
-        standard = [name for name in new if is_standard(new[name]) and "Mutating" in self.request]
-        if wanted := [*new.keys() & {HYPOTHESIS}, *filter(can_be_preloaded, standard)]:
+        wanted = [HYPOTHESIS] if HYPOTHESIS in new else []
+        if "Mutating" in self.request:
+            wanted += (name for name, file in new.items() if is_worth_preloading(name, file))
+        if wanted:
             Path(self.worker.wanted).write_text("\n".join(wanted))
 
-    def give_way(self) -> NoReturn:
+    def fall_back(self) -> NoReturn:
         self.note("too late", self.fork_point)
         os._exit(0)
 
@@ -151,11 +153,11 @@ class Session:
     def fork(self) -> None:
         """Returns in a new process for each run."""
         if self.fork_point != COLLECTED and self.layout.is_loaded():
-            self.give_way()
+            self.fall_back()
         self.preloaded = set(sys.modules)
         self.worker.serve()
         if self.fork_point != COLLECTED and self.layout.shadows_a_library():
-            self.give_way()
+            self.fall_back()
         self.begin_the_run()
 
     def begin_the_run(self) -> None:
@@ -193,7 +195,7 @@ class Session:
         """The configuration must not have depended on any file but pytest's own settings."""
         searched = (config.rootpath / path for path in config.getini("testpaths"))
         if config.pluginmanager.has_plugin("_cov") or not all(map(Path.exists, searched)):
-            self.give_way()
+            self.fall_back()
         self.fork()
         before = config.pluginmanager.get_plugins()
         try:
@@ -201,14 +203,14 @@ class Session:
         except (Exception, pytest.fail.Exception) as error:
             if self.reporter.conftest_failed(error):
                 self.leave(1)
-            self.give_way()
+            self.fall_back()
         hooks = (name for each in config.pluginmanager.get_plugins() - before for name in dir(each))
         if any(name.startswith("pytest_") and not LATE_HOOKS.match(name) for name in hooks):
-            self.give_way()
+            self.fall_back()
 
     def trace_the_imports(self) -> None:
         if self.layout.is_loaded():
-            self.give_way()
+            self.fall_back()
         gc.freeze()
         gc.enable()
         self.open_files = _count_open_files() + 1  # Pytest will keep a copy of standard error.
@@ -220,7 +222,7 @@ class Session:
         self.tracer.pause(functions.suspended)
         is_busy = processes.has_threads() or _count_open_files() > self.open_files
         if session.testsfailed or is_busy or any(self.layout.outsiders(set())):
-            self.give_way()
+            self.fall_back()
         self.selection.collected = self.selection.by_name(session.items)
         batch = Batch(functions, self.selection, self.caller, self.tracer)
         self.fork()
@@ -309,7 +311,7 @@ class Session:
         self.before_a_test()
 
     def before_a_test(self) -> None:
-        if hasattr(self, "caller") and self.caller.is_patient:
+        if hasattr(self, "caller") and self.caller.has_load_limit:
             self.before_loading()
         elif seconds := self.request["limits"]["cpu"]:
             processes.limit_processor_time(seconds)

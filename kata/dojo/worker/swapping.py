@@ -25,6 +25,7 @@ from types import (
 )
 from typing import Any
 
+from . import internals
 from .coverage import Tracer
 from .selection import Caller, Selection, Test
 
@@ -35,7 +36,7 @@ MOST_OBJECTS = 30_000  # To compare more would take longer than a fork.
 MACHINERY = ("__loader__", "__spec__")
 CONSTANT = {str, bytes, int, float, tuple, frozenset, CodeType}  # They hold what they always held.
 # What these modules' objects hold is their own business, or never changes.
-PLUMBING = {"logging", "_pytest", "pytest", "freezegun", "pathlib", "_struct"}
+PLUMBING = {"logging", internals.PACKAGE, "pytest", "freezegun", "pathlib", "_struct"}
 IMMUTABLE = 1 << 8  # A flag of most classes that are written in C.
 
 # What the C classes of these modules hold never changes, or is shown to the garbage collector...
@@ -220,9 +221,9 @@ class Batch:
         return killer, self.restore()
 
     def try_with_no_mutant(self, test: str) -> None:
-        self.caller.is_patient, self.reporter.describes = True, False
+        self.caller.has_load_limit, self.reporter.describes = True, False
         self.passes[test] = not self.error_of(test)
-        self.caller.is_patient = False
+        self.caller.has_load_limit = False
         if self.state.is_visible and not self.restore():
             self.state.take()
             self.surroundings = _surroundings()

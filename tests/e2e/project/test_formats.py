@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from kata.dojo.practice import recording as partner
+from kata.dojo.practice import positions as partner
 from kata.dojo.practice.history import read_entry
 from kata.dojo.practice.saved import load
 from kata.dojo.practice.state import read_state

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from kata.dojo.core.checks import imported_names
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import under
+from kata.dojo.core.written_tests import imported_names
 from kata.dojo.practice.events import Refactoring, StepOpens
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import compare, next_move

@@ -4,7 +4,7 @@ import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.shell.library import Library
-from kata.dojo.shell.recording import give_up
+from kata.dojo.shell.record import give_up
 from tests.commands import kata, read_folder
 from tests.sample import (
     CLUMSY,

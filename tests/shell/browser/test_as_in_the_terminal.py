@@ -10,7 +10,7 @@ import pytest
 from kata.cli.watch.keys import KEYS
 from kata.dojo.browser.markup import told
 from kata.dojo.core.tree import under
-from kata.dojo.practice import recording
+from kata.dojo.practice import positions
 from kata.dojo.practice.events import NewFiles
 from kata.dojo.practice.state import Role
 from kata.dojo.shell.library import Library
@@ -50,10 +50,10 @@ class Twins:
         """Type what the recording has for the task at hand, and nothing else."""
         kata, at = self.kata, self.situation.position
         if self.situation.state.asked:
-            tree = (recording.net_from(kata, at + 1) or [kata.moves[at + 1]])[-1].tree
+            tree = (positions.safety_net_from(kata, at + 1) or [kata.moves[at + 1]])[-1].tree
         else:
-            to = at + 1 if recording.must_wait(kata, at) else recording.answer_to(kata, at)
-            tree = recording.tree_at(kata, to)
+            to = at + 1 if positions.must_wait(kata, at) else positions.answer_to(kata, at)
+            tree = positions.tree_at(kata, to)
         tree = for_learners(under(tree, *kata.about.folders))
         for path in under(self.page.files, *kata.about.folders).keys() - tree.keys():
             del self.page.files[path]

@@ -6,9 +6,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from kata.dojo.browser.data import read_recording
+from kata.dojo.browser.kata_json import read_recording
 from kata.dojo.practice import solo
-from kata.dojo.practice.reports import read_report
+from kata.dojo.practice.room_reports import read_report
 from kata.dojo.shell.library import Library
 from tests.page import Page, data_of, in_pyodide, recording_of
 
@@ -182,7 +182,9 @@ def test_mutation_needs_the_download(page):
     assert (reply["ok"], reply["offers_download"]) == (False, True)
 
 
-@pytest.mark.parametrize("path", ["../x.py", "/x.py", "practice.toml", "kata/slug", CODE.upper()])
+@pytest.mark.parametrize(
+    "path", ["../x.py", "/x.py", "practice.toml", "kata/slug", CODE.upper(), ".env"]
+)
 def test_a_file_that_cannot_be_kept_is_refused(page, path):
     assert "Rename the file." in page.start().write(path, "").do("run")["html"]
 

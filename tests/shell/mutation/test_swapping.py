@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import Limits, Options, Tracing
+from kata.dojo.core.runner import Limits, Options, Tracing
 from kata.dojo.mutation import plan, target
 from kata.dojo.shell.runner import PytestRunner
 from tests.commands import posix_only

@@ -1,7 +1,7 @@
 import pytest
 
-from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
+from kata.dojo.practice.undo import undo
 from tests.practice import ADA, BO, said
 from tests.sample import BUZZ, CARD, CLUMSY, CODE, FAKE, FOUR, ONE, TESTS, TIDY, TWO
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
+from kata.dojo.practice.undo import undo
 from tests.practice import verdict
 
 TEST = "def test_the_data():\n    assert open('tests/data.csv').read() == 'old'\n"

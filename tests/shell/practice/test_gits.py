@@ -6,7 +6,7 @@ import pytest
 
 from kata.dojo.practice.history import Entry, message
 from kata.dojo.practice.partner import next_move, skip
-from kata.dojo.practice.session import undo
+from kata.dojo.practice.undo import undo
 from kata.dojo.shell.git import Git, version
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.pairing import catch_up, clone, handoff

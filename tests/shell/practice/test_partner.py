@@ -7,8 +7,8 @@ from kata.dojo.pages.room import room_page
 from kata.dojo.practice import retro
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import compare, next_move, skip
-from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
+from kata.dojo.practice.undo import undo
 from tests.practice import MemoryPractice, said, verdict
 from tests.rooms import logs
 from tests.sample import CARD, CLUMSY, CODE, FAKE, FIZZ, ONE, TESTS, THREE, TIDY, TWO
@@ -166,7 +166,7 @@ def test_the_retro_has_the_pairs_own_words_and_breaches_and_not_the_recordings(p
     for command in (next_move, next_move, skip):
         practice.do(command)
     assert practice.read(CODE) == FIZZ
-    page = room_page(logs(log := practice.log_for_retro()), now=0)
+    page = "".join(room_page(logs(log := practice.log_for_retro()), now=0))
     assert ("<em>Ours.</em>" in page, "Agreed" in page) == (True, False)
     assert retro.Account(*log).breaches == 1
 

@@ -4,7 +4,7 @@ import pytest
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import LARGEST
-from kata.dojo.practice.session import undo
+from kata.dojo.practice.undo import undo
 from kata.dojo.shell.practising.pairing import handoff
 from tests.commands import git
 from tests.practice import said

@@ -5,9 +5,9 @@ import pytest
 from kata.dojo.core.moves import Kind
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import next_move, skip
-from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
 from kata.dojo.practice.status import findings, status
+from kata.dojo.practice.undo import undo
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.steps.model import About
 from tests.practice import MemoryPractice, said

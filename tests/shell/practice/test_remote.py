@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
-from kata.dojo.practice.pairing import introduce
-from kata.dojo.practice.session import undo
-from kata.dojo.practice.sharing import meant, only
+from kata.dojo.practice.branches import meant, only
+from kata.dojo.practice.people import introduce
+from kata.dojo.practice.undo import undo
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.pairing import catch_up, clone, handoff
 from kata.dojo.shell.store.other_repositories import read_room
@@ -174,3 +174,13 @@ def test_work_out_of_turn_is_credited_to_whoever_did_it_and_takes_no_turn(ada):
     ada.write(TESTS, TWO).run(handoff)
     ada.write(CODE, TIDY).run(handoff)
     assert (ada.log("%an")[-1], ada.state.driver) == ("Ada", "Bo")
+
+
+def test_no_message_shows_the_password_in_a_remotes_address(practice, steps, hub):
+    url = f"file://ada:secret@{hub}"  # Git ignores all that comes before the path.
+    with pytest.raises(UsageError, match=r"^file:///.* holds no practice"):
+        clone(url, hub.parent / "bo", Library(steps))
+    assert f"kata join 'file://{hub}' DIR" in said(practice.start(steps, remote=url).run(handoff))
+    shutil.rmtree(hub)
+    with pytest.raises(UsageError, match=r"the remote file:///.* cannot be used"):
+        practice.run(handoff)

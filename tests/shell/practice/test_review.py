@@ -2,10 +2,10 @@
 
 import pytest
 
-from kata.dojo.core.options import USUAL, Probe
+from kata.dojo.core.runner import USUAL, Probe
 from kata.dojo.core.verdict import Run, Trouble
 from kata.dojo.practice import review as reviewing
-from kata.dojo.practice.events import Mistake
+from kata.dojo.practice.events import Searched
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import next_move
 from kata.dojo.search import learners
@@ -53,7 +53,7 @@ def test_a_kata_is_not_called_finished_while_its_code_is_known_to_be_wrong(pract
     assert "say(6)" in words
     assert "last recorded test" not in words
     mended = practice.write(CODE, FIZZ.replace("n % 3 == 0", "not n % 3")).do(next_move)
-    assert told(mended, Mistake)[0].example is None
+    assert told(mended, Searched)[0].example is None
     assert "last recorded test" in said(mended)
 
 

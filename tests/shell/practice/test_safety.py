@@ -9,7 +9,7 @@ import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.practice.partner import next_move, skip
-from kata.dojo.practice.session import undo
+from kata.dojo.practice.undo import undo
 from tests.commands import KATA, kata, posix_only
 from tests.practice import said
 from tests.sample import CLUMSY, CODE, FAKE, TESTS, TIDY, TWO

@@ -3,7 +3,7 @@
 import pytest
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.practice.pairing import regroup
+from kata.dojo.practice.people import regroup
 from tests.practice import ADA, BO, CY
 from tests.sample import CODE, FOUR, TESTS, THREE, TIDY, TWO
 

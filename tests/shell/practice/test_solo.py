@@ -2,18 +2,18 @@
 
 import pytest
 
-from kata.dojo.core.checks import written_tests
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.moves import Kind
+from kata.dojo.core.written_tests import written_tests
 from kata.dojo.lessons.judging import Ruling, judge
 from kata.dojo.lessons.verification import with_solo_turns
 from kata.dojo.practice import solo
 from kata.dojo.practice.events import Judged, StepOpens
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.partner import next_move, skip
-from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import Role
 from kata.dojo.practice.status import status
+from kata.dojo.practice.undo import undo
 from kata.dojo.shell.library import SHIPPED, Library
 from kata.dojo.steps.formats import read_about
 from kata.dojo.steps.model import About, for_learners
@@ -23,15 +23,15 @@ from tests.practice import ADA, BO, MemoryPractice, said, verdict
 from tests.sample import CODE, FAKE, TESTS, TIDY, told, write_kata
 
 LIBRARY = Library(SHIPPED)
-STRONG, WEAK, FALSE, GREEN, SLIP, MISSING = (
-    Ruling[name] for name in ("STRONG", "WEAK", "FALSE", "GREEN", "SLIP", "MISSING")
+STRONG, WEAK, FALSE, GREEN, BROKEN, MISSING = (
+    Ruling[name] for name in ("STRONG", "WEAK", "FALSE", "GREEN", "BROKEN", "MISSING")
 )
 WAYS_FORWARD = {
     STRONG: "`kata next` adds the recorded test",
     WEAK: "Add an `assert` that the cheat fails",
     FALSE: "Correct what the test expects",
     GREEN: "add one that fails",
-    SLIP: "Fix the test",
+    BROKEN: "Fix the test",
     MISSING: "starts with `test_`",
 }
 
@@ -92,17 +92,17 @@ LEARNERS_TESTS = [
     (LETTERS, of_card("assert True"), GREEN, "test_mine"),
     (SUIT, of_card('assert card("Kc").value == 13'), GREEN, "a card has a suit"),
     (SPARE, of_score("assert score([5, 5] + [0] * 18) == 10"), GREEN, "already green"),
-    (TWO, of_card('assert crad("2c").value == 2', names="crad"), SLIP, "Did you mean `card`?"),
-    (TWO, of_card('assert card("2c").valeu == 2'), SLIP, "Did you mean `value`?"),
+    (TWO, of_card('assert crad("2c").value == 2', names="crad"), BROKEN, "Did you mean `card`?"),
+    (TWO, of_card('assert card("2c").valeu == 2'), BROKEN, "Did you mean `value`?"),
     (
         TWO,
         of_card('assert card("2c").value == 2').replace("poker", "pokr"),
-        SLIP,
+        BROKEN,
         "mean `kata.poker`?",
     ),
-    (TWO, 'def test_mine():\n    assert card("2c").value == 2\n', SLIP, "Import `card` first"),
-    (SUIT, of_card('assert card("Q", "h").suit == "h"'), SLIP, "`card(word)`"),
-    (SUIT, of_card('assert card("Qh").suit = "h"'), SLIP, "SyntaxError"),
+    (TWO, 'def test_mine():\n    assert card("2c").value == 2\n', BROKEN, "Import `card` first"),
+    (SUIT, of_card('assert card("Q", "h").suit == "h"'), BROKEN, "`card(word)`"),
+    (SUIT, of_card('assert card("Qh").suit = "h"'), BROKEN, "SyntaxError"),
     (SUIT, of_card(f"assert {EVERY_SUIT}", name="check_suits"), MISSING, "no new test"),
 ]
 

@@ -3,14 +3,14 @@
 import pytest
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
-from kata.dojo.practice.events import KataEnds, Mistake
+from kata.dojo.practice.events import KataEnds, Searched
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.partner import compare, next_move, skip
 from kata.dojo.practice.review import review
 from kata.dojo.practice.saved import records
-from kata.dojo.practice.session import undo
 from kata.dojo.practice.state import FILE
+from kata.dojo.practice.undo import undo
 from tests.practice import ADA, BO, MemoryPractice, said
 from tests.sample import CLUMSY, CODE, FAKE, FIZZ, ONE, TESTS, TIDY, TWO
 
@@ -101,5 +101,5 @@ def test_a_whole_kata_is_played(practice, steps):
     assert (practice.read(CODE), practice.state.move) == ("half an idea\r\n", "red: two is two")
     practice.write(CODE, TIDY).do(next_move)
     practice.write(CODE, "def say(n):\n    return 'Fizz' if n == 3 else str(n)\n").check()
-    assert any(isinstance(each, Mistake) and each.example for each in practice.do(review).events)
+    assert any(isinstance(each, Searched) and each.example for each in practice.do(review).events)
     assert isinstance(practice.write(CODE, FIZZ).do(next_move).events[-1], KataEnds)

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from kata.dojo.core.options import Options, Tracing, Watching
 from kata.dojo.core.project import project_of
+from kata.dojo.core.runner import Options, Tracing, Watching
 from kata.dojo.core.tree import Link, Script
 from kata.dojo.core.verdict import Trouble
 from kata.dojo.shell.copies import mirror

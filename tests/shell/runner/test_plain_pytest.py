@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from kata.dojo.core.options import Options, Watching
 from kata.dojo.core.project import project_of
+from kata.dojo.core.runner import Options, Watching
 from kata.dojo.core.verdict import Trouble
 from kata.dojo.shell.disk import write_tree
 from kata.dojo.shell.runner import PytestRunner

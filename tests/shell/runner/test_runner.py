@@ -8,7 +8,8 @@ import textwrap
 import pytest
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import Limits, Options, Tracing
+from kata.dojo.core.project import Project
+from kata.dojo.core.runner import Limits, Mutating, Options, Tracing
 from kata.dojo.core.verdict import Trouble
 from kata.dojo.shell.runner import Pool, PytestRunner
 from tests.commands import alive, eventually, posix_only
@@ -138,6 +139,39 @@ def test_a_conftest_is_loaded_afresh_with_the_code_that_it_imports(monkeypatch):
         runs = [runner.run(tree(body, **more)) for body in ("return 4", "return 5", "return (")]
     assert [run.verdict for run in runs] == ["green", "red", "amber"]
     assert runs[2].failures[0][:2] == ("conftest.py", "SyntaxError")
+
+
+def test_a_katas_run_uses_an_installed_plugin_without_compiling_it_again(monkeypatch, tmp_path):
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
+    test = "def test_it(worker_id):\n    assert worker_id == 'master'\n"  # A fixture of xdist's.
+    with PytestRunner(keep=tmp_path) as runner:
+        assert runner.run(tree(test=test)).green
+    compiled = [file.read_bytes() for file in (tmp_path / "compiled").iterdir() if file.is_file()]
+    assert any(b"test_sums.py" in each for each in compiled)
+    assert not any(b"xdist/plugin.py" in each for each in compiled)
+
+
+def test_the_plugin_that_our_server_brings_is_loaded_only_for_a_kata_that_names_it(monkeypatch):
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
+    without = "import sys\ndef test_it():\n    assert 'asyncio' not in sys.modules\n"
+    using = "import pytest\n@pytest.mark.anyio\nasync def test_it():\n    assert 1 == 2\n"
+    with PytestRunner() as runner:
+        assert runner.run(tree(test=without)).green
+        assert runner.run(tree(test=using)).failures[0].message.startswith("assert 1 == 2")
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("kind", "own", "is_kept"),
+    [(Mutating({}), {}, True), (None, {}, False), (Mutating({}), {"toolz.py": ""}, False)],
+    ids=["a mutant's run", "any other run", "the project's own toolz"],
+)
+def test_a_worker_keeps_the_installed_toolz_for_the_next_mutant(kind, own, is_kept):
+    test = "import sys\nHAD = 'toolz' in sys.modules\nimport toolz\ndef test_it(): assert HAD\n"
+    options = Options(Project(is_kata=False), kind)
+    with PytestRunner() as runner:
+        runs = [runner.run({"test_it.py": test, **own}, options) for _ in range(2)]
+    assert [run.verdict for run in runs] == ["red", "green" if is_kept else "red"]
 
 
 def test_a_change_of_configuration_is_obeyed_and_a_broken_one_is_explained(monkeypatch):

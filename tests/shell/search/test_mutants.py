@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.dojo.core.options import USUAL
+from kata.dojo.core.runner import USUAL
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.search.mutants import collect_seeds, killing_test
 

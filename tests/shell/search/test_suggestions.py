@@ -8,8 +8,8 @@ import pytest
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.finding import Example
-from kata.dojo.core.options import USUAL, Confirming
 from kata.dojo.core.project import KATA
+from kata.dojo.core.runner import USUAL, Confirming
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.search.engine import run_of_examples
 from kata.dojo.search.mutants import MOST_SEEDS, collect_seeds, killing_test
@@ -399,7 +399,7 @@ STEADY = [
     "datetime.date.today() <= datetime.date.max",
     "random.Random(1).random() < 0.5",
 ]
-ASKING = """
+ADDS_A_TEST = """
 from shop import answer
 
 def test_it(monkeypatch):
@@ -412,7 +412,7 @@ def test_it(monkeypatch):
 @pytest.mark.parametrize("answer", [*UNSTEADY, *STEADY])
 def test_a_test_that_depends_on_the_time_or_the_machine_fails_elsewhere(runner, answer):
     code = f"{HEAD}AT_IMPORT = os.getenv('SHOP_MODE')\ndef answer():\n    return {answer}\n"
-    examples, kind = [Example("test_shop.py", ASKING)], Confirming(is_elsewhere=True)
+    examples, kind = [Example("test_shop.py", ADDS_A_TEST)], Confirming(is_elsewhere=True)
     run = run_of_examples(runner.run, {"shop.py": code}, examples, USUAL, kind)
     assert (bool(run.failed), run.green) == (answer in UNSTEADY, answer in STEADY)
 

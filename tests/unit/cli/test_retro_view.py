@@ -1,4 +1,4 @@
-from kata.cli.commands.retro import look_back
+from kata.cli.terminal_retro import look_back
 from kata.dojo.practice.retro import accounts
 from tests.rooms import BEGAN, CODE, GREEN, RED, logs, told
 

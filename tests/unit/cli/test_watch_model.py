@@ -9,7 +9,7 @@ from kata.cli.views.screen import Screen
 from kata.cli.watch.model import Answered, Model, Pressed, RunEnded, Saved, update, view
 from kata.dojo.core.finding import Example
 from kata.dojo.core.verdict import Failure, Progress, Run
-from kata.dojo.practice.events import Arrived, Hint, Mistake, MutantWaits, News
+from kata.dojo.practice.events import Arrived, Hint, MutantWaits, News, Searched
 from kata.dojo.practice.state import Challenge, Role, State
 
 STATE = State("fizz")
@@ -73,7 +73,7 @@ def test_scrolling_stops_at_both_ends():
 
 
 def test_a_counter_example_can_be_landed_while_it_is_on_screen():
-    found = Answered([Mistake(Example("test_it.py", "def test_it(): ..."), 9)], STATE)
+    found = Answered([Searched(Example("test_it.py", "def test_it(): ..."), 9)], STATE)
     assert waiting(after(Pressed("l"), Pressed("r"))) == ["review"]
     assert waiting(after(found, Pressed("l"))) == ["land"]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from kata.dojo.core.checks import Flaw
 from kata.dojo.core.moves import Change, Checkpoint, Concern, checkpoint_after, name_move
 from kata.dojo.core.verdict import Failure, Run, Trouble
+from kata.dojo.core.written_tests import Flaw
 from tests.sample import CLUMSY, CODE, FAKE, FOUR, ONE, TESTS, TIDY, TWO
 from tests.values import never, ran
 
@@ -109,7 +109,7 @@ def test_a_parked_test_allows_refactoring_and_comes_back_red_or_green():
 
 
 def test_a_test_that_is_changed_to_pass_gets_a_remark():
-    assert named(RED, tree(FAKE, TWO.replace('"2"', '"1"'))) == ("green", Concern.BENT)
+    assert named(RED, tree(FAKE, TWO.replace('"2"', '"1"'))) == ("green", Concern.TEST_CHANGED)
 
 
 @pytest.mark.parametrize(
@@ -151,14 +151,17 @@ class TestIt(Base): pass
 def test_a_test_that_comes_with_code_is_tried_on_the_old_code():
     assert named(GREEN, tree(TIDY, TWO), runs=lambda old: ran(old, "two")) == (
         "green",
-        Concern.UNSEEN,
+        Concern.TEST_WITH_CODE,
     )
     assert named(Checkpoint(tree(CLUMSY, TWO), 2), tree(TIDY, FOUR), runs=ran) == ("pin",)
 
 
 def test_changing_code_and_its_expected_value_together_is_no_refactoring():
     both = tree(FAKE.replace('"1"', '"I"'), ONE.replace('"1"', '"I"'))
-    assert named(GREEN, both, runs=lambda old: ran(old, "one")) == ("green", Concern.RETUNED)
+    assert named(GREEN, both, runs=lambda old: ran(old, "one")) == (
+        "green",
+        Concern.EXPECTATION_CHANGED,
+    )
 
     def not_found(_):
         return Run(failures=(Failure(TESTS, "ImportError", ""),), trouble=Trouble.IMPORT)

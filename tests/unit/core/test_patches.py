@@ -1,4 +1,7 @@
-from kata.dojo.core.tree import patches, read_patches, size
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kata.dojo.core.patches import patches, read_patches, size
 
 DIFF = """\
 diff --git my file.py my file.py
@@ -72,3 +75,18 @@ def test_a_very_large_change_is_one_replacement():
     before, after = ({"a": numbers(range(0, 9000, step))} for step in (2, 3))
     [patch] = patches(before, after, ["a"])
     assert (len(patch.hunks), size([patch])) == (1, 4500 + 3000)
+
+
+LINES = st.lists(st.sampled_from(["", "a", "ab"]), max_size=8)
+
+
+@given(LINES, LINES, LINES, LINES)
+def test_a_patch_leads_from_the_old_lines_to_the_new(top, old, new, bottom):
+    before, after = [*top, *old, *bottom], [*top, *new, *bottom]
+    [patch] = patches({"a": numbers(before)}, {"a": numbers(after)}, ["a"])
+    for hunk in patch.hunks:
+        at = next((line.number - 1 for line in hunk if line.number), 0)
+        was = [line.text for line in hunk if line.change != "added"]
+        assert before[at : at + len(was)] == was
+        before[at : at + len(was)] = [line.text for line in hunk if line.change != "removed"]
+    assert before == after

@@ -38,3 +38,10 @@ def test_djangos_tests_get_its_settings_and_need_its_plugin():
     )
     own = project_of({**tree, "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = shop.testing"})
     assert "shop.settings" not in str(own.arguments)
+
+
+@pytest.mark.parametrize("file", ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"])
+def test_pytests_own_file_hides_the_others_even_if_it_is_empty(file):
+    tree = {"pyproject.toml": '[tool.pytest.ini_options]\npython_files = "check_*.py"\n'}
+    assert project_of({**tree, "tox.ini": ""}).collects("check_it.py")
+    assert not project_of({**tree, file: ""}).collects("check_it.py")

@@ -3,7 +3,7 @@
 import pytest
 
 from kata.dojo.core.project import KATA
-from kata.dojo.mutation.changes import changed_lines, weakened_tests
+from kata.dojo.mutation.changes import changed_lines, weakened_tests, whole_statements
 
 FEE, TAX = "def fee(n):\n    a = n\n    return a + 1\n", "def tax(n):\n    return n * 2\n"
 TEST = "CASES = [1, 2]\n@mark.parametrize('n', CASES)\ndef test_fee(n):\n    assert fee(n) > 1\n"
@@ -43,3 +43,15 @@ def test_a_move_is_no_change(now, lines):
 def test_a_test_is_weakened_if_it_may_check_less(now, is_weaker):
     weakened = weakened_tests({"test_a.py": TEST}, now, KATA)
     assert weakened == (["test_a.py::test_fee"] if is_weaker else [])
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        ("if (a\n    or b):\n    c()\n", {1, 2}),
+        ("match (a,\n    b):\n    case 1:\n        c()\n", {1, 2}),
+        ("a = (1,\n    2)\nb = 3\n", {1, 2}),
+    ],
+)
+def test_to_reach_a_statement_is_not_to_reach_its_body(source, lines):
+    assert whole_statements(source, {1}) == lines

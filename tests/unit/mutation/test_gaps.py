@@ -1,9 +1,11 @@
 """The survivors, as a reviewer is shown them."""
 
-from kata.dojo.mutation.gaps import annotations, gaps, markdown
+import pytest
+
+from kata.dojo.mutation.exports import annotations, markdown, stryker
+from kata.dojo.mutation.gaps import gaps
 from kata.dojo.mutation.generate import generate
 from kata.dojo.mutation.report import Report, Result, Status
-from kata.dojo.mutation.stryker import stryker
 
 SOURCE = """\
 def label():
@@ -52,3 +54,11 @@ def test_an_annotation_is_one_line_with_the_path_from_the_top():
 def test_what_no_test_reaches_has_no_coverage_in_strykers_words():
     mutants = stryker(REPORT)["files"][PATH]["mutants"]
     assert {each["function"] for each in mutants if each["status"] == "NoCoverage"} == {"idle"}
+
+
+@pytest.mark.parametrize("length", [9_000, 70_000])
+def test_markdown_fits_in_a_comment_however_long_the_lines_are(length):
+    source = "".join(f"def f{n}():\n    return {n} + {'x' * length}\n" for n in range(4))
+    text = markdown(Report("shop", {PATH: source}, list(map(result, generate(PATH, source)))))
+    assert len(text) < 65_536
+    assert "more place" in text

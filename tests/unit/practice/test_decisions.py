@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from kata.dojo.core.moves import Checkpoint, Concern, Remark
-from kata.dojo.core.options import USUAL
+from kata.dojo.core.runner import USUAL
 from kata.dojo.core.verdict import Failure, Run, Trouble
 from kata.dojo.practice import events as told
 from kata.dojo.practice.check import check, examples
@@ -13,13 +13,13 @@ from kata.dojo.practice.events import News
 from kata.dojo.practice.hints import hint
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.navigator import known_names
-from kata.dojo.practice.pairing import hand_over, regroup
 from kata.dojo.practice.partner import compare, next_move, skip
-from kata.dojo.practice.recording import placed
-from kata.dojo.practice.session import Point, undo_to
+from kata.dojo.practice.people import hand_over, regroup
+from kata.dojo.practice.positions import placed
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.starting import handing_back
 from kata.dojo.practice.state import Challenge, Role, State
+from kata.dojo.practice.undo import Point, undo_to
 from kata.dojo.shell.library import Library
 from kata.dojo.steps.formats import read_card
 from tests.practice import ADA, BO

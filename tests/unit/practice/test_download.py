@@ -28,7 +28,7 @@ def read(data):
 
 
 def zipped(*members):
-    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as archive:
+    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, data in members:
             archive.writestr(name, data)
     return packed.getvalue()
@@ -121,6 +121,7 @@ def test_an_odd_member_is_refused(field, value, why):
         lambda: zipped(*members(), *((f"fizz/{n}", "") for n in range(MOST_FILES))),
         lambda: with_commits(dict.fromkeys(map(str, range(MOST_FILES)), "")),
         lambda: with_commits(*[{}] * MOST_COMMITS),
+        lambda: with_commits(dict.fromkeys(map(str, range(900)), ""), *[{}] * 1200),
     ],
 )
 def test_too_much_is_refused(make):

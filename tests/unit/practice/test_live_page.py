@@ -4,11 +4,11 @@ import asyncio
 import re
 from types import SimpleNamespace
 
-from kata.dojo.pages.live import Lobby, Page
 from kata.dojo.pages.room import Row, scales_of
-from kata.dojo.practice.reports import Settings
+from kata.dojo.pages.room_live import Lobby, Page
 from kata.dojo.practice.retro import Account
-from kata.dojo.practice.status import Tick
+from kata.dojo.practice.room_reports import Settings
+from kata.dojo.practice.status import AimStatus
 from kata.dojo.server.coach import Board
 from kata.dojo.server.room import Pair
 from tests.rooms import CODE, GREEN, told
@@ -47,7 +47,7 @@ def test_a_new_cut_in_the_axis_places_every_row_anew():
 
 
 def test_an_alert_stays_while_other_rows_are_sent():
-    page, aims = Page(LOBBY), [Tick("No `loop`.", False)]
+    page, aims = Page(LOBBY), [AimStatus("No `loop`.", False)]
     ada = Row(1, Account("Ada", pins(5)), "sums/01", aims, "Cy", "red for 6 min")
     first = update(page, [ada])
     for words in ("sums/01", "not met", "<code>loop</code>", "Cy drives"):

@@ -3,8 +3,7 @@
 import pytest
 
 from kata.dojo.core.moves import Kind
-from kata.dojo.practice.fakes import fakes
-from kata.dojo.practice.navigator import names_to_use
+from kata.dojo.practice.navigator import fakes, names_to_use
 from kata.dojo.steps.model import Move
 from tests.sample import FIZZ_KATA
 

@@ -20,13 +20,17 @@ HOUR = 3600
 LUNCH = told((60, "red", RED, "Ada", {}), (2 * HOUR, "green", GREEN, "Bo", {}))
 
 
+def page_of(practices, now):
+    return "".join(room_page(practices, now))
+
+
 def bars(page):
     found = re.findall(r'class="bar (\w+)" style="--at:(\d+);--to:(\d+)"', page)
     return sorted((int(at), int(to), colour) for colour, at, to in found)
 
 
 def test_time_is_drawn_in_the_colour_that_the_tests_had_up_to_now():
-    assert bars(room_page(logs(SKIPPED), BEGAN + 500)) == [
+    assert bars(page_of(logs(SKIPPED), BEGAN + 500)) == [
         (0, 30, "green"),
         (30, 50, "red"),
         (50, 60, "green"),
@@ -37,16 +41,16 @@ def test_time_is_drawn_in_the_colour_that_the_tests_had_up_to_now():
 
 
 def test_the_longest_red_links_to_the_move_that_began_it():
-    assert '#move-1-3">longest 5:40</a> (ended by skip)' in room_page(logs(SKIPPED), BEGAN + 500)
-    assert '#move-1-5">longest 9:50</a> (still open)' in room_page(logs(SKIPPED), BEGAN + 1000)
+    assert '#move-1-3">longest 5:40</a> (ended by skip)' in page_of(logs(SKIPPED), BEGAN + 500)
+    assert '#move-1-5">longest 9:50</a> (still open)' in page_of(logs(SKIPPED), BEGAN + 1000)
 
 
 def test_whoever_never_typed_is_named():
-    assert "Bo: <b>never typed</b>" in room_page(logs(SKIPPED), BEGAN)
+    assert "Bo: <b>never typed</b>" in page_of(logs(SKIPPED), BEGAN)
 
 
 def test_after_a_pause_the_axis_names_the_true_time_at_the_moves_place():
-    page = room_page(logs(LUNCH), BEGAN)
+    page = page_of(logs(LUNCH), BEGAN)
     assert (60, 1200, "red") in bars(page)
     assert '<span style="--at:1200">2:00:00</span>' in page
     assert "A pause, from 20:00 to 2:00:00" in page
@@ -59,11 +63,11 @@ def test_only_the_time_in_which_no_practice_went_on_is_cut():
 
 
 def test_a_practice_with_no_move_has_a_page():
-    assert "no red yet" in room_page(logs(told()), BEGAN)
+    assert "no red yet" in page_of(logs(told()), BEGAN)
 
 
 def test_a_generated_file_does_not_swamp_the_page():
-    page = room_page(logs(told((9, "green", GREEN, "Ada", {CODE: "x\n" * 5000}))), BEGAN)
+    page = page_of(logs(told((9, "green", GREEN, "Ada", {CODE: "x\n" * 5000}))), BEGAN)
     assert page.count("<ins") == 300
     assert "changed 5,000 lines" in page
 
@@ -90,4 +94,4 @@ OWN = 'format = 2\nrole = "own"\n'
 )
 def test_no_commit_is_so_odd_that_the_room_has_no_page(facts, files):
     odd = told((9, "wip", facts, "Ada", files), rules=("pure", "no-loops"))
-    assert "wip:</b> at 9" in room_page(logs(odd), BEGAN)
+    assert "wip:</b> at 9" in page_of(logs(odd), BEGAN)

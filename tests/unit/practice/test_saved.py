@@ -19,7 +19,7 @@ from kata.dojo.practice.saved import (
 )
 from kata.dojo.practice.situation import Notes
 from kata.dojo.practice.state import Person
-from kata.dojo.practice.store import MOST_SAVES, SAVE, MemoryStore
+from kata.dojo.practice.store import SAVE, MemoryStore
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
 ADA, BO = Person("Ada", "ada@example.org"), Person("Bö", "bo@example.org")
@@ -31,7 +31,7 @@ def practice():
     store.commit(Entry("start", "fizz"), START, [ADA, BO], is_a_check=False)
     store.now += timedelta(minutes=1)
     store.files["a.py"] = "A = 1\n"
-    store.keep_save("red")
+    store.keep_point(SAVE, "red", store.files)
     del store.files["b.py"]
     store.commit(Entry("green", "one", "Why.").stating(Passed=1), store.files, [BO, ADA], True)
     store.files["c.py"] = "unfinished"
@@ -96,6 +96,7 @@ def test_a_bad_record_is_refused(fault):
         {"commits": [1]},
         {"points": [record_json(next(records(practice()))) | {"tip": 2}]},
         {"notes": {"hints_given": "2"}},
+        {"notes": {"hints_given": -99}},
         {"notes": {"impurities_told": [[]]}},
         {"work": {"../a": ""}},
     ],
@@ -124,14 +125,3 @@ def test_notes_that_name_a_program_or_a_folder_are_not_read():
 def test_every_note_that_a_practice_in_memory_can_have_is_saved():
     names = list(Notes.__annotations__)
     assert names[: names.index("untracked")] == list(NOTES)
-
-
-def test_only_the_latest_saves_are_kept_and_none_twice():
-    store = practice()
-    for number in [*range(MOST_SAVES + 5), MOST_SAVES + 4]:
-        store.files["a.py"] = str(number)
-        store.keep_save("red")
-    before, *saves = load(save(store), NOW).undo_points()
-    assert before.subject == "before: green: one"
-    assert [point.kind for point in saves] == [SAVE] * MOST_SAVES
-    assert store.tree(store.undo_points()[1])["a.py"] == "5"

@@ -82,3 +82,9 @@ def test_the_state_reads_back_as_written():
 def test_a_spoilt_state_is_refused_by_name(line, message):
     with pytest.raises(UsageError, match=f"practice.toml.*{message}"):
         read_state(f'format = 1\nkata = "fizz"\n{line}\n')
+
+
+@pytest.mark.parametrize("time", ["0001-01-01T00:00:00+01:00", "9999-12-31T23:59:59-01:00"])
+def test_a_turn_that_began_outside_the_calendar_is_refused(time):
+    with pytest.raises(UsageError, match="turn_began"):
+        read_state(f'format = 1\nkata = "fizz"\nturn_began = {time}\n')

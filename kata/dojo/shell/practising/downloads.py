@@ -19,12 +19,12 @@ from kata.dojo.practice.download import (
     unzipped,
 )
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.pairing import introduce
+from kata.dojo.practice.people import introduce
 from kata.dojo.practice.saved import HISTORY
 from kata.dojo.practice.session import Session
 from kata.dojo.practice.state import BRANCH
 from kata.dojo.practice.store import MemoryStore
-from kata.dojo.shell.disk import files_in, write_tree
+from kata.dojo.shell.disk import walk, write_tree
 from kata.dojo.shell.library import Library
 from kata.dojo.shell.practising.starting import creating, prepare_ide, require_empty
 from kata.dojo.shell.store.committing import points_ref
@@ -69,7 +69,7 @@ def _in_zip(file: Path) -> Tree:
 
 
 def _in_folder(folder: Path) -> Tree:
-    files = {path: folder / path for path in (HISTORY, *files_in(folder))}
+    files = {path: folder / path for path in (HISTORY, *walk(folder))}
     if links := [path for path, file in files.items() if file.is_symlink()]:
         raise UsageError(f"the path {links[0]!r} is a link.")
     if sum(file.stat().st_size for file in files.values()) > MOST_BYTES:

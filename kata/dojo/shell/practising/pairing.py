@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from kata.dojo.core.errors import AnswerIsNo, UsageError
+from kata.dojo.practice.branches import SharedPractice, new_branch, only, usual_branch
 from kata.dojo.practice.events import Arrived, HandedOver, News
-from kata.dojo.practice.pairing import hand_over
-from kata.dojo.practice.sharing import Shared, new_branch, only, usual_branch
+from kata.dojo.practice.people import hand_over
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.state import FILE, OURS, State, read_state
 from kata.dojo.practice.store import BEFORE
@@ -22,7 +22,7 @@ from kata.dojo.shell.store.committing import keep_point, keep_staged
 from kata.dojo.shell.store.remote import Lend, Remote, required, unusable
 from kata.dojo.shell.store.repository import NoPractice, Repository, entries, start_of
 
-Choose = Callable[[Sequence[Shared]], Shared]  # One of a remote's practices.
+Choose = Callable[[Sequence[SharedPractice]], SharedPractice]  # One of a remote's practices.
 TOO_LATE = (
     "someone else has handed over first, so nothing was pushed. Your work is safe here. "
     "`kata join` takes theirs, and keeps yours where `kata undo` reaches it."
@@ -48,7 +48,7 @@ def handoff(session: GitSession, lend: Lend = nullcontext) -> Outcome:
         branch = remote.own_branch(session.state) or new_branch(session.state, remote.branches())
         if branch == tried:
             raise AnswerIsNo(TOO_LATE if remote.seen(branch) else LOCKED.format(branch))
-    handed = HandedOver(remote.url, branch, is_diverted=branch != usual_branch(session.state))
+    handed = HandedOver(remote.shown, branch, is_diverted=branch != usual_branch(session.state))
     return outcome._replace(events=[*outcome.events, handed])
 
 
@@ -75,7 +75,7 @@ def catch_up(session: GitSession, lend: Lend = nullcontext) -> Outcome:
     remote.fetch(OURS if session.state.branch else "")
     branch = remote.own_branch(session.state)
     if not branch and remote.practices():
-        raise AnswerIsNo(ONLY_OTHERS.format(remote.url, shlex.quote(remote.url)))
+        raise AnswerIsNo(ONLY_OTHERS.format(remote.shown, shlex.quote(remote.shown)))
     theirs = branch and remote.seen(branch)
     if not theirs or git.is_ancestor(theirs, "HEAD"):
         return Outcome([News.NOTHING_HANDED_OVER])
@@ -116,10 +116,10 @@ def _hashing(url: str) -> str:
     return "sha256" if listed.find("\t") == 64 else "sha1"
 
 
-def _practices(remote: Remote) -> list[Shared]:
+def _practices(remote: Remote) -> list[SharedPractice]:
     if practices := remote.practices():
         return practices
-    raise UsageError(f"{remote.url} holds no practice yet. Your partner must run `kata handoff`.")
+    raise UsageError(f"{remote.shown} holds no practice yet. Your partner must run `kata handoff`.")
 
 
 def visit(folder: Path, choose: Choose = only) -> Path:
@@ -134,12 +134,14 @@ def visit(folder: Path, choose: Choose = only) -> Path:
         shared = choose(_practices(remote))
         place, branch = shared.folder, shared.state.branch
         if not shared.state.home:
-            raise UsageError(f"that practice is a repository by itself: kata join {remote.url} DIR")
+            raise UsageError(
+                f"that practice is a repository by itself: kata join {remote.shown} DIR"
+            )
         theirs, ours = remote.seen(shared.branch), git.commit_of(f"refs/heads/{branch}")
         if ours and not _is_on_the_way(git, ours, str(theirs)):
             raise UsageError(
                 f"your branch {branch} holds other work. Rename it, or join in a new folder: "
-                f"kata join {shlex.quote(remote.url)} DIR --branch {shlex.quote(shared.branch)}"
+                f"kata join {shlex.quote(remote.shown)} DIR --branch {shlex.quote(shared.branch)}"
             )
         tip = ours if ours and not git.is_ancestor(ours, str(theirs)) else theirs
         remote.fetch_large_files(str(tip))

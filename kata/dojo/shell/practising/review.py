@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from kata.dojo.core.tree import as_sources, new_lines
+from kata.dojo.core.patches import new_lines
+from kata.dojo.core.tree import as_sources
 from kata.dojo.core.verdict import Progress
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Result

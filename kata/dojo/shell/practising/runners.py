@@ -8,8 +8,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import current_thread, main_thread
 
-from kata.dojo.core.options import Maps, Options
 from kata.dojo.core.project import Project, project_of
+from kata.dojo.core.runner import Maps, Options
 from kata.dojo.core.tree import Link, Opaque, Tree, changed
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.state import FILE, State

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Unpack
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.options import USUAL, Options
 from kata.dojo.core.project import Project
+from kata.dojo.core.runner import USUAL, Options
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
@@ -180,7 +180,7 @@ class GitSession(Session):
     def report_to_its_room(self) -> None:
         """A fault here must not spoil a command. The next one tries again."""
         if self.repository.rooms.exists():
-            from kata.dojo.shell.practising.reporting import report
+            from kata.dojo.shell.practising.outbox import report
 
             with suppress(UsageError, OSError, ValueError):
                 report(self.repository, self.state, self.again, self.events)
@@ -188,7 +188,7 @@ class GitSession(Session):
     def news_of_its_room(self) -> list[RoomNews]:
         if not self.repository.rooms.exists():
             return []
-        from kata.dojo.shell.practising.reporting import news
+        from kata.dojo.shell.practising.outbox import news
 
         return news(self.repository)
 

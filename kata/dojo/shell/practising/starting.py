@@ -15,7 +15,7 @@ from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
 from kata.dojo.practice.events import Began, Ended, NewFiles, Tested, Untracked
 from kata.dojo.practice.history import Entry, message
-from kata.dojo.practice.pairing import settle
+from kata.dojo.practice.people import settle
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.practice.starting import (
     NO_TESTS,

@@ -1,31 +1,38 @@
-"""For `watch`: noticing saves, running the likeliest failures first, and keeping saves for undo.
+"""For `watch`: noticing saves and hand-overs, and running the likeliest failures first.
 
 The folder is polled. That sees through links, and works on every file system.
 """
 
 import os
+import re
+import subprocess
+import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Self
 
+from kata.dojo.core.errors import UsageError
 from kata.dojo.core.excluded import is_litter
-from kata.dojo.core.options import Options, Watching
+from kata.dojo.core.runner import Options, Watching
 from kata.dojo.core.tree import Tree, folders_above, to_text
 from kata.dojo.core.verdict import Calls, Progress, Run
+from kata.dojo.practice.constraints import breaches
 from kata.dojo.practice.events import Event, Tested
-from kata.dojo.practice.priority import is_slow, likely_failures
+from kata.dojo.practice.likely_failures import is_slow, likely_failures
 from kata.dojo.practice.reveal import kept_out
-from kata.dojo.practice.rules import breaches
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import State
 from kata.dojo.practice.store import SAVE
 from kata.dojo.shell.copies import TEXT, is_bulk
 from kata.dojo.shell.disk import CLUTTER
+from kata.dojo.shell.git import GitFailed
 from kata.dojo.shell.practising.session import GitSession
 from kata.dojo.shell.runner import PytestRunner
 from kata.dojo.shell.store.committing import keep_point, points_ref
+from kata.dojo.shell.store.remote import Remote
 from kata.dojo.shell.store.repository import Repository
 
 COARSE = 3  # Seconds. So young a file is read anyway, since its date may not show a second save.
@@ -127,3 +134,71 @@ class WatchRunner:
             [Tested(*self._runners.python)] if whole.lacks_a_package and not project.is_kata else []
         )
         return whole, [*breaches(state.rules, self._origin, files, project), *python]
+
+
+# Noticing a partner's hand-over
+
+
+NEAR, FAR = 2, 15  # Seconds between looks at a folder, and over a network.
+PATIENCE = 20  # Seconds for an answer.
+# A server may ban an address that keeps failing to log in.
+NO_LOGIN = re.compile("prompts disabled|Authentication failed|Permission denied|Host key")
+
+
+class RemoteWatcher:
+    """A thread that lists the remote's branch. It takes no lock, and changes no ref or file."""
+
+    def __init__(self, repository: Repository, state: State) -> None:
+        self._repository, self._state = repository, state
+        self._waiting: str | None = None  # The remote's last commit, if we lack it.
+        self._lock, self._is_over = threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._keep_looking, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_over.set()
+        self._thread.join()
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._waiting)
+
+    def recheck(self, tip: str | None = None) -> None:
+        """Against HEAD as it is now, without asking the remote."""
+        with self._lock:
+            tip = tip or self._waiting
+            is_ours = not tip or self._repository.git.is_ancestor(tip, "HEAD")
+            self._waiting = None if is_ours else tip
+
+    def _keep_looking(self) -> None:
+        pause = NEAR
+        while not self._is_over.wait(pause):
+            try:
+                pause = self._look()
+            except (UsageError, OSError) as failure:  # `join` will say what is wrong.
+                if NO_LOGIN.search(str(failure)):
+                    return
+                pause = FAR
+
+    def _look(self) -> int:
+        """Returns the seconds until the next look."""
+        if not (remote := Remote.of(self._repository)):
+            return FAR
+        if branch := remote.own_branch(self._state):
+            self.recheck(self._tip(remote, f"refs/heads/{branch}"))
+        return NEAR if remote.is_a_folder else FAR
+
+    def _tip(self, remote: Remote, ref: str) -> str | None:
+        deadline = time.monotonic() + PATIENCE
+        with remote.git.silent().running("ls-remote", "--", remote.source, ref) as git:
+            while time.monotonic() < deadline and not self._is_over.is_set():
+                with suppress(subprocess.TimeoutExpired):
+                    listed, errors = map(to_text, git.communicate(timeout=0.1))
+                    if git.returncode:
+                        raise GitFailed("ls-remote", errors)
+                    rows = (row.partition("\t") for row in listed.splitlines())
+                    return next((commit for commit, _, name in rows if name == ref), None)
+        return None

@@ -14,8 +14,10 @@ from typing import NamedTuple, Self
 from toolz import groupby
 
 from kata.dojo.core.errors import UsageError
-from kata.dojo.core.tree import Patch, escape, read_patches
-from kata.dojo.practice.retro import Changeset, PracticeLog, read_log, short_names, without_password
+from kata.dojo.core.patches import Patch, read_patches
+from kata.dojo.core.text import without_password
+from kata.dojo.core.tree import escape
+from kata.dojo.practice.retro import Changeset, PracticeLog, read_log, short_names
 from kata.dojo.practice.state import FILE
 from kata.dojo.shell.git import Git, GitFailed, NoGit
 from kata.dojo.shell.store.repository import folder_of, since_the_start, start_of
@@ -120,19 +122,14 @@ def _clone(source: Git, clone: Git) -> None:
     objects = source.folder / source("rev-parse", "--git-common-dir")
     clone("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(objects), ".")
     clone("remote", "remove", "origin")  # So nothing is fetched, or can be pushed.
-    filters = _settings(source, r"^filter\.lfs\.")
+    filters = source.config(r"^filter\.lfs\.")
     for name, value in (filters | {"lfs.skipDownloadErrors": "true"}).items():
         clone("config", name, value)
 
 
-def _settings(git: Git, pattern: str, *where: str) -> dict[str, str]:
-    rows = git.ask("config", *where, "--null", "--get-regexp", pattern) or ""
-    return dict(row.partition("\n")[::2] for row in rows.split("\0") if row)
-
-
 def _check_out_submodules(source: Git, clone: Git) -> list[Path]:
     """From the source's own copies, never from a URL. Returns the folders that it has filled."""
-    paths = _settings(clone, r"^submodule\..*\.path$", "--blob=HEAD:.gitmodules")
+    paths = clone.config(r"^submodule\..*\.path$", "--blob=HEAD:.gitmodules")
     names = {
         path: key.removeprefix("submodule.").removesuffix(".path") for key, path in paths.items()
     }

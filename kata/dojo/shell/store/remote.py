@@ -7,8 +7,9 @@ from typing import NamedTuple, Self
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.excluded import is_secret
+from kata.dojo.core.text import without_password
 from kata.dojo.core.tree import to_text
-from kata.dojo.practice.sharing import Shared, branch_among
+from kata.dojo.practice.branches import SharedPractice, branch_among
 from kata.dojo.practice.state import BRANCH, FILE, OURS, State, read_state
 from kata.dojo.shell.git import Git, GitFailed
 from kata.dojo.shell.store.committing import active_hooks
@@ -47,6 +48,11 @@ class Remote(NamedTuple):
         return self.urls[0]
 
     @property
+    def shown(self) -> str:
+        """The URL as messages give it."""
+        return without_password(self.url)
+
+    @property
     def is_a_folder(self) -> bool:
         return all((self.repository.git.folder / url).is_dir() for url in self.urls)
 
@@ -83,17 +89,17 @@ class Remote(NamedTuple):
         ours = [branch for branch in later if start_of(self.git, self.ref(branch)) == start]
         return branch_among(ours, state)
 
-    def practices(self) -> list[Shared]:
+    def practices(self) -> list[SharedPractice]:
         """The newest first."""
         found = map(self._practice_on, self.branches())
         return [each for each in found if each and not each.is_merged]
 
-    def _practice_on(self, branch: str) -> Shared | None:
+    def _practice_on(self, branch: str) -> SharedPractice | None:
         ref = self.ref(branch)
         folder = "" if branch == BRANCH else folder_of(self.git, ref)
         if (text := self.git.ask("cat-file", "blob", f"{ref}:{folder}{FILE}")) is None:
             return None
-        return Shared(branch, folder, text, *entries(self.git, "-1", ref))
+        return SharedPractice(branch, folder, text, *entries(self.git, "-1", ref))
 
     def fetch(self, below: str = "") -> None:
         """All the branches whose names start so, in one call: it may cost a password."""
@@ -212,6 +218,5 @@ def required(repository: Repository, lend: Lend = nullcontext) -> Remote:
 
 
 def unusable(url: str, failure: GitFailed) -> UsageError:
-    return UsageError(
-        f"the remote {url} cannot be used. No work is lost. (git says: {failure.said})"
-    )
+    why = f"the remote {url} cannot be used. No work is lost. (git says: {failure.said})"
+    return UsageError(without_password(why))

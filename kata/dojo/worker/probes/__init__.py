@@ -1,1 +1,1 @@
-"""Pytest plugins that look into a run for the search. `options.Probe` names a module's `Probe`."""
+"""Pytest plugins that look into a run for the search. `Probe` in `core/runner.py` picks one."""

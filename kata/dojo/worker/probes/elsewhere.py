@@ -85,7 +85,7 @@ class Elsewhere:
 
         def watched_get(variables: Any, name: Any) -> Any:
             caller = sys._getframe(1)
-            if _callers_module(caller) == "_pytest.monkeypatch":
+            if _callers_module(caller) == pytest.MonkeyPatch.__module__:
                 self.set_by_tests.add(name)
             try:
                 is_inherited = get(variables, name) == self.inherited.get(name)

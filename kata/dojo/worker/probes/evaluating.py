@@ -14,7 +14,7 @@ from functools import cache, partial
 from importlib import import_module
 from itertools import islice
 from opcode import opname
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 import pytest
@@ -29,7 +29,7 @@ LEAST_CPU_LIMIT, CPU_LIMIT_TO_LOAD = 0.02, 20
 MOST_STOPS = 3  # After so many stopped candidates, the others of their template are skipped.
 MOST_ITEMS, MOST_DETAILS, LONGEST_DETAIL = 100, 40, 300
 
-Result = tuple[str, ...]  # The first fields of the search's `Result`: kind, text, view, imports.
+Evaluation = tuple[str, ...]  # The first fields of the search's: kind, text, view, imports.
 
 Scope = tuple[dict[str, Any], dict[str, Any]]  # A test's global names, and its local ones.
 
@@ -51,7 +51,7 @@ class Probe:
     ) -> None:
         """A template is a path, a preamble, and the path of its host if it has one.
 
-        `traced` has paths, each with a range of lines.
+        `traced` has paths, each with the range of lines of a whole function or file.
         """
         self.layout, self.note, self.by_name = layout, note, by_name
         self.templates, self.candidates = templates, candidates
@@ -60,7 +60,6 @@ class Probe:
             for path, first, last in traced
             for line in range(first, last + 1)
         }
-        self.is_traced = cache(self.has_a_traced_line)
         self.wants_details = wants_details
         self.is_own: Callable[[Any], bool] = cache(self.is_the_projects)
         self.details: list[tuple[str, str]] = []
@@ -82,7 +81,7 @@ class Probe:
             path, preamble, host = self.templates[template]
             evaluate = partial(self.guarded, template, setup, expression)
             if self.stops[template] >= MOST_STOPS:
-                result: Result = ()
+                result: Evaluation = ()
             elif host:
                 result = _in_its_host(hosts[host], evaluate) if host in hosts else ()
             else:
@@ -110,7 +109,7 @@ class Probe:
 
     def guarded(
         self, template: int, setup: str, expression: str, scope: Callable[[], Scope]
-    ) -> Result:
+    ) -> Evaluation:
         self.is_evaluating, self.stopped = True, ""
         try:
             module, local = scope()
@@ -140,7 +139,7 @@ class Probe:
 
     def evaluate(
         self, module: dict[str, Any], local: dict[str, Any], setup: str, expression: str
-    ) -> Result:
+    ) -> Evaluation:
         names = module | local
         sys.settrace(self.on_call if self.traced else None)
         try:
@@ -184,7 +183,7 @@ class Probe:
     def is_the_projects(self, kind: type) -> bool:
         return self.layout.is_own(getattr(sys.modules.get(kind.__module__), "__file__", "") or "")
 
-    def returned(self, value: Any, names: dict[str, Any]) -> Result:
+    def returned(self, value: Any, names: dict[str, Any]) -> Evaluation:
         """A value, in the first view of it that a test can write."""
         if isinstance(value, bool):
             return "value", repr(value)
@@ -195,7 +194,7 @@ class Probe:
                 return "value", text, view
         return ()
 
-    def raised(self, error: BaseException, names: dict[str, Any]) -> Result:
+    def raised(self, error: BaseException, names: dict[str, Any]) -> Evaluation:
         kinds = type(error).__mro__
         known = (k for k in kinds if k is names.get(k.__name__, vars(builtins).get(k.__name__)))
         trace = error.__traceback__
@@ -213,19 +212,19 @@ class Probe:
         return kind, next(known).__name__
 
     def on_call(self, frame: FrameType, *_: object) -> Any:
-        return self.on_line if self.is_traced(frame.f_code) else None
-
-    def has_a_traced_line(self, code: CodeType) -> bool:
-        return any((code.co_filename, line) in self.traced for _, _, line in code.co_lines())
+        """`f_code` is read last. That is slow, since every audit hook hears of it."""
+        file = frame.f_globals.get("__file__", "")
+        is_traced = (file, frame.f_lineno) in self.traced and frame.f_code.co_filename == file
+        return self.on_line if is_traced else None
 
     def on_line(self, frame: FrameType, *_: object) -> Any:
-        self.reached.add(self.traced.get((frame.f_code.co_filename, frame.f_lineno)))
+        self.reached.add(self.traced.get((frame.f_globals.get("__file__", ""), frame.f_lineno)))
         return self.on_line
 
 
-def _in_its_host(host: Any, evaluate: Callable[[Callable[[], Scope]], Result]) -> Result:
+def _in_its_host(host: Any, evaluate: Callable[[Callable[[], Scope]], Evaluation]) -> Evaluation:
     """Run the host, whose body calls back. The fixtures of wider scopes stay for the next run."""
-    results: list[Result] = []
+    results: list[Evaluation] = []
 
     def evaluate_the_candidate(*scope: Any) -> None:
         results.append(evaluate(lambda: scope))

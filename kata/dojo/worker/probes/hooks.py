@@ -50,7 +50,7 @@ def _is_importing(frame: FrameType | None) -> bool:
     return False
 
 
-class Tracer:
+class TraceGuard:
     """A trace function, and whether a test has replaced it. Python has room for only one."""
 
     def __init__(self, on_call: Callable[..., Any]) -> None:

@@ -12,8 +12,8 @@ import pytest
 
 from ..layout import Layout
 from ..seeding import abridge
-from ..selection import without_case
-from .hooks import Tracer
+from ..testid import file_of, without_case
+from .hooks import TraceGuard
 from .values import ImportingWriter, ValueWriter
 
 MOST_AT_A_LINE = 24
@@ -34,10 +34,10 @@ class Probe:
         self.lines = {str(layout.root / path): set(numbers) for path, numbers in lines.items()}
         self.code = {str(layout.root / path) for path in code}
         self.visits: Counter[object] = Counter()
-        self.calls: Counter[CodeType] = Counter()
+        self.calls: Counter[tuple[str, CodeType]] = Counter()
         self.made: dict[int, tuple[object, str, set[str]]] = {}
         self.test, self.is_a_doctest = "", False
-        self.tracer = Tracer(self.on_call)
+        self.tracer = TraceGuard(self.on_call)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
@@ -55,12 +55,12 @@ class Probe:
         return outcome
 
     def on_call(self, frame: FrameType, *_: object) -> Any:
-        code = frame.f_code
-        if code.co_filename in self.lines:
+        file, code = frame.f_code.co_filename, frame.f_code  # Equal code may be of two files.
+        if file in self.lines:
             return self.on_line
-        if code.co_filename not in self.code or self.calls[code] >= MOST_CALLS or frame.f_trace:
+        if file not in self.code or self.calls[file, code] >= MOST_CALLS or frame.f_trace:
             return None
-        self.calls[code] += 1
+        self.calls[file, code] += 1
         with suppress(Exception):
             self.note_the_call(frame)
         frame.f_trace_lines = False
@@ -89,7 +89,7 @@ class Probe:
         ):
             calls = [f"{callee}({', '.join(_arguments(given, values, writer))})"]
             required = [each for each in parameters if each.default is each.empty]
-            for chosen in (required, parameters):
+            for chosen in (each for each in (required, parameters) if len(each) != len(given)):
                 with suppress(Exception):
                     calls.append(f"{callee}({', '.join(_arguments(chosen, values, writer))})")
         if inspect.iscoroutinefunction(function):
@@ -99,8 +99,8 @@ class Probe:
             self.made.setdefault(id(made), (made, calls[0], writer.imports))
         callers = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame.f_back))
         about = {"imports": sorted(writer.imports), "is_inner": not self.code.isdisjoint(callers)}
-        where = {"path": self.test.partition("::")[0], "is_a_doctest": self.is_a_doctest}
-        self.note({"calls": list(dict.fromkeys(calls))} | about | where)
+        where = {"path": file_of(self.test), "is_a_doctest": self.is_a_doctest}
+        self.note({"function": function.__qualname__, "calls": calls} | about | where)
 
 
 def _first_argument(frame: FrameType) -> Any:

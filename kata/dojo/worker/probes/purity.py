@@ -21,9 +21,10 @@ from typing import Any
 
 import pytest
 
+from .. import internals
 from ..layout import Layout
 from ..seeding import abridge
-from .hooks import Tracer, on_effects
+from .hooks import TraceGuard, on_effects
 
 EXAMPLES = 8  # For a property test.
 PRINTS = "prints"
@@ -33,10 +34,10 @@ class Probe:
     def __init__(self, layout: Layout, note: Callable[[object], None], code: Sequence[str]) -> None:
         self.layout, self.note = layout, note
         self.code = {str(layout.root / path) for path in code}
-        self.functions: dict[int, Function] = {}
+        self.functions: dict[int, FunctionRecord] = {}
         self.faults: Counter[str] = Counter()  # How often an impure line has run, by its kind.
         self.has_written = False
-        self.tracer = Tracer(self.on_call)
+        self.tracer = TraceGuard(self.on_call)
         on_effects(self.on_effect)
 
     @pytest.hookimpl(wrapper=True)
@@ -71,10 +72,10 @@ class Probe:
         if frame.f_trace:  # A generator goes on where it was.
             return frame.f_trace
         if not (function := self.functions.get(id(code))):
-            function = self.functions[id(code)] = Function(code, self.layout.is_own)
+            function = self.functions[id(code)] = FunctionRecord(code, self.layout.is_own)
         function.calls += 1
         return (
-            Call(function, frame, self.faults, self.report).on_event
+            TracedCall(function, frame, self.faults, self.report).on_event
             if function.needs_tracing
             else None
         )
@@ -146,7 +147,7 @@ CHANGES = ("argument", "global")
 Report = Callable[[FrameType, int, str, str], None]
 
 
-class Function:
+class FunctionRecord:
     """What is known of one function."""
 
     def __init__(self, code: CodeType, is_own: Callable[[str], bool]) -> None:
@@ -185,10 +186,12 @@ def _names_in(code: CodeType) -> Iterator[str]:
     yield from (n for each in code.co_consts if isinstance(each, CodeType) for n in _names_in(each))
 
 
-class Call:
+class TracedCall:
     """One call. It compares snapshots of the arguments and globals before and after a line."""
 
-    def __init__(self, function: Function, frame: FrameType, faults: Counter[str], report: Report):
+    def __init__(
+        self, function: FunctionRecord, frame: FrameType, faults: Counter[str], report: Report
+    ):
         """`faults` counts the impure lines that run, here and in the functions that it calls."""
         self.function, self.faults, self.report = function, faults, report
         (names, rest, keywords), values, code = function.parameters, frame.f_locals, function.code
@@ -258,13 +261,8 @@ class Call:
 PLAIN = frozenset((type(None), int, str, bytes))
 KNOWN_BY_REPR = (str, bool, int, float, complex, range, bytearray, itertools.count, re.Pattern)
 LIBRARIES_KNOWN_BY_REPR = ("datetime", "decimal", "uuid", "pathlib")
-IGNORED_LIBRARIES = (
-    "logging",
-    "unittest",
-    "_pytest",
-    "threading",
-    "random",
-)  # Their state is not compared.
+# Their state is not compared.
+IGNORED_LIBRARIES = ("logging", "unittest", internals.PACKAGE, "threading", "random")
 DEEPEST, WIDEST = 7, 500
 OPAQUE = "\0"  # A function, an iterator, or anything else that cannot be looked into.
 

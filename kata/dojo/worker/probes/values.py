@@ -187,7 +187,9 @@ def details(
         for name in _attributes(value, is_own):
             with suppress(Exception):
                 parts.append((f"{expression}.{name}", getattr(value, name)))
-    for part in parts if depth else ():
+    if not depth:
+        return
+    for part in parts:
         yield part
         yield from details(*part, is_own, depth - 1)
 

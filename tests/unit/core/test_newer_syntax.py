@@ -4,9 +4,10 @@ import ast
 
 import pytest
 
-from kata.dojo.core.checks import is_touched, new_tests, statements
 from kata.dojo.core.moves import Change, Checkpoint, name_move
+from kata.dojo.core.parsing import statements
 from kata.dojo.core.verdict import Failure, Run
+from kata.dojo.core.written_tests import is_touched, new_tests
 from kata.dojo.mutation.outline import FRAME, parts
 from tests.shell.mutation.samples import changes
 from tests.values import never

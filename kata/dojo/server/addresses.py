@@ -20,7 +20,7 @@ ELSEWHERE = ("192.0.2.1", 9)  # An address that is reserved for examples.
 OPEN_FILES = 4096  # Each connection is one. A Mac allows 256 unless it is asked for more.
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     host: str
     port: int | None  # None: the usual one, or else any that is free.
 
@@ -30,10 +30,10 @@ class Place(NamedTuple):
         return f"http://{host}:{self.port}"
 
 
-def place_of_a_room(host: str | None, port: int | None, last_time: Place | None) -> Place:
+def address_of_a_room(host: str | None, port: int | None, last_time: Address | None) -> Address:
     """What is not asked for stays as it was, so that the pairs find the room again."""
-    usual = last_time or Place(EVERY_NETWORK, None)
-    return Place(host or usual.host, port or usual.port or port)
+    usual = last_time or Address(EVERY_NETWORK, None)
+    return Address(host or usual.host, port or usual.port or port)
 
 
 def given_out(host: str, bound_to: str, own_address: Callable[[], str]) -> str:
@@ -49,7 +49,7 @@ def own_address(towards: tuple[str, int] = ELSEWHERE) -> str:
     return socket.gethostname()
 
 
-def listen(place: Place) -> socket.socket:
+def listen(place: Address) -> socket.socket:
     host, port = place
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
@@ -61,11 +61,11 @@ def listen(place: Place) -> socket.socket:
         ) from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE and port is None:
-            return listen(Place(host, 0))
+            return listen(Address(host, 0))
         raise UsageError(_why_not(place, error)) from None
 
 
-def _why_not(place: Place, error: OSError) -> str:
+def _why_not(place: Address, error: OSError) -> str:
     if error.errno == errno.EADDRINUSE:
         return f"port {place.port} is taken. End the program that has it, or give another --port."
     if error.errno == errno.EADDRNOTAVAIL:

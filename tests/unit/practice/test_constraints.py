@@ -2,7 +2,7 @@ import pytest
 
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.project import KATA
-from kata.dojo.practice.rules import breaches
+from kata.dojo.practice.constraints import breaches
 from kata.dojo.practice.state import known_rules
 
 

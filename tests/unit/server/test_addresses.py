@@ -1,10 +1,10 @@
 import pytest
 
 from kata.cli.commands.serve import reach
-from kata.dojo.server.listening import Place, given_out, place_of_a_room
+from kata.dojo.server.addresses import Address, address_of_a_room, given_out
 from kata.dojo.server.pairs import BURST, RateLimit
 
-LAST_TIME = Place("127.0.0.1", 8123)
+LAST_TIME = Address("127.0.0.1", 8123)
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ LAST_TIME = Place("127.0.0.1", 8123)
     ],
 )
 def test_a_room_listens_where_it_is_asked_or_else_where_it_did(host, port, last_time, place):
-    assert place_of_a_room(host, port, last_time) == place
+    assert address_of_a_room(host, port, last_time) == place
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_a_room_listens_where_it_is_asked_or_else_where_it_did(host, port, last_
     ],
 )
 def test_the_address_that_is_given_out_can_be_opened(host, bound_to, url):
-    assert Place(given_out(host, bound_to, lambda: "192.0.2.7"), 80).url == url
+    assert Address(given_out(host, bound_to, lambda: "192.0.2.7"), 80).url == url
 
 
 def test_it_says_who_can_reach_the_room():

@@ -1,6 +1,6 @@
 import pytest
 
-from kata.dojo.core.checks import checks, imported_names, is_touched, new_tests
+from kata.dojo.core.written_tests import imported_names, is_touched, new_tests, written_functions
 
 FILE = "tests/k/test_it.py"
 SOURCE = """\
@@ -56,7 +56,10 @@ def test_a_change_to_shared_test_files_touches_every_test(other, existed, touche
 def test_tests_assertions_and_imports_are_read_from_test_files_alone():
     tree = {FILE: SOURCE, "kata/k/a.py": SOURCE, "tests/a.txt": SOURCE, "tests/test_b.py": "def ("}
     assert new_tests({FILE: "def test_direct(): 0"}, tree) == ["test_by_fixture", "test_inner"]
-    assert (sum(check.assertions for check in checks(tree).values()), imported_names(tree)) == (
+    assert (
+        sum(check.assertions for check in written_functions(tree).values()),
+        imported_names(tree),
+    ) == (
         3,
         ["kata.k.f"],
     )

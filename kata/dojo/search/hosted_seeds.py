@@ -1,8 +1,8 @@
-"""Replays: seeds that repeat a test's own steps, with its fixtures, and then observe more.
+"""Seeds that repeat a test's own statements, with its fixtures, and then observe more.
 
 A plain seed is an assertion taken out of its test. That is quick to run, but it loses whatever
 cannot be written as a value: a fixture's object, a frozen clock, a patch, a row in a database. A
-replay keeps them. It runs in a *host*, which is a copy of the test's class, marks and parameters.
+hosted seed keeps them. Its *host* is a copy of the test's class, marks and parameters.
 """
 
 import ast
@@ -14,38 +14,35 @@ from typing import NamedTuple
 
 from toolz import groupby, unique
 
-from kata.dojo.core.checks import statements
-from kata.dojo.core.testid import file_of, name_in_file
+from kata.dojo.core.parsing import Def, nodes, parameters, statements
+from kata.dojo.core.testid import file_of, names_in
 from kata.dojo.core.tree import Tree
-from kata.dojo.search.candidates import Check, Template
+from kata.dojo.search.candidates import CheckKind, Template
 from kata.dojo.search.seeds import Capture, Inliner, Note, Observation, literal
 from kata.dojo.search.source import (
     BODY,
     DEFINITIONS,
     HOST_NAME,
-    Function,
     absolute,
     bound,
     independent,
     is_a_test,
-    nodes,
-    parameters,
     preamble_of,
     sets_up_unasked,
     used,
 )
 
 MOST_STATEMENTS = 30  # Before the one that is observed.
-MOST_CASES = 6  # Of one step of one test.
+MOST_CASES = 6  # Of one statement of one test.
 # Marks that make several cases of a test, or choose its event loop, or expect it to fail.
 LEFT_BEHIND = {"parametrize", "given", "example", "settings", "asyncio", "anyio", "trio", "xfail"}
 EXPECTING = re.compile(r"\b(raises|assertRaises\w*|subTest)\(")
 
 
-# The steps of a test
+# The statements of a test
 
 
-class Step(NamedTuple):
+class TestStatement(NamedTuple):
     """A statement of a test, and the way there."""
 
     statement: ast.stmt
@@ -53,16 +50,17 @@ class Step(NamedTuple):
     contexts: Sequence[tuple[Sequence[ast.stmt], ast.With]] = ()  # Each, after some statements.
 
 
-def _steps(body: Sequence[ast.stmt], outer: Step) -> Iterator[Step]:
+def _statements_in(body: Sequence[ast.stmt], outer: TestStatement) -> Iterator[TestStatement]:
     before = list(outer.before)
     for statement in body:
-        here = Step(statement, tuple(before), outer.contexts)
+        here = TestStatement(statement, tuple(before), outer.contexts)
         if isinstance(statement, ast.With) and not _expects(statement):
-            yield from _steps(
-                statement.body, Step(statement, (), [*here.contexts, (here.before, statement)])
+            yield from _statements_in(
+                statement.body,
+                TestStatement(statement, (), [*here.contexts, (here.before, statement)]),
             )
         elif isinstance(statement, ast.With | ast.For | ast.If):
-            yield from _steps(statement.body, here)
+            yield from _statements_in(statement.body, here)
         elif not isinstance(statement, DEFINITIONS):
             yield here
         if not any(map(_expects, ast.walk(statement))):
@@ -111,14 +109,16 @@ def _observed(node: ast.AST) -> Iterator[ast.expr]:
 
 
 @cache
-def _steps_of(function: Function) -> dict[int, Step]:
-    return {step.statement.lineno: step for step in _steps(function.body, Step(function))}
+def _statements_of(function: Def) -> dict[int, TestStatement]:
+    return {
+        at.statement.lineno: at for at in _statements_in(function.body, TestStatement(function))
+    }
 
 
-def replayed_lines(source: str) -> Iterator[int]:
-    """The lines of a test file at which a replay needs to know the variables."""
-    tests = (node for node in nodes(source) if isinstance(node, Function) and is_a_test(node))
-    return (line for test in tests for line in _steps_of(test))
+def hosted_lines(source: str) -> Iterator[int]:
+    """The lines of a test file at which a hosted seed needs to know the variables."""
+    tests = (node for node in nodes(source) if isinstance(node, Def) and is_a_test(node))
+    return (line for test in tests for line in _statements_of(test))
 
 
 # A test, with all that it inherits
@@ -127,7 +127,7 @@ def replayed_lines(source: str) -> Iterator[int]:
 class Test(NamedTuple):
     path: str  # Of the file that runs it. It may be defined in another.
     preamble: str
-    function: Function
+    function: Def
     owner: ast.ClassDef | None  # With no tests, and with the members of the test classes above it.
 
     @property
@@ -143,7 +143,7 @@ class Test(NamedTuple):
         return [name for name in parameters(self.function) if name not in given]
 
 
-def _names_given_by(mark: str, function: Function) -> list[str]:
+def _names_given_by(mark: str, function: Def) -> list[str]:
     match ast.parse(mark, mode="eval").body:
         case ast.Call(ast.Attribute(attr="parametrize"), [names, *_]):
             return re.findall(r"\w+", ast.unparse(names))
@@ -151,7 +151,7 @@ def _names_given_by(mark: str, function: Function) -> list[str]:
 
 
 def _test(test_id: str, tree: Tree) -> Test | None:
-    path, (*classes, name) = file_of(test_id), name_in_file(test_id).split("::")
+    path, (*classes, name) = file_of(test_id), names_in(test_id) or [""]
     if path not in tree or classes[1:]:
         return None
     lineage = list(_lineage(classes[0], path, tree)) if classes else []
@@ -160,7 +160,7 @@ def _test(test_id: str, tree: Tree) -> Test | None:
         if classes
         else statements(tree[path])
     )
-    functions = [each for each in members if isinstance(each, Function) and each.name == name]
+    functions = [each for each in members if isinstance(each, Def) and each.name == name]
     paths = unique([*(each for each, _ in lineage), path])
     lines = "\n".join(preamble_of(each, tree) for each in paths).split("\n")
     preamble = "\n".join(sorted(lines, key=lambda line: not line.startswith("from __future__")))
@@ -197,38 +197,38 @@ def _flattened(lineage: Sequence[ast.ClassDef]) -> ast.ClassDef:
     return flat
 
 
-# From a step to a seed
+# From a statement to a seed
 
 
-def replays(notes: Iterable[Note], tree: Tree) -> Iterator[Capture]:
+def hosted_seeds(notes: Iterable[Note], tree: Tree) -> Iterator[Capture]:
     tests = cache(partial(_test, tree=tree))
     at_lines = groupby(lambda note: (note["test"], note["line"]), (e for e in notes if "line" in e))
     for (test_id, line), cases in at_lines.items():
-        if (test := tests(test_id)) and (step := _steps_of(test.function).get(line)):
+        if (test := tests(test_id)) and (at := _statements_of(test.function).get(line)):
             for case in cases[:MOST_CASES]:
-                yield from _replays(test, step, case["locals"])
+                yield from _seeds_at(test, at, case["locals"])
 
 
-def _replays(test: Test, step: Step, values: Mapping[str, str]) -> Iterator[Capture]:
+def _seeds_at(test: Test, at: TestStatement, values: Mapping[str, str]) -> Iterator[Capture]:
     """None where the plain seed does as well: for an assertion that needs no set-up."""
     known = independent(test.preamble)
-    inliner = Inliner(inputs := _inputs(test, step, values))
-    for observed in _observed(step.statement):
+    inliner = Inliner(inputs := _inputs(test, at, values))
+    for observed in _observed(at.statement):
         if used([observed]) <= known.union(inputs):
             continue
-        setup = _leading_to(observed, step.before, {*test.fixtures}, inputs.keys())
-        host = _host(test, step, [*setup, observed], inliner)
+        setup = _leading_to(observed, at.before, {*test.fixtures}, inputs.keys())
+        host = _host(test, at, [*setup, observed], inliner)
         if (host or setup) and len(setup) <= MOST_STATEMENTS:
             *before, last = (inliner.visit(deepcopy(each)) for each in (*setup, observed))
-            origin = Template(test.path, test.preamble, "", Check.VALUE, host=host)
+            origin = Template(test.path, test.preamble, "", CheckKind.VALUE, host=host)
             yield Capture(origin, Observation(before, last))
 
 
-def _inputs(test: Test, step: Step, values: Mapping[str, str]) -> dict[str, str]:
+def _inputs(test: Test, at: TestStatement, values: Mapping[str, str]) -> dict[str, str]:
     """The variables that are written as their values, so that they can be varied."""
     earlier = [
-        *(each for before, context in step.contexts for each in (*before, *context.items)),
-        *step.before,
+        *(each for before, context in at.contexts for each in (*before, *context.items)),
+        *at.before,
     ]
     plain = independent(test.preamble).union(parameters(test.function)) - {*test.fixtures}
     made = {name for each in earlier for name in bound(each)}
@@ -256,10 +256,10 @@ def _leading_to(
     return kept[::-1]
 
 
-def _host(test: Test, step: Step, code: Sequence[ast.AST], inliner: Inliner) -> str:
-    """The test, as far as this step's innermost `with`. Empty if the code needs none of it."""
+def _host(test: Test, at: TestStatement, code: Sequence[ast.AST], inliner: Inliner) -> str:
+    """The test, as far as this statement's innermost `with`. Empty if the code needs none of it."""
     body: list[ast.stmt] = [ast.Expr(ast.Name(BODY, ast.Load()))]
-    for before, context in reversed(step.contexts):
+    for before, context in reversed(at.contexts):
         body = [*before, ast.With(context.items, body, lineno=0)]
     marks = _kept(test.function.decorator_list) + _module_marks(test.preamble)
     host = ast.parse(f"def {HOST_NAME}({', '.join(test.fixtures)}): pass").body[0]
@@ -268,7 +268,7 @@ def _host(test: Test, step: Step, code: Sequence[ast.AST], inliner: Inliner) -> 
     surroundings = [*statements(test.preamble), *(test.owner.body if test.owner else ())]
     is_needed = (
         marks
-        or step.contexts
+        or at.contexts
         or {*test.fixtures} - {"self"}
         or "self" in used(code)
         or any(map(sets_up_unasked, surroundings))

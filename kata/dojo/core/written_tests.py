@@ -2,56 +2,28 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from kata.dojo.core.parsing import Def, nodes, statements
 from kata.dojo.core.project import KATA, Project
-from kata.dojo.core.testid import TestId, file_of, function_of, name_in_file
-from kata.dojo.core.tree import Tree, as_source, as_sources, changed, to_bytes
+from kata.dojo.core.testid import TestId, file_of, function_of, name_in_file, names_in
+from kata.dojo.core.tree import Tree, as_source, as_sources, changed
 
 
-class Definition(NamedTuple):
+class Binding(NamedTuple):
     shape: str  # The same for the same code, however it is laid out.
     uses: frozenset[str]
 
 
-@lru_cache(maxsize=512)
-def statements(source: str) -> list[ast.stmt]:
-    """Empty if it is not Python. It may be a newer Python than the one that runs the tool."""
-    source = as_source(source)
-    module = parsed(source) or parsed(in_known_syntax(source))
-    return module.body if module else []
-
-
-@lru_cache(maxsize=512)
-def in_known_syntax(source: str) -> str:
-    """The source, with what this Python cannot parse rewritten on the same lines."""
-    if parsed(source):
-        return source
-    try:
-        from kata.dojo.core.syntax import backported  # It is slow to import, and seldom needed.
-    except ImportError:  # Some systems have no libcst.
-        return source
-    return backported(source)
-
-
-def parsed(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(to_bytes(source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 @lru_cache(maxsize=64)
-def definitions(source: str) -> dict[str, Definition]:
-    found: dict[str, Definition] = {}
+def definitions(source: str) -> dict[str, Binding]:
+    found: dict[str, Binding] = {}
     for name, node in _defined_in(statements(source)):
-        shape, uses = found.get(name, Definition("", frozenset()))
-        found[name] = Definition(shape + ast.dump(node), uses.union(_names_in(node)))
+        shape, uses = found.get(name, Binding("", frozenset()))
+        found[name] = Binding(shape + ast.dump(node), uses.union(_names_used(node)))
     return found
 
 
@@ -73,7 +45,7 @@ def _defined_by(statement: ast.stmt) -> Iterator[tuple[str, ast.AST]]:
             yield from ((n.id, statement) for n in stored if isinstance(n.ctx, ast.Store))
 
 
-def _names_in(node: ast.AST) -> Iterator[str]:
+def _names_used(node: ast.AST) -> Iterator[str]:
     for part in ast.walk(node):
         if isinstance(part, ast.Name | ast.arg):
             yield part.id if isinstance(part, ast.Name) else part.arg
@@ -105,7 +77,7 @@ def is_touched(test: TestId, before: Tree, after: Tree, project: Project = KATA)
     names = touched(before.get(path, ""), after.get(path, ""))
     if not project.is_test(path):  # It is a doctest.
         return _examples(before.get(path, "")) != _examples(after.get(path, ""))
-    return re.split(r"::|\[", name)[0] in names if name else bool(names)
+    return names_in(test)[0] in names if name else bool(names)
 
 
 def _examples(text: str) -> list[str]:
@@ -135,11 +107,9 @@ def attributes_used(tree: Tree) -> list[str]:
     ['ranking']
     """
     sources = (source for path, source in sorted(tree.items()) if path.endswith(".py"))
-    nodes = (node for source in sources for each in statements(source) for node in ast.walk(each))
-    return list(dict.fromkeys(node.attr for node in nodes if isinstance(node, ast.Attribute)))
+    found = (node for source in sources for node in nodes(source))
+    return list(dict.fromkeys(node.attr for node in found if isinstance(node, ast.Attribute)))
 
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 ASSERTING = re.compile("assert|raises$|warns$")  # The names of calls that check something.
 SKIPPING = re.compile(r"\b(skip|xfail|expectedFailure)")
@@ -155,7 +125,7 @@ class Flaw(StrEnum):
     UNASSERTED = "asserts nothing"
 
 
-class Check(NamedTuple):
+class WrittenFunction(NamedTuple):
     """A function in a file of tests: a test, or something that helps one."""
 
     id: TestId
@@ -163,7 +133,7 @@ class Check(NamedTuple):
     assertions: int  # Those that could fail.
     flaw: Flaw | None
     is_marked: bool  # To be skipped, or to fail.
-    is_lent: bool  # A method of a class that is there to be inherited from.
+    is_inherited: bool  # A method of a class that is there to be inherited from.
     expected: frozenset[str]  # The literals in it.
 
     @property
@@ -173,21 +143,21 @@ class Check(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Pytest would run it under this very id."""
-        return self.name.startswith("test") and not (self.is_marked or self.is_lent)
+        return self.name.startswith("test") and not (self.is_marked or self.is_inherited)
 
     @property
     def can_fail(self) -> bool:
         return not self.flaw or (self.flaw is not Flaw.SHADOWED and self.assertions > 0)
 
 
-def checks(tree: Tree, project: Project = KATA) -> dict[TestId, Check]:
+def written_functions(tree: Tree, project: Project = KATA) -> dict[TestId, WrittenFunction]:
     """By id, in the order written."""
     files = (file for file in sorted(project.tests(tree).items()) if file[0].endswith(".py"))
     return {each.id: each for path, text in files for each in _in(path, text, project)}
 
 
-def written_tests(tree: Tree, project: Project = KATA) -> dict[TestId, Check]:
-    return {id: check for id, check in checks(tree, project).items() if check.is_test}
+def written_tests(tree: Tree, project: Project = KATA) -> dict[TestId, WrittenFunction]:
+    return {id: check for id, check in written_functions(tree, project).items() if check.is_test}
 
 
 def new_tests(before: Tree, after: Tree, project: Project = KATA) -> list[str]:
@@ -197,25 +167,27 @@ def new_tests(before: Tree, after: Tree, project: Project = KATA) -> list[str]:
 
 
 @lru_cache(maxsize=512)
-def _in(path: str, source: str, project: Project) -> list[Check]:
+def _in(path: str, source: str, project: Project) -> list[WrittenFunction]:
     bases = re.findall(r"\w+", " ".join(re.findall(r"(?m)^ *class \w+\((.*)", source)))
 
-    def check(id: str, function: Function, is_shadowed: bool) -> Check:
-        nodes, marks = _reachable(function), " ".join(map(ast.unparse, function.decorator_list))
-        assertions = sum(map(_could_fail, nodes))
+    def check(id: str, function: Def, is_shadowed: bool) -> WrittenFunction:
+        parts, marks = _reachable(function), " ".join(map(ast.unparse, function.decorator_list))
+        assertions = sum(map(_could_fail, parts))
         is_stray = assertions and project.collects(path) and _is_unused(function.name, source)
         is_test = bool(function.name.startswith("test") or is_stray) and "fixture" not in marks
-        flaw = Flaw.SHADOWED if is_shadowed else _flaw(function, nodes, assertions)
-        literals = frozenset(repr(node.value) for node in nodes if isinstance(node, ast.Constant))
-        owner = id.split("::")[-2]
-        is_lent = owner != path and (owner in bases or not project.collects(path))
-        traits = bool(SKIPPING.search(marks)), is_lent
-        return Check(id, is_test, assertions, flaw if is_test else None, *traits, literals)
+        flaw = Flaw.SHADOWED if is_shadowed else _flaw(function, parts, assertions)
+        literals = frozenset(repr(node.value) for node in parts if isinstance(node, ast.Constant))
+        *owners, _ = names_in(id)
+        is_inherited = bool(owners) and (owners[-1] in bases or not project.collects(path))
+        traits = bool(SKIPPING.search(marks)), is_inherited
+        return WrittenFunction(
+            id, is_test, assertions, flaw if is_test else None, *traits, literals
+        )
 
     return [check(*found) for found in _functions(statements(source), path)]
 
 
-def _functions(body: Sequence[ast.stmt], scope: str) -> Iterator[tuple[str, Function, bool]]:
+def _functions(body: Sequence[ast.stmt], scope: str) -> Iterator[tuple[str, Def, bool]]:
     """Each with its id, and whether another definition beside it has the same name."""
     names = [getattr(statement, "name", None) for statement in body]
     for statement in body:
@@ -228,13 +200,13 @@ def _functions(body: Sequence[ast.stmt], scope: str) -> Iterator[tuple[str, Func
                 yield from _functions(statement.body, f"{scope}::{name}")
 
 
-def _reachable(function: Function) -> list[ast.AST]:
+def _reachable(function: Def) -> list[ast.AST]:
     """All of it but what follows a `return` of its own."""
     ends = (
         at for at, statement in enumerate(function.body, 1) if isinstance(statement, ast.Return)
     )
-    parts = (*function.decorator_list, function.args, *function.body[: next(ends, None)])
-    return [node for part in parts for node in ast.walk(part)]
+    kept = (*function.decorator_list, function.args, *function.body[: next(ends, None)])
+    return [node for part in kept for node in ast.walk(part)]
 
 
 def _is_unused(name: str, source: str) -> bool:
@@ -261,9 +233,9 @@ def _is_always_true(claim: ast.expr) -> bool:
     return isinstance(claim, TRUTHY)
 
 
-def _flaw(function: Function, nodes: Sequence[ast.AST], assertions: int) -> Flaw | None:
+def _flaw(function: Def, parts: Sequence[ast.AST], assertions: int) -> Flaw | None:
     """A test that only calls the code is sound: it fails if the code raises."""
-    if any(isinstance(node, ast.Assert) and _is_always_true(node.test) for node in nodes):
+    if any(isinstance(node, ast.Assert) and _is_always_true(node.test) for node in parts):
         return Flaw.ALWAYS_TRUE
     is_empty = all(map(_does_nothing, function.body))
     is_cut_short = any(map(_could_fail, ast.walk(function)))

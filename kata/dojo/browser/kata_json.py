@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 from kata.dojo.browser.playing import reply
 from kata.dojo.core.moves import Kind
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree
-from kata.dojo.practice.rules import RULES
+from kata.dojo.practice.constraints import RULES
 from kata.dojo.practice.saved import Json, applied, changes
 from kata.dojo.practice.session import Recording
 from kata.dojo.steps.model import About, Given, Kata, Move, Part, Step

@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from kata.dojo.pages.render import render
 from kata.dojo.pages.room import HELPERS, Row, Scales, policy, scales_of
-from kata.dojo.practice.reports import Settings
+from kata.dojo.practice.constraints import RULES
 from kata.dojo.practice.retro import Detail
-from kata.dojo.practice.rules import RULES
+from kata.dojo.practice.room_reports import Settings
 from kata.dojo.practice.state import LONGEST_TURN
 from kata.dojo.steps.model import ROLES, About, Step
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kata.dojo.core.options import Runs
+from kata.dojo.core.runner import Runs
 from kata.dojo.practice import turns
 from kata.dojo.practice.check import move
 from kata.dojo.practice.events import InTurn, Newcomer

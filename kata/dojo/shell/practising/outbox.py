@@ -10,7 +10,7 @@ import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from hashlib import sha256
 from http import HTTPStatus
@@ -20,20 +20,28 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 from kata.dojo.core.errors import UsageError
+from kata.dojo.core.verdict import Run, Trouble
+from kata.dojo.practice.events import Event, RoomNews
 from kata.dojo.practice.history import Entry
-from kata.dojo.practice.reports import (
-    Move,
+from kata.dojo.practice.room_reports import (
     Report,
+    SentMove,
     Settings,
     Standing,
     batch,
+    new_moves,
     read_report,
     read_settings,
     report_json,
+    standing_of,
 )
 from kata.dojo.practice.saved import Json
+from kata.dojo.practice.session import Session
+from kata.dojo.practice.state import State
+from kata.dojo.practice.status import latest_findings, status
 from kata.dojo.shell import system
 from kata.dojo.shell.disk import write_whole
+from kata.dojo.shell.store.repository import Repository, since_the_start
 from kata.dojo.worker.processes import own_group
 
 JOINING, SENDING = 2, 10  # Seconds to wait for an answer.
@@ -44,7 +52,7 @@ ANSWERS = {"settings": {"kata", "full"}, "reports": {"moves", "warning"}}  # Key
 AWAY = "The room does not answer. Your moves wait here, and go by themselves when it is back."
 
 
-class NoAnswer(Exception):
+class RoomUnreachable(Exception):
     """A later try may get one."""
 
 
@@ -84,9 +92,9 @@ def _ask(address: str, route: str, seconds: float, body: Json | None = None) -> 
             response = connection.getresponse()
             text = response.read(LONGEST_ANSWER)
     except (OSError, HTTPException, UnicodeError):
-        raise NoAnswer from None
+        raise RoomUnreachable from None
     if response.status == HTTPStatus.TOO_MANY_REQUESTS or response.status >= 500:
-        raise NoAnswer
+        raise RoomUnreachable
     if response.status == HTTPStatus.CONFLICT and body:
         raise KeyIsTaken
     with suppress(ValueError, TypeError, KeyError):
@@ -99,7 +107,7 @@ def _ask(address: str, route: str, seconds: float, body: Json | None = None) -> 
 
 def coachs_settings(address: str) -> Settings | None:
     """For a pair that is about to join. None if the room does not answer at once."""
-    with suppress(NoAnswer):
+    with suppress(RoomUnreachable):
         answer = _ask(address, "settings", JOINING)
         if answer["full"]:
             raise UsageError("the room is full. Tell the coach, or leave out --room.")
@@ -112,7 +120,7 @@ class Queue(NamedTuple):
 
     address: str
     key: str
-    moves: Sequence[Move] = ()
+    moves: Sequence[SentMove] = ()
     standing: Standing | None = None
 
 
@@ -183,7 +191,7 @@ class Outbox:
         while self.has_more() and time.time() < deadline:
             try:
                 news, pause = self._send_some(), 0
-            except NoAnswer:
+            except RoomUnreachable:
                 news, pause = AWAY, PAUSE
             except KeyIsTaken:
                 self._receipt.unlink(missing_ok=True)
@@ -210,6 +218,54 @@ class Outbox:
             self._news.unlink()
             return news
         return ""
+
+
+# A practice joins a room, and after each command queues its new commits for it
+
+
+def join_room(repository: Repository, address: str) -> None:
+    Outbox.of(repository.rooms, since_the_start(repository.git)[0]).create(address)
+
+
+def report(
+    repository: Repository, state: State, afresh: Callable[[], Session], events: Sequence[Event]
+) -> None:
+    """The practice's own branch is read, since `done` has left that by now."""
+    history = since_the_start(repository.git, state.branch or "HEAD")
+    if not (outbox := Outbox.of(repository.rooms, history[0])).exists():
+        return
+    queue = outbox.read()
+    new = list(
+        new_moves(
+            history, lambda each: repository.tree(each.git_tree), queue.moves, state.is_a_kata
+        )
+    )
+    if new:
+        standing = _standing(afresh, events, queue.standing or Standing())
+        outbox.write(queue._replace(moves=[*queue.moves, *new], standing=standing))
+    if outbox.delivered() < len(queue.moves) + len(new):
+        outbox.start_a_sender()
+
+
+def _standing(afresh: Callable[[], Session], events: Sequence[Event], known: Standing) -> Standing:
+    """It runs nothing: what the command has not found out stays as it was."""
+    with suppress(UsageError):
+        situation = afresh().situation
+        names = [each.name for each in situation.state.people or [situation.author]]
+        runs = [each for each in events if isinstance(each, Run)]
+        if not runs and "Asked" in situation.history[-1].facts:  # No verdict is told before a test.
+            runs = [Run(trouble=Trouble.NO_TESTS)]
+        if runs:
+            return standing_of(names, status(situation, runs[-1], latest_findings(events, None)))
+        is_the_same_step = known.step == situation.state.step
+        return known._replace(names=names) if is_the_same_step else Standing(names)
+    return known
+
+
+def news(repository: Repository) -> list[RoomNews]:
+    """What the senders have to tell. Each piece is told once."""
+    told = (Outbox(folder).take_news() for folder in repository.rooms.iterdir())
+    return [RoomNews(text) for text in told if text]
 
 
 if __name__ == "__main__":

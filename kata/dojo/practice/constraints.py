@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kata.dojo.core.checks import parsed, statements
+from kata.dojo.core.parsing import parsed, statements
+from kata.dojo.core.patches import new_lines
 from kata.dojo.core.project import Project
-from kata.dojo.core.tree import Tree, as_source, changed, new_lines
+from kata.dojo.core.tree import Tree, as_source, changed
 from kata.dojo.core.verdict import Place
 
 Finds = Iterator[tuple[int, str]]  # A line, and what is on it.

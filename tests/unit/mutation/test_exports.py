@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from kata.dojo.mutation.exports import stryker
 from kata.dojo.mutation.report import Report
-from kata.dojo.mutation.stryker import stryker
 from tests.commands import ROOT
 from tests.shell.mutation.samples import CODE, every_status
 

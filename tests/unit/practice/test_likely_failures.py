@@ -1,6 +1,6 @@
 from kata.dojo.core.project import KATA
 from kata.dojo.core.verdict import Calls, Failure, Run
-from kata.dojo.practice.priority import likely_failures
+from kata.dojo.practice.likely_failures import likely_failures
 
 BEFORE = {"a.py": "N = 1\ndef f():\n    return 1\ndef g():\n    return 2\n"}
 CHART = {

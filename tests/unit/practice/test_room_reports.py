@@ -5,23 +5,23 @@ import pytest
 from kata.dojo.core.errors import UsageError
 from kata.dojo.core.tree import Opaque
 from kata.dojo.practice.history import committed
-from kata.dojo.practice.reports import (
+from kata.dojo.practice.room_reports import (
     LARGEST_REPORT,
     LONGEST_MESSAGE,
     MOST_FILES,
-    Move,
     Report,
+    SentMove,
     Standing,
     batch,
     cut_down,
+    new_moves,
     read_report,
     read_settings,
     report_json,
 )
 from kata.dojo.practice.saved import Record
-from kata.dojo.practice.sending import new_moves
 from kata.dojo.practice.state import Person
-from kata.dojo.practice.status import Tick
+from kata.dojo.practice.status import AimStatus
 
 ADA, KEY = Person("Ada", "ada@example.org"), "k" * 32
 
@@ -31,7 +31,7 @@ def text(kind, heading="it", body=""):
 
 
 def move(files, message=None):
-    return Move(Record(message or text("red"), ADA, 5, files))
+    return SentMove(Record(message or text("red"), ADA, 5, files))
 
 
 def sent_size(moves):
@@ -39,7 +39,7 @@ def sent_size(moves):
 
 
 def test_a_report_reads_back():
-    standing = Standing(["Ada"], "slug/01-a", 1, 9, [Tick("No loop.", None)])
+    standing = Standing(["Ada"], "slug/01-a", 1, 9, [AimStatus("No loop.", None)])
     report = Report(KEY, 7.5, 3, [move({"a": "2"})._replace(before={"a": "1"})], standing)
     assert read_report(json.loads(json.dumps(report_json(report)))) == report
 

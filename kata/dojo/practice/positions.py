@@ -2,9 +2,9 @@
 
 from itertools import takewhile
 
-from kata.dojo.core.checks import new_tests
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.tree import Tree, as_sources, under
+from kata.dojo.core.written_tests import new_tests
 from kata.dojo.practice.state import State
 from kata.dojo.steps.model import Kata, Move, Step, find, for_learners, stops
 
@@ -82,7 +82,7 @@ def refactorings_to(kata: Kata, at: int) -> list[Move]:
     return [move for move in run if tidies_the_code(kata, move) or move.aims][::-1]
 
 
-def net_from(kata: Kata, at: int) -> list[Move]:
+def safety_net_from(kata: Kata, at: int) -> list[Move]:
     """The pins that start here, if they have aims. The learner is to write such tests first."""
     if kind_at(kata, at) is not Kind.PIN:
         return []

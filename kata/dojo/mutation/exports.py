@@ -1,10 +1,15 @@
-"""A report in the format that Stryker publishes, and that other tools read."""
+"""A report for other programs to read: Stryker's JSON, Markdown, and GitHub's annotations."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kata.dojo.core.finding import Finding
+from kata.dojo.core.testid import file_of, name_in_file
+from kata.dojo.core.text import counted
+from kata.dojo.core.tree import Tree
+from kata.dojo.mutation.gaps import Gap, gaps, headline, left_alone
 from kata.dojo.mutation.report import Report, Result, Status, Tally
 
 THRESHOLDS = {"high": 95, "low": 80}
@@ -87,8 +92,7 @@ def _test_files(results: Sequence[Result]) -> dict[str, Any]:
     tests = {test for result in results for test in (result.test, *result.covered_by) if test}
     files = defaultdict(list)
     for test in sorted(tests):
-        path, _, name = test.partition("::")
-        files[path].append({"id": test, "name": name or path})
+        files[file_of(test)].append({"id": test, "name": name_in_file(test) or test})
     return {path: {"tests": its} for path, its in files.items()}
 
 
@@ -98,3 +102,57 @@ def _figures(tally: Tally) -> dict[str, Any]:
         "scoreWithoutCrashes": tally.without_crashes.score,
         **tally._asdict(),
     }
+
+
+# For a pull request
+
+MOST_MARKDOWN = 60_000  # Characters. A comment on GitHub holds 65,536.
+MARKDOWN_MARK = "<!-- kata mutate -->"
+
+
+def markdown(report: Report) -> str:
+    """For a comment on a pull request, or the summary of a job."""
+    stopped = f"The run was cut short, with {counted(report.remaining, 'mutant')} still to judge."
+    notes = [stopped if report.is_cut_short else "", left_alone(report)]
+    parts = [MARKDOWN_MARK, f"## {_escaped(headline(report))}", *filter(None, notes)]
+    space, left_out = MOST_MARKDOWN, 0
+    for section in (_section(gap, report.sources) for gap in gaps(report)):
+        if len(section) < space:
+            parts.append(section)
+            space -= len(section) + len("\n\n")
+        else:
+            left_out += 1
+    if left_out:
+        parts.append(f"… and survivors in {counted(left_out, 'more place')}.")
+    return "\n\n".join(parts) + "\n"
+
+
+def _section(gap: Gap, sources: Tree) -> str:
+    parts = [f"### {_escaped(gap.place)} in {_escaped(gap.function)}", _escaped(gap.why)]
+    if gap.shown:
+        parts.append(_fenced("diff", "\n".join(gap.diff(sources))))
+    for example in filter(None, (each.example for each in gap.suggestions)):
+        parts += ["This test would notice:", _fenced("python", example.test.strip())]
+    return "\n\n".join(parts)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&|~@#])", r"\\\1", " ".join(text.split()))
+
+
+def _fenced(language: str, code: str) -> str:
+    fence = max(["``", *re.findall("`+", code)], key=len) + "`"
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def annotations(report: Report, prefix: str) -> Iterator[str]:
+    """Commands for GitHub Actions. `prefix` is the way from the repository's top to the project."""
+    for gap in gaps(report):
+        title = f"{counted(len(gap.survivors), 'mutant')} survived"
+        file = _encoded(prefix + gap.path).replace(":", "%3A").replace(",", "%2C")
+        message = _encoded("\n".join([gap.why, *gap.diff(report.sources)]))
+        yield f"::warning file={file},line={gap.line},title={title}::{message}"
+
+
+def _encoded(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -17,7 +17,7 @@ from kata.dojo.core.errors import AnswerIsNo, UsageError
 from kata.dojo.core.moves import Kind
 from kata.dojo.core.project import KATA
 from kata.dojo.core.tree import Link, Opaque, Tree, changed, graft, under
-from kata.dojo.practice import recording as partner
+from kata.dojo.practice import positions as partner
 from kata.dojo.practice.check import examples
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.situation import Commit

@@ -35,7 +35,7 @@ def new_branch(state: State, taken: Sequence[str]) -> str:
     return free_branch(state.home or BRANCH, [f"refs/heads/{branch}" for branch in taken])
 
 
-class Shared(NamedTuple):
+class SharedPractice(NamedTuple):
     """A practice on a remote."""
 
     branch: str
@@ -60,7 +60,9 @@ class Shared(NamedTuple):
         return self.branch == BRANCH and bool(self.readable.home)
 
 
-def meant(practices: Sequence[Shared], branch: str | None, name: str | None) -> Sequence[Shared]:
+def meant(
+    practices: Sequence[SharedPractice], branch: str | None, name: str | None
+) -> Sequence[SharedPractice]:
     """The one on this branch; or else those that this person is in; or else all."""
     if not branch:
         theirs = [each for each in practices if name and _takes_part(name, each.readable.people)]
@@ -74,14 +76,14 @@ def _takes_part(name: str, people: Sequence[Person]) -> bool:
     return bool(lookup(people, name) or lookup(people, person(name).name))
 
 
-def only(practices: Sequence[Shared]) -> Shared:
+def only(practices: Sequence[SharedPractice]) -> SharedPractice:
     if len(practices) == 1:
         return practices[0]
     rows = "\n".join(f"  {row}" for row in listed(practices))
     raise UsageError(f"the remote has several practices. Name one with --branch NAME:\n{rows}")
 
 
-def listed(practices: Sequence[Shared]) -> list[str]:
+def listed(practices: Sequence[SharedPractice]) -> list[str]:
     """For each: its branch, its people and its last commit."""
     names = [_names(each.readable.people) or each.last.author for each in practices]
     branch_width, names_width = max(len(each.branch) for each in practices), max(map(len, names))

@@ -1,15 +1,16 @@
 """Which tests are likeliest to fail after a save. They run first, and decide no verdict."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import accumulate
 
 from toolz import concat, groupby, interleave, take, unique
 
-from kata.dojo.core.checks import redefined, touched, written_tests
 from kata.dojo.core.project import Project
 from kata.dojo.core.testid import file_of, function_of, name_in_file, without_case
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Calls, Run
+from kata.dojo.core.written_tests import redefined, touched, written_tests
 
 BUDGET = 0.06  # Seconds of tests that may go first. A green waits for them, and then for all.
 FEW = 3  # So many may go first however slow they are.
@@ -30,7 +31,7 @@ def likely_failures(
     suspects = _suspects(calls, before, after, project)
     likeliest = list(unique(concat(map(_varied, [last.failed, *suspects]))))
     spent = accumulate(calls[test].seconds if test in calls else 0 for test in likeliest)
-    chosen = likeliest[: max(sum(seconds <= BUDGET for seconds in spent), FEW)]
+    chosen = likeliest[: max(bisect_right(list(spent), BUDGET), FEW)]
     return list(concat(take(MOST_FILES, groupby(file_of, chosen).values())))
 
 

@@ -6,17 +6,31 @@ that it can read, and cuts down one that is too large. docs/room.md describes th
 
 import json
 import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from functools import reduce
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from kata.dojo.core.errors import UsageError, unknown
-from kata.dojo.core.tree import Tree
-from kata.dojo.practice.history import message
-from kata.dojo.practice.saved import LAST_TIME, Json, Record, read_record, record_json
+from kata.dojo.core.tree import Opaque, Tree
+from kata.dojo.practice import turns
+from kata.dojo.practice.history import Entry, message
+from kata.dojo.practice.saved import (
+    LAST_TIME,
+    Changes,
+    Json,
+    Record,
+    applied,
+    changes,
+    read_record,
+    record_json,
+    record_of,
+)
 from kata.dojo.practice.situation import NOTHING
-from kata.dojo.practice.state import LONGEST_TURN, Person, known_rules
-from kata.dojo.practice.status import Status, Tick
+from kata.dojo.practice.state import FILE, LONGEST_TURN, Person, State, known_rules
+from kata.dojo.practice.status import AimStatus, Status
 from kata.dojo.steps.model import ROLES
 
 LARGEST_REPORT = 1_000_000  # Bytes.
@@ -48,10 +62,10 @@ class Standing(NamedTuple):
     step: str = ""
     done: int = 0  # Steps.
     total: int = 0
-    aims: Sequence[Tick] = ()
+    aims: Sequence[AimStatus] = ()
 
 
-class Move(NamedTuple):
+class SentMove(NamedTuple):
     record: Record
     before: Tree = NOTHING  # The files that it changed, as they were, if no earlier move has them.
 
@@ -60,7 +74,7 @@ class Report(NamedTuple):
     key: str  # The pair's own secret.
     now: float  # By the pair's clock.
     first: int  # The number of the first of these moves. The practice's start is 0.
-    moves: Sequence[Move] = ()
+    moves: Sequence[SentMove] = ()
     standing: Standing | None = None
 
 
@@ -77,7 +91,7 @@ def report_json(report: Report) -> Json:
     return table | ({"status": standing_json(standing)} if standing else {})
 
 
-def move_json(move: Move) -> Json:
+def move_json(move: SentMove) -> Json:
     return record_json(move.record) | ({"before": dict(move.before)} if move.before else {})
 
 
@@ -108,9 +122,9 @@ def read_report(value: object) -> Report:
     return Report(key, now, first, [read_move(each) for each in moves], standing)
 
 
-def read_move(value: object) -> Move:
+def read_move(value: object) -> SentMove:
     before = _field(value, "before", dict, {})
-    return Move(read_record(value), {path: _field(before, path, str) for path in before})
+    return SentMove(read_record(value), {path: _field(before, path, str) for path in before})
 
 
 def read_standing(value: object) -> Standing:
@@ -121,7 +135,7 @@ def read_standing(value: object) -> Standing:
         _line(value, "step"),
         int(_number(value, "done")),
         int(_number(value, "total")),
-        [Tick(_line(aim, "text"), _field(aim, "met", bool | None, None)) for aim in aims],
+        [AimStatus(_line(aim, "text"), _field(aim, "met", bool | None, None)) for aim in aims],
     )
 
 
@@ -146,13 +160,13 @@ def _number(table: object, key: str, largest: int = 1_000_000) -> float:
 # Sizes
 
 
-def size_of(move: Move) -> int:
+def size_of(move: SentMove) -> int:
     return len(json.dumps(move_json(move)))
 
 
-def batch(waiting: Iterable[Move]) -> list[Move]:
+def batch(waiting: Iterable[SentMove]) -> list[SentMove]:
     """The first of these moves, cut down: as many as a room takes in one report."""
-    moves: list[Move] = []
+    moves: list[SentMove] = []
     space = LARGEST_REPORT // 2  # The rest is for the status, and for a first move that is larger.
     for move in map(cut_down, islice(waiting, MOST_MOVES)):
         space -= size_of(move)
@@ -162,7 +176,7 @@ def batch(waiting: Iterable[Move]) -> list[Move]:
     return moves
 
 
-def cut_down(move: Move) -> Move:
+def cut_down(move: SentMove) -> SentMove:
     """The move within the limits on its message, its author and its files. The smallest stay."""
     text, (name, mail), time, files = move.record
     paths = [path for path in files if len(path) <= LONGEST_LINE]
@@ -175,11 +189,11 @@ def cut_down(move: Move) -> Move:
             before[path] = move.before[path]
     text = text if len(text) <= LONGEST_MESSAGE else _short_message(move.record)
     author = Person(name[:LONGEST_NAME], mail[:LONGEST_NAME])
-    return Move(Record(text, author, time, kept), before)
+    return SentMove(Record(text, author, time, kept), before)
 
 
-def without_files(move: Move) -> Move:
-    return Move(move.record._replace(files={}))
+def without_files(move: SentMove) -> SentMove:
+    return SentMove(move.record._replace(files={}))
 
 
 def _short_message(record: Record) -> str:
@@ -226,3 +240,56 @@ def true_time(time: int, errors: Sequence[int], earliest: int, now: float) -> in
     times = [time - error for error in errors]
     likely = next((each for each in times if earliest - NOISE <= each <= now + NOISE), times[0])
     return max(earliest, min(likely, int(now)))
+
+
+# What a practice in git takes from a room, and what it sends there. From someone's own project, a
+# room gets only the commits that kata commands make, and only the files that those change.
+
+
+def for_kata(coach: Settings, kata: str) -> Settings:
+    """The coach's step and role belong to the coach's kata. The rules and the clock suit any."""
+    return coach if coach.kata == kata else coach._replace(at="", role="")
+
+
+def with_coachs_settings(state: State, coach: Settings, now: datetime) -> State:
+    """The coach's rules and clock, where the pair has named none."""
+    rules, turn_minutes = state.rules or coach.rules, state.turn_minutes or coach.turn_minutes
+    state = state._replace(rules=rules, turn_minutes=turn_minutes)
+    return turns.hand_to(state, next(iter(state.people), None), now)
+
+
+def new_moves(
+    history: Sequence[Entry],
+    tree: Callable[[Entry], Tree],
+    queued: Sequence[SentMove],
+    is_a_kata: bool,
+) -> Iterator[SentMove]:
+    """A commit is known by its message and its time, so it is queued once, even after a rebase."""
+    known = Counter((move.record.message, move.record.time) for move in queued)
+    shown: Tree = reduce(applied, (move.record.files for move in queued), NOTHING)
+    for parent, entry in pairwise([history[0], *history]):
+        if known[entry.text, entry.time]:
+            known[entry.text, entry.time] -= 1
+            continue
+        if is_a_kata:
+            move = _move(entry, changes(shown, tree(entry)))
+        elif entry is parent:
+            move = _move(entry, {FILE: tree(entry).get(FILE)})
+        elif entry.kind:
+            files = changes(tree(parent), tree(entry))
+            move = _move(entry, files, _first_seen(files, tree(parent), shown))
+        else:
+            continue
+        shown = applied(shown, move.record.files)
+        yield move
+
+
+def _move(entry: Entry, files: Changes, before: Tree = NOTHING) -> SentMove:
+    return cut_down(SentMove(record_of(entry, files), before))
+
+
+def _first_seen(files: Changes, earlier: Tree, shown: Tree) -> Tree:
+    """What a diff needs of the files that the room has not seen. A deleted file stays unseen."""
+    edited = (path for path in files.keys() & earlier.keys() if files[path] is not None)
+    texts = {path: earlier[path] for path in edited if path not in shown}
+    return {path: text for path, text in texts.items() if not isinstance(text, Opaque)}

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from toolz import groupby
 
-from kata.dojo.core.checks import imported_names, statements, written_tests
+from kata.dojo.core.parsing import statements
 from kata.dojo.core.testid import TestId, file_of, function_of
 from kata.dojo.core.tree import Tree, as_source
+from kata.dojo.core.written_tests import imported_names, written_tests
 from kata.dojo.practice.events import Event, MovedBeside, NewNames, SetAside
-from kata.dojo.practice.recording import tests_at
+from kata.dojo.practice.positions import tests_at
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import Role
 from kata.dojo.steps.model import Kata
