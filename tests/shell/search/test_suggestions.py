@@ -374,7 +374,15 @@ def is_open():
     assert "the clock" in found.obstacle
 
 
-HEAD = "import datetime, getpass, logging, os, pathlib, platform, random, socket, sys, time\n"
+HEAD = """
+import argparse, datetime, logging, os, pathlib, platform, random, shutil, socket, sys, time
+
+def parser(**options):
+    made = argparse.ArgumentParser(**options)
+    made.add_argument("--cents", type=int)
+    return made
+
+"""
 UNSTEADY = [
     "datetime.datetime.now().weekday() != 6",
     "datetime.datetime.now().hour != 3",
@@ -391,6 +399,10 @@ UNSTEADY = [
     "platform.system() != 'x'",
     "os.getpid() > 0",
     "random.random() < 0.5",
+    "shutil.get_terminal_size().columns < 200",
+    "parser().parse_known_args()[0].cents is None",
+    "parser().prog.endswith(('.py', 'pytest', '-c'))",
+    "parser(prog='shop').format_usage() == 'usage: shop [-h] [--cents CENTS]\\n'",
 ]
 STEADY = [
     "logging.warning('it reads the clock and the pid') is None",
@@ -398,6 +410,8 @@ STEADY = [
     "os.environ.get('DELETED_BY_THE_TEST') is None",
     "datetime.date.today() <= datetime.date.max",
     "random.Random(1).random() < 0.5",
+    "parser().parse_args(['--cents', '5']).cents == 5",
+    "parser(prog='shop').prog == 'shop'",
 ]
 ADDS_A_TEST = """
 from shop import answer

@@ -34,6 +34,9 @@ QUESTIONS = {
 }
 # What these ask is their own business, and not that of the code which calls them.
 BYSTANDERS = {"asyncio", "gettext", "importlib", "logging", "tempfile", "unittest", "warnings"}
+# Every parser asks for the program's name and the terminal's width, and uses them only in its
+# messages. It gets other answers, so that only a test which checks such a message fails.
+ASKS_FOR_MESSAGES = ("argparse", "__init__")
 
 
 class Elsewhere:
@@ -114,12 +117,15 @@ class Elsewhere:
         """Is it the project's code that asks, by itself or through the standard library?"""
         if self.imports_as_usual and not self.is_in_a_test:
             return False
+        is_for_messages = False
         while frame and _is_standard(frame):
-            if frame.f_globals.get("__name__", "").partition(".")[0] in BYSTANDERS:
+            package = frame.f_globals.get("__name__", "").partition(".")[0]
+            if package in BYSTANDERS:
                 return False
+            is_for_messages |= (package, frame.f_code.co_name) == ASKS_FOR_MESSAGES
             frame = frame.f_back
         is_asked = bool(frame and self.layout.is_own(frame.f_code.co_filename))
-        if is_asked and self.is_in_a_test:
+        if is_asked and self.is_in_a_test and not is_for_messages:
             self.asked = what
         return is_asked
 
