@@ -34,7 +34,7 @@ from kata.dojo.core.runner import USUAL, OldCommit, Options
 from kata.dojo.core.text import counted
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
-from kata.dojo.practice.reveal import kept_out
+from kata.dojo.core.written_tests import kept_out
 from kata.dojo.practice.state import FILE, read_state
 from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import files_in

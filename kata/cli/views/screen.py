@@ -3,21 +3,16 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import zip_longest
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from rich import box
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from kata.dojo.core.testid import file_of, name_in_file
 from kata.dojo.core.text import harmless
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Failure, Run, Trouble
-from kata.dojo.practice.events import Excerpt
 from kata.dojo.steps.diffs import NOWHERE, diff
 from kata.dojo.steps.markdown import blocks
 from kata.dojo.steps.model import Given, written
@@ -191,32 +186,3 @@ def progress(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         yield from bar.track(items, total, description=harmless(doing))
-
-
-class SideBySide(NamedTuple):
-    mine: Excerpt
-    recorded: Excerpt
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        table = Table(box=box.MINIMAL, expand=True, show_edge=False, pad_edge=False)
-        table.add_column(plain(f"yours: {self.mine.path or 'nothing'}"), ratio=1, overflow="fold")
-        table.add_column(plain(f"recorded: {self.recorded.path}"), ratio=1, overflow="fold")
-        for row in _rows(self.mine.text.splitlines(), self.recorded.text.splitlines()):
-            table.add_row(*row)
-        yield table
-
-
-def _rows(mine: list[str], recorded: list[str]) -> Iterator[tuple[Text, Text]]:
-    """The lines that differ, marked as well as coloured, with a few around them."""
-    for count, group in enumerate(SequenceMatcher(None, mine, recorded).get_grouped_opcodes(3)):
-        if count:
-            yield Text("…", "dim"), Text("…", "dim")
-        for change, my_start, my_end, start, end in group:
-            same = change == "equal"
-            left = _marked(mine[my_start:my_end], *((" ", "dim") if same else ("<", "yellow")))
-            right = _marked(recorded[start:end], *((" ", "dim") if same else (">", "cyan")))
-            yield from zip_longest(left, right, fillvalue=Text())
-
-
-def _marked(lines: list[str], mark: str, style: str) -> list[Text]:
-    return [plain(f"{mark} {line}", style) for line in lines]

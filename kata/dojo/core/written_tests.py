@@ -160,6 +160,18 @@ def written_tests(tree: Tree, project: Project = KATA) -> dict[TestId, WrittenFu
     return {id: check for id, check in written_functions(tree, project).items() if check.is_test}
 
 
+def kept_out(hidden: Sequence[TestId], tree: Tree, project: Project) -> list[str]:
+    """What a run leaves out: the hidden tests, and the files that have no others."""
+    files = {path: tree.get(path, "") for path in (file_of(test) for test in hidden)}
+    tests = written_tests(files, project).values()
+    shown = {file_of(test.id) for test in tests if test.is_plain and test.id not in hidden}
+    inherited = {file_of(test.id) for test in tests if test.is_inherited}
+    return [
+        *hidden,
+        *(path for path in files if project.collects(path) and path not in shown | inherited),
+    ]
+
+
 def new_tests(before: Tree, after: Tree, project: Project = KATA) -> list[str]:
     """The names of the tests that were added, in the order written."""
     old = {test.name for test in written_tests(before, project).values()}

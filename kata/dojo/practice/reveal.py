@@ -27,18 +27,6 @@ def all_tests(tree: Tree, project: Project, collected: Sequence[TestId]) -> tupl
     return tuple(dict.fromkeys([*written, *found]))
 
 
-def kept_out(hidden: Sequence[TestId], tree: Tree, project: Project) -> list[str]:
-    """The hidden tests, and the files that have no others: those need not even load."""
-    files = {path: tree.get(path, "") for path in (file_of(test) for test in hidden)}
-    tests = written_tests(files, project).values()
-    shown = {file_of(test.id) for test in tests if test.is_plain and test.id not in hidden}
-    inherited = {file_of(test.id) for test in tests if test.is_inherited}
-    return [
-        *hidden,
-        *(path for path in files if project.collects(path) and path not in shown | inherited),
-    ]
-
-
 def reveal(situation: Situation, run: Runs) -> Outcome:
     hidden, present = situation.state.hidden, run(situation.work)
     if not present.is_passing:

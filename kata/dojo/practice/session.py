@@ -11,9 +11,9 @@ from kata.dojo.core.project import KATA, Project, project_of
 from kata.dojo.core.runner import USUAL, Options, Runs
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
+from kata.dojo.core.written_tests import kept_out
 from kata.dojo.practice.events import Event, LeftOut, Untracked
 from kata.dojo.practice.history import FAILING, Entry, latest
-from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.situation import Commit, Decision, Outcome, Situation
 from kata.dojo.practice.state import FILE, State, read_state, render_state
 from kata.dojo.practice.store import Store

@@ -13,11 +13,12 @@ from kata.dojo.core.project import Project
 from kata.dojo.core.runner import Options, Runs
 from kata.dojo.core.tree import Tree
 from kata.dojo.core.verdict import Run
+from kata.dojo.core.written_tests import kept_out
 from kata.dojo.practice import turns
 from kata.dojo.practice.history import Entry
 from kata.dojo.practice.positions import placed
 from kata.dojo.practice.retro import unfolded
-from kata.dojo.practice.reveal import all_tests, kept_out
+from kata.dojo.practice.reveal import all_tests
 from kata.dojo.practice.situation import CARD_FILE
 from kata.dojo.practice.state import (
     FILE,

@@ -10,6 +10,7 @@ from kata.dojo.core.errors import UsageError
 from kata.dojo.core.project import KATA, SETTINGS, SOURCE_FOLDERS, Project, project_of
 from kata.dojo.core.runner import Runs
 from kata.dojo.core.tree import Tree, as_sources, to_text
+from kata.dojo.core.written_tests import kept_out
 from kata.dojo.mutation.changes import changed_lines, lines_reached_by, weakened_tests
 from kata.dojo.mutation.excuses import FILE, read_excuses
 from kata.dojo.mutation.target import (
@@ -23,7 +24,6 @@ from kata.dojo.mutation.target import (
     read_settings,
     target_of,
 )
-from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.state import Role, State, read_state
 from kata.dojo.shell.copies import mirror
 from kata.dojo.shell.disk import files_in, repository_above

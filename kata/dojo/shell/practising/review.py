@@ -6,6 +6,7 @@ from functools import partial
 from kata.dojo.core.patches import new_lines
 from kata.dojo.core.tree import as_sources
 from kata.dojo.core.verdict import Progress
+from kata.dojo.core.written_tests import kept_out
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Result
 from kata.dojo.mutation.target import EVERYTHING, Focus, Target
@@ -13,7 +14,6 @@ from kata.dojo.practice import challenge as challenging
 from kata.dojo.practice import review as reviewing
 from kata.dojo.practice.challenge import Mutants
 from kata.dojo.practice.history import FAILING, Entry
-from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.situation import Outcome
 from kata.dojo.shell.mutation import judged, mutants_of
 from kata.dojo.shell.practising.session import GitSession

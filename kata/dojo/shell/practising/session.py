@@ -13,9 +13,9 @@ from kata.dojo.core.runner import USUAL, Options
 from kata.dojo.core.text import decode
 from kata.dojo.core.tree import Tree, changed
 from kata.dojo.core.verdict import Run
+from kata.dojo.core.written_tests import kept_out
 from kata.dojo.practice.events import Event, NewFiles, NotOverwritten, RoomNews, Tested, Untracked
 from kata.dojo.practice.history import Entry, message
-from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.session import Recording, Session
 from kata.dojo.practice.situation import Commit, Decision, Notes, Outcome
 from kata.dojo.practice.state import FILE, Person, read_state

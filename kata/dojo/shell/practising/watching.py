@@ -19,10 +19,10 @@ from kata.dojo.core.excluded import is_litter
 from kata.dojo.core.runner import Options, Watching
 from kata.dojo.core.tree import Tree, folders_above, to_text
 from kata.dojo.core.verdict import Calls, Progress, Run
+from kata.dojo.core.written_tests import kept_out
 from kata.dojo.practice.constraints import breaches
 from kata.dojo.practice.events import Event, Tested
 from kata.dojo.practice.likely_failures import is_slow, likely_failures
-from kata.dojo.practice.reveal import kept_out
 from kata.dojo.practice.situation import Situation
 from kata.dojo.practice.state import State
 from kata.dojo.practice.store import SAVE
