@@ -145,7 +145,7 @@ def against_cold(what, again, cold, **bounds):
 
 
 def rerun(entrant, file, old, new, *more):
-    tree, command = entrant.tree, (KATA, "mutate", *entrant.code, *more)
+    tree, command = entrant.tree, (KATA, "mutate", "--all", *entrant.code, *more)
     assert tree[file].count(old) == 1
     with afresh(tree) as (root, run):
         cold = run(*command)
@@ -157,7 +157,7 @@ def rerun(entrant, file, old, new, *more):
 def since(entrant, file="kata/poker/hands.py"):
     """The move is the ten lines from `def promote_straight` on. Both runs start with no cache."""
     with afresh(entrant.tree) as (_, run):
-        cold, again = run(KATA, "mutate"), run(KATA, "mutate")
+        cold, again = run(KATA, "mutate", "--all"), run(KATA, "mutate", "--all")
     assert cold.output == again.output
     yield against_cold("poker: an unchanged rerun", again, cold, at_least=10)
     before, start, rest = entrant.tree[file].partition("def promote_straight(")
@@ -167,7 +167,7 @@ def since(entrant, file="kata/poker/hands.py"):
         for words in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Red"]):
             run("git", *words)
         write_tree(root, entrant.tree)
-        moved = run(KATA, "mutate", "--since", "HEAD")
+        moved = run(KATA, "mutate", "--all", "--since", "HEAD")
     assert "promote_straight" in moved.output
     yield against_cold("poker: --since HEAD after ten lines", moved, cold, at_least=4, aim=10)
 

@@ -25,6 +25,7 @@ from tests.benchmarks.libraries import fetched
 from tests.benchmarks.measure import KATA, NO_PLUGINS, Figure, best_of, timed
 from tests.planted import BUGS, learners, reviewed
 
+WHOLE_LIBRARIES = ("inflection==0.6.1", "semver==3.2.2")
 LIBRARIES = {
     "semver==3.2.2": ["src/semver/version.py"],
     "markupsafe==3.0.4": ["src/markupsafe/__init__.py"],
@@ -58,6 +59,7 @@ EQUIVALENT = {
     },
 }
 REMOVED = 0.6
+ALL = Focus(with_noise=True)
 # A mutant may build an endless list. Its test should fail before the machine does.
 PYTEST_IN_2_GB = """
 import resource, runpy
@@ -172,16 +174,26 @@ def python_with(folder, *packages):
     return python
 
 
+def library_target(requirement, scratch, python, focus):
+    root = fetched(requirement, scratch).resolve()
+    for settings in root.glob(".pytest.ini"):  # It asks for coverage, which we lack.
+        settings.write_text(re.sub(r".*--(no-)?cov.*\n", "", settings.read_text()))
+    return targets.folder_target(Library(), root, python, focus)
+
+
+def whole_library(requirement):
+    with TemporaryDirectory() as scratch:
+        target = library_target(requirement, scratch, sys.executable, ALL)
+        yield from suggested(target._replace(name=f"all of {target.name}"), aim=50)
+
+
 def library(requirement):
     """Half is a bound only where the equivalent mutants are known."""
     equivalent = {each for ids in EQUIVALENT.get(requirement, {}).values() for each in ids.split()}
     bound = {"at_least": 50} if equivalent else {"aim": 50}
     with TemporaryDirectory() as scratch:
-        root = fetched(requirement, scratch).resolve()
-        for settings in root.glob(".pytest.ini"):  # It asks for coverage, which we lack.
-            settings.write_text(re.sub(r".*--(no-)?cov.*\n", "", settings.read_text()))
         python = python_with(Path(scratch, "environment"), *TEST_PACKAGES)
-        target = targets.folder_target(Library(), root, python, Focus(LIBRARIES[requirement]), [])
+        target = library_target(requirement, scratch, python, Focus(LIBRARIES[requirement]))
         yield from suggested(target, only_reached=True, equivalent=equivalent, **bound)
 
 
@@ -189,6 +201,8 @@ def figures():
     yield from speed()
     yield from planted()
     for name in Library().names():
-        yield from suggested(thinned(targets.step_targets(Library(), name)[-1]), at_least=80)
+        yield from suggested(thinned(targets.step_targets(Library(), name, ALL)[-1]), at_least=80)
+    for requirement in WHOLE_LIBRARIES:
+        yield from whole_library(requirement)
     for requirement in LIBRARIES:
         yield from library(requirement)
