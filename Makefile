@@ -39,7 +39,7 @@ serve: .venv/has-tool
 # Pytest compiles each plugin's package anew, so only the one that is needed is loaded.
 test-unit: .venv/has-test
 	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest --quiet -p xdist --numprocesses=auto --maxprocesses=4 \
-		tests/unit kata
+		--dist=loadfile tests/unit kata
 
 test: .venv/has-test
 	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal
