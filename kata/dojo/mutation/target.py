@@ -192,7 +192,7 @@ def _noisy_file(path: str, source: str) -> str:
     return Noise.SETTINGS if is_settings else ""
 
 
-EVERYTHING = Focus()
+WHOLE_PROJECT = Focus()  # Without its noise.
 
 
 class Target(NamedTuple):
@@ -203,7 +203,7 @@ class Target(NamedTuple):
     sources: Tree  # The files to mutate.
     written: Tree  # The same files as their author sees them, for a report.
     excuses: Sequence[Excuse]
-    focus: Focus = EVERYTHING
+    focus: Focus = WHOLE_PROJECT
     may_be_empty: bool = True  # A kata starts so. In any other folder, something is wrong.
     hidden: Sequence[str] = ()  # Tests that a practice has yet to reveal.
     why_python: str = ""  # How the project's Python was chosen.
@@ -227,7 +227,7 @@ def target_of(
     name: str,
     tree: Tree,
     project: Project = KATA,
-    focus: Focus = EVERYTHING,
+    focus: Focus = WHOLE_PROJECT,
     ignored: Collection[str] = (),
 ) -> Target:
     """Files that git ignores are there for the tests, and are mutated only if they are named."""

@@ -14,9 +14,9 @@ from kata.dojo.core.written_tests import kept_out
 from kata.dojo.mutation.changes import changed_lines, lines_reached_by, weakened_tests
 from kata.dojo.mutation.excuses import FILE, read_excuses
 from kata.dojo.mutation.target import (
-    EVERYTHING,
     FILES,
     PRACTICE,
+    WHOLE_PROJECT,
     Focus,
     Target,
     lies_in,
@@ -35,7 +35,7 @@ from kata.dojo.steps.model import kata_name, select
 MARKS = (*SETTINGS, "setup.py", PRACTICE, ".git")  # Each shows that a folder is a project.
 
 
-def step_targets(library: Library, steps: str, focus: Focus = EVERYTHING) -> list[Target]:
+def step_targets(library: Library, steps: str, focus: Focus = WHOLE_PROJECT) -> list[Target]:
     """One for each of these steps. The kata's excuses bind only its last step."""
     kata = library.kata(kata_name(steps))
     library.require_runnable(name := kata.about.name)
@@ -48,7 +48,7 @@ def step_targets(library: Library, steps: str, focus: Focus = EVERYTHING) -> lis
 
 
 def tree_target(
-    library: Library, name: str, tree: Tree, project: Project = KATA, focus: Focus = EVERYTHING
+    library: Library, name: str, tree: Tree, project: Project = KATA, focus: Focus = WHOLE_PROJECT
 ) -> Target:
     """Only Python source comes from the tree. For other files, git may hold just an LFS pointer."""
     whole = mirror(Path(project.folder), tree) if project.folder else {}

@@ -9,7 +9,7 @@ from kata.dojo.core.verdict import Progress
 from kata.dojo.core.written_tests import kept_out
 from kata.dojo.mutation.mutant import Mutant
 from kata.dojo.mutation.report import Result
-from kata.dojo.mutation.target import EVERYTHING, Focus, Target
+from kata.dojo.mutation.target import WHOLE_PROJECT, Focus, Target
 from kata.dojo.practice import challenge as challenging
 from kata.dojo.practice import review as reviewing
 from kata.dojo.practice.challenge import Mutants
@@ -42,7 +42,7 @@ def challenge(session: GitSession) -> Outcome:
 
 def target_of(session: GitSession, since: Entry | None = None) -> Target:
     """The lines that are new since then. Without it: the user's own, which in a kata is all."""
-    work, project, focus = session.work, session.project, EVERYTHING
+    work, project, focus = session.work, session.project, WHOLE_PROJECT
     if since := since or _handed_out(session):
         old, new = as_sources(session.repository.tree(since.hash)), as_sources(work)
         focus = Focus(lines={p: new_lines(old.get(p, ""), new[p]) for p in project.code(new)})
